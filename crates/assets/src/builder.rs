@@ -1,0 +1,74 @@
+use std::{
+    any::Any,
+    fmt::Display,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use fusee_base::{Result, files};
+use fusee_jobs::Jobs;
+
+use crate::{Asset, Assets, FromFile, Handle, SourceId};
+
+/// The largest file that is read as an asset, in bytes.
+const FILE_LIMIT: u64 = 2 << 30;
+
+pub(crate) type Erased = Arc<dyn Any + Send + Sync>;
+
+/// What a file reader or a recipe can reach while it builds an asset.
+pub struct Builder<'a> {
+    pub(crate) assets: &'a Assets,
+    pub(crate) source: SourceId,
+    /// The file being read, as the game named it; empty for a recipe.
+    pub(crate) path: &'a Path,
+    pub(crate) parts: Vec<Erased>,
+    pub(crate) bytes: usize,
+    pub(crate) faults: Vec<String>,
+}
+
+impl Builder<'_> {
+    /// Adds an asset that belongs to this one, such as a model's mesh.
+    pub fn add<T: Asset>(&mut self, asset: T) -> Handle<T> {
+        self.bytes += asset.bytes();
+        self.parts.push(Arc::new(asset));
+        Handle::new(self.source, self.parts.len() as u32)
+    }
+
+    /// Starts loading another file, named from this one's folder. It is shared with all who load it.
+    pub fn load<T: FromFile>(&self, path: impl AsRef<Path>) -> Handle<T> {
+        self.assets.load(self.beside(path.as_ref()))
+    }
+
+    /// An asset that is not a part of this one, waiting for it if need be.
+    pub fn get<T: Asset>(&self, handle: Handle<T>) -> Arc<T> {
+        self.assets.get(handle)
+    }
+
+    /// Where on disk a file is that is named from this one's folder.
+    pub fn locate(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.assets.locate(&self.beside(path.as_ref()))
+    }
+
+    /// The contents of a file named from this one's folder. The error gives only the cause.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Vec<u8>> {
+        files::read_bytes(&self.locate(path), FILE_LIMIT)
+    }
+
+    /// Reports something wrong that the asset can do without, such as a missing texture.
+    pub fn report(&mut self, fault: impl Display) {
+        self.faults.push(fault.to_string());
+    }
+
+    /// For parallel loops.
+    pub fn jobs(&self) -> &Jobs {
+        self.assets.jobs()
+    }
+
+    pub(crate) fn read_own_file(&self) -> Result<Vec<u8>> {
+        files::read_bytes(&self.assets.locate(self.path), FILE_LIMIT)
+    }
+
+    fn beside(&self, path: &Path) -> PathBuf {
+        self.path.parent().unwrap_or(Path::new("")).join(path)
+    }
+}

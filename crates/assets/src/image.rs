@@ -1,0 +1,130 @@
+use std::{io::Cursor, path::Path};
+
+use fusee_base::{Context, Result, files};
+use fusee_math::{Color, UVec2, uvec2};
+use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageError, ImageReader, codecs::png::PngEncoder};
+use serde::{Deserialize, Serialize};
+
+use crate::{Asset, Builder, FromFile};
+
+/// A picture as a PNG holds it: sRGB bytes with straight alpha, top row first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Image {
+    size: UVec2,
+    pixels: Vec<[u8; 4]>,
+}
+
+impl Image {
+    /// The longest side, in pixels, of a picture that is read from a file.
+    pub const MAX_SIDE: u32 = 16_384;
+
+    /// A picture with each pixel's colour given by its column and row. Sides are at least 1.
+    pub fn from_fn(width: u32, height: u32, mut color: impl FnMut(u32, u32) -> Color) -> Self {
+        let size = uvec2(width, height).max(UVec2::ONE);
+        let places = (0..size.y).flat_map(|y| (0..size.x).map(move |x| (x, y)));
+        Self { size, pixels: places.map(|(x, y)| color(x, y).to_srgb8()).collect() }
+    }
+
+    /// A picture from its pixels, which must fill it exactly.
+    pub fn from_pixels(size: UVec2, pixels: Vec<[u8; 4]>) -> Result<Self> {
+        if pixels.is_empty() || pixels.len() as u64 != size.as_u64vec2().element_product() {
+            return Err(
+                format!("{} pixels do not make a picture of {}x{}", pixels.len(), size.x, size.y).into()
+            );
+        }
+        Ok(Self { size, pixels })
+    }
+
+    /// Decodes a PNG, JPEG or Radiance HDR file's contents.
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        let explain = |error: ImageError| match error {
+            ImageError::Unsupported(_) => {
+                format!("not a picture that can be read ({error}); save it as PNG or JPEG")
+            }
+            _ => format!("the picture is damaged or cut short ({error}); export it again"),
+        };
+        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+        let is_jpeg = reader.format() == Some(image::ImageFormat::Jpeg);
+        let mut decoder = reader.into_decoder().map_err(explain)?;
+        let (width, height) = decoder.dimensions();
+        if width.max(height) > Self::MAX_SIDE {
+            let limit = Self::MAX_SIDE;
+            return Err(format!(
+                "the picture is {width}x{height}, over the limit of {limit} a side; scale it down"
+            )
+            .into());
+        }
+        // No compression used here gets near this ratio, so the header promises what the file lacks.
+        const BEST_PIXELS_PER_BYTE: u64 = 10_000;
+        if u64::from(width) * u64::from(height) > bytes.len() as u64 * BEST_PIXELS_PER_BYTE
+            || is_jpeg && !jpeg_is_whole(bytes)
+        {
+            return Err(
+                format!("the file is cut short for a picture of {width}x{height}; export it again").into()
+            );
+        }
+        let orientation = decoder.orientation().map_err(explain)?;
+        let mut decoded = DynamicImage::from_decoder(decoder).map_err(explain)?;
+        decoded.apply_orientation(orientation);
+        let size = uvec2(decoded.width(), decoded.height());
+        let pixels = match decoded {
+            DynamicImage::ImageRgb32F(light) => {
+                light.pixels().map(|pixel| Color::linear(pixel[0], pixel[1], pixel[2]).to_srgb8()).collect()
+            }
+            other => other.into_rgba8().as_chunks().0.to_vec(),
+        };
+        Self::from_pixels(size, pixels)
+    }
+
+    /// Writes it as a PNG file.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result {
+        let mut png = Vec::new();
+        PngEncoder::new(&mut png)
+            .write_image(
+                self.pixels.as_flattened(),
+                self.size.x,
+                self.size.y,
+                image::ExtendedColorType::Rgba8,
+            )
+            .about(path.as_ref().display())?;
+        files::write_atomically(path.as_ref(), &png)
+    }
+
+    /// Width and height in pixels.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// All pixels, row by row.
+    pub fn pixels(&self) -> &[[u8; 4]] {
+        &self.pixels
+    }
+
+    /// The pixel at a column and row; beyond the edge, the nearest one.
+    pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
+        self.pixels[y.min(self.size.y - 1) as usize * self.size.x as usize + x.min(self.size.x - 1) as usize]
+    }
+}
+
+/// The JPEG decoder paints what is missing grey without a word, so look for the end of the last scan.
+fn jpeg_is_whole(bytes: &[u8]) -> bool {
+    let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xff, marker]);
+    let (start_of_scan, end_of_image) = (0xda, 0xd9);
+    last(end_of_image) > last(start_of_scan)
+}
+
+impl Asset for Image {
+    fn placeholder(_: &mut Builder) -> Self {
+        Self::from_fn(64, 64, |x, y| if (x / 8 + y / 8) % 2 == 0 { Color::MAGENTA } else { Color::BLACK })
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(self.pixels())
+    }
+}
+
+impl FromFile for Image {
+    fn from_file(bytes: &[u8], _: &mut Builder) -> Result<Self> {
+        Self::decode(bytes)
+    }
+}

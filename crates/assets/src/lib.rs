@@ -1,0 +1,23 @@
+//! Files and recipes in, plain data out, behind `Copy` handles.
+
+mod asset;
+mod builder;
+mod gltf;
+mod handle;
+mod image;
+mod material;
+mod mesh;
+mod model;
+mod scenery;
+mod shapes;
+mod store;
+
+pub use asset::{Asset, FromFile, Recipe};
+pub use builder::Builder;
+pub use handle::{AssetId, Handle, SourceId};
+pub use image::Image;
+pub use material::{Alpha, Filter, Material, Sampler, Texture, Wrap};
+pub use mesh::{Mesh, Topology, Vertex};
+pub use model::{Clip, Model, ModelPart};
+pub use scenery::{Instance, Scenery, SceneryGroup};
+pub use store::Assets;

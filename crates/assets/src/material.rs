@@ -1,0 +1,147 @@
+use fusee_math::{Affine2, Color};
+use serde::{Deserialize, Serialize};
+
+use crate::{Asset, Builder, Handle, Image};
+
+/// How a surface meets light, in glTF's metallic-roughness terms. Textures multiply their factors.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Material {
+    /// The surface's own colour and opacity.
+    pub color: Color,
+    /// sRGB colour and alpha.
+    pub color_texture: Option<Texture>,
+    /// 0 for paint, wood or stone; 1 for bare metal.
+    pub metallic: f32,
+    /// From 0, a mirror, to 1, chalk.
+    pub roughness: f32,
+    /// Roughness in green and metal in blue.
+    pub metallic_roughness_texture: Option<Texture>,
+    /// Tangent-space normals, with +Y up. The mesh needs tangents.
+    pub normal_texture: Option<Texture>,
+    /// How strongly the normal texture tilts the surface.
+    pub normal_scale: f32,
+    /// In red, how much ambient light reaches the surface.
+    pub occlusion_texture: Option<Texture>,
+    /// How much of the occlusion applies, from 0 to 1.
+    pub occlusion_strength: f32,
+    /// Light that the surface gives off; 1 is the brightness of white. Only this glows.
+    pub emissive: Color,
+    /// sRGB colour of the light given off.
+    pub emissive_texture: Option<Texture>,
+    /// What opacity does.
+    pub alpha: Alpha,
+    /// Whether the back of each triangle is drawn too.
+    pub double_sided: bool,
+    /// Shows its colour whatever the lights.
+    pub unlit: bool,
+}
+
+impl Material {
+    /// A matte surface that is not metal. It blends if the colour is not opaque.
+    pub const fn new(color: Color) -> Self {
+        Self {
+            color,
+            color_texture: None,
+            metallic: 0.0,
+            roughness: 0.6,
+            metallic_roughness_texture: None,
+            normal_texture: None,
+            normal_scale: 1.0,
+            occlusion_texture: None,
+            occlusion_strength: 1.0,
+            emissive: Color::BLACK,
+            emissive_texture: None,
+            alpha: if color.a < 1.0 { Alpha::Blend } else { Alpha::Opaque },
+            double_sided: false,
+            unlit: false,
+        }
+    }
+
+    /// A matte surface that shows a picture.
+    pub fn textured(texture: impl Into<Texture>) -> Self {
+        Self { color_texture: Some(texture.into()), ..Self::default() }
+    }
+
+    /// A surface that gives off `strength` times its colour, and so glows.
+    pub const fn glowing(color: Color, strength: f32) -> Self {
+        Self { emissive: color.times(strength), ..Self::new(Color::BLACK) }
+    }
+
+    /// Bare metal of this roughness.
+    pub const fn metal(color: Color, roughness: f32) -> Self {
+        Self { metallic: 1.0, roughness, ..Self::new(color) }
+    }
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self::new(Color::WHITE)
+    }
+}
+
+impl Asset for Material {
+    fn placeholder(_: &mut Builder) -> Self {
+        Self { unlit: true, double_sided: true, ..Self::new(Color::MAGENTA) }
+    }
+}
+
+/// What a material's opacity does.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Alpha {
+    /// Nothing.
+    Opaque,
+    /// Where it is below this, there is a hole.
+    Mask(f32),
+    /// What is behind shows through. Such things are drawn last, furthest first.
+    Blend,
+}
+
+/// A picture, and how it is laid on a surface.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Texture {
+    /// The picture.
+    pub image: Handle<Image>,
+    /// How it is filtered and repeated.
+    pub sampler: Sampler,
+    /// Whether it follows the vertices' `uv2` instead of their `uv`.
+    pub uses_uv2: bool,
+    /// Applied to those coordinates.
+    pub transform: Affine2,
+}
+
+impl From<Handle<Image>> for Texture {
+    fn from(image: Handle<Image>) -> Self {
+        Self { image, sampler: Sampler::default(), uses_uv2: false, transform: Affine2::IDENTITY }
+    }
+}
+
+/// How a picture is filtered and repeated. From afar it is always smoothed, with mipmaps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Sampler {
+    /// From close by.
+    pub filter: Filter,
+    /// Beyond its edges, along u and along v.
+    pub wrap: [Wrap; 2],
+}
+
+/// How an enlarged picture looks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Filter {
+    /// Smooth.
+    #[default]
+    Linear,
+    /// Square pixels.
+    Nearest,
+}
+
+/// What lies beyond a picture's edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Wrap {
+    /// The picture again.
+    #[default]
+    Repeat,
+    /// Its mirror image.
+    Mirror,
+    /// Its edge, drawn out.
+    Clamp,
+}

@@ -1,0 +1,31 @@
+use std::fmt::{self, Display};
+
+/// Any failure. Text converts into it: `Err("the door is locked".into())`.
+pub type Error = Box<dyn std::error::Error + Send + Sync>;
+
+/// A value, or an [`Error`].
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
+
+/// A fault in the command line, which ends the program with status 2 instead of 1.
+#[derive(Debug)]
+pub struct UsageError(pub String);
+
+impl Display for UsageError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl std::error::Error for UsageError {}
+
+/// Names the thing that an error is about.
+pub trait Context<T> {
+    /// Turns the error into `thing: cause`.
+    fn about(self, thing: impl Display) -> Result<T>;
+}
+
+impl<T, E: Display> Context<T> for Result<T, E> {
+    fn about(self, thing: impl Display) -> Result<T> {
+        self.map_err(|cause| format!("{thing}: {cause}").into())
+    }
+}

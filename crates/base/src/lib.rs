@@ -1,0 +1,12 @@
+//! What every other part of Fusee stands on: errors, [`Pool`], stable hashes and safe file access.
+
+mod error;
+pub mod files;
+mod hash;
+mod names;
+mod pool;
+
+pub use error::{Context, Error, Result, UsageError};
+pub use hash::{StableHasher, stable_hash};
+pub use names::{nearest_name, short_type_name, unknown_name};
+pub use pool::{Id, Pool};

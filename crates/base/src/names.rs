@@ -1,0 +1,52 @@
+/// The known name closest to `name`, if one is close enough to be what was meant.
+pub fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST_WORTH_COMPARING: usize = 100;
+    if name.len() > LONGEST_WORTH_COMPARING {
+        return None;
+    }
+    let name = name.to_lowercase();
+    let distance = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        let last_part = candidate.rsplit('.').next().unwrap_or_default();
+        strsim::osa_distance(&name, &candidate).min(strsim::osa_distance(&name, last_part) + 1)
+    };
+    let (distance, nearest) = known.into_iter().map(|candidate| (distance(candidate), candidate)).min()?;
+    (distance <= name.len().div_ceil(3)).then_some(nearest)
+}
+
+/// The message for a name that is not known, with the nearest known one if there is any.
+pub fn unknown_name<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const LONGEST_SHOWN: usize = 60;
+    let shown: String = name.chars().take(LONGEST_SHOWN).collect();
+    match nearest_name(name, known) {
+        Some(nearest) => format!("unknown {kind} {shown:?} (did you mean {nearest:?}?)"),
+        None => format!("unknown {kind} {shown:?}"),
+    }
+}
+
+/// A type's name without module paths, so that it stays the same when code moves.
+pub fn short_type_name<T: ?Sized>() -> String {
+    let ends_a_path = |c: char| !(c.is_alphanumeric() || c == '_' || c == ':');
+    std::any::type_name::<T>()
+        .split_inclusive(ends_a_path)
+        .filter_map(|path| path.rsplit("::").next())
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggests_only_what_is_close() {
+        let known = ["screenshot", "status", "window.title"];
+        assert_eq!(nearest_name("STATSU", known), Some("status"));
+        assert_eq!(nearest_name("title", known), Some("window.title"));
+        assert_eq!(nearest_name("xyzzy", known), None);
+    }
+
+    #[test]
+    fn type_names_lose_their_paths() {
+        assert_eq!(short_type_name::<Option<(String, Vec<u8>)>>(), "Option<(String, Vec<u8>)>");
+    }
+}

@@ -1,0 +1,62 @@
+use glam::{Mat4, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// A box along the axes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Aabb {
+    /// The corner with the least coordinates.
+    pub min: Vec3,
+    /// The corner with the greatest coordinates.
+    pub max: Vec3,
+}
+
+impl Aabb {
+    /// The box that holds nothing.
+    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
+    /// The smallest box that holds the points.
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
+    }
+
+    /// The smallest box that holds both.
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// Whether it holds no point at all.
+    pub fn is_empty(self) -> bool {
+        self.min.cmpgt(self.max).any()
+    }
+
+    /// The middle; the origin if empty.
+    pub fn center(self) -> Vec3 {
+        if self.is_empty() { Vec3::ZERO } else { self.min.midpoint(self.max) }
+    }
+
+    /// Width, height and depth.
+    pub fn size(self) -> Vec3 {
+        (self.max - self.min).max(Vec3::ZERO)
+    }
+
+    /// The distance from the middle to a corner.
+    pub fn radius(self) -> f32 {
+        self.size().length() / 2.0
+    }
+
+    /// The eight corners.
+    pub fn corners(self) -> [Vec3; 8] {
+        std::array::from_fn(|index| {
+            Vec3::select(glam::BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0), self.max, self.min)
+        })
+    }
+
+    /// The smallest box that holds this one once it is transformed.
+    pub fn transformed(self, matrix: Mat4) -> Self {
+        if self.is_empty() {
+            self
+        } else {
+            Self::around(self.corners().map(|at| matrix.transform_point3(at)))
+        }
+    }
+}

@@ -1,0 +1,179 @@
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+
+/// A colour in linear light. Its constructors take sRGB, as paint programs and CSS show it.
+///
+/// Alpha is straight here; the renderer multiplies it in.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
+pub struct Color {
+    /// Red, linear.
+    pub r: f32,
+    /// Green, linear.
+    pub g: f32,
+    /// Blue, linear.
+    pub b: f32,
+    /// Opacity, from 0 to 1.
+    pub a: f32,
+}
+
+macro_rules! named {
+    ($($name:ident = $hex:literal),*) => {$(
+        #[doc = concat!("`", stringify!($hex), "`")]
+        pub const $name: Self = Self::hex($hex);
+    )*};
+}
+
+impl Color {
+    named!(
+        WHITE = 0xffffff,
+        GRAY = 0x808080,
+        BLACK = 0x000000,
+        RED = 0xff0000,
+        GREEN = 0x00ff00,
+        BLUE = 0x0000ff
+    );
+    named!(YELLOW = 0xffff00, CYAN = 0x00ffff, MAGENTA = 0xff00ff, ORANGE = 0xffa500, PINK = 0xff69b4);
+    named!(PURPLE = 0x9b59e0, SKY = 0x66bfff, FOREST = 0x2e8b57, BROWN = 0x8b5a2b);
+
+    /// No colour and no opacity.
+    pub const TRANSPARENT: Self = Self::BLACK.alpha(0.0);
+
+    /// From sRGB written as `0xRRGGBB`.
+    pub const fn hex(rgb: u32) -> Self {
+        Self::from_srgb8([(rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8, 255])
+    }
+
+    /// From sRGB bytes and straight alpha, as a PNG holds them.
+    #[inline]
+    pub const fn from_srgb8([r, g, b, a]: [u8; 4]) -> Self {
+        Self { r: LINEAR[r as usize], g: LINEAR[g as usize], b: LINEAR[b as usize], a: a as f32 / 255.0 }
+    }
+
+    /// From sRGB values between 0 and 1.
+    pub const fn srgb(r: f32, g: f32, b: f32) -> Self {
+        Self::linear(decode(r), decode(g), decode(b))
+    }
+
+    /// From linear values, which may be above 1 for light.
+    pub const fn linear(r: f32, g: f32, b: f32) -> Self {
+        Self { r, g, b, a: 1.0 }
+    }
+
+    /// From a hue in degrees, and saturation and value between 0 and 1.
+    pub fn hsv(hue: f32, saturation: f32, value: f32) -> Self {
+        let channel = |offset: f32| {
+            let sector = (offset + hue / 60.0).rem_euclid(6.0);
+            value * (1.0 - saturation * sector.min(4.0 - sector).clamp(0.0, 1.0))
+        };
+        Self::srgb(channel(5.0), channel(3.0), channel(1.0))
+    }
+
+    /// With this opacity instead.
+    #[inline]
+    pub const fn alpha(self, a: f32) -> Self {
+        Self { a, ..self }
+    }
+
+    /// With `factor` times the light, and the same opacity.
+    #[inline]
+    pub const fn times(self, factor: f32) -> Self {
+        Self { r: self.r * factor, g: self.g * factor, b: self.b * factor, a: self.a }
+    }
+
+    /// The colour a `fraction` of the way to `other`.
+    pub fn lerp(self, other: Self, fraction: f32) -> Self {
+        let [from, to] = [self, other].map(|color| glam::Vec4::from(color.to_array()));
+        bytemuck::cast(from.lerp(to, fraction).to_array())
+    }
+
+    /// Red, green, blue and alpha.
+    #[inline]
+    pub const fn to_array(self) -> [f32; 4] {
+        [self.r, self.g, self.b, self.a]
+    }
+
+    /// As the nearest sRGB bytes, with straight alpha.
+    #[inline]
+    pub fn to_srgb8(self) -> [u8; 4] {
+        [encode(self.r), encode(self.g), encode(self.b), (self.a * 255.0 + 0.5) as u8]
+    }
+
+    /// Linear and straight in 16 bits a channel, clamped, as the GPU takes it.
+    #[inline]
+    pub fn to_unorm16(self) -> [u16; 4] {
+        self.to_array().map(|channel| (channel * 65535.0 + 0.5) as u16)
+    }
+}
+
+/// The sRGB curve. Its power of 2.4 is x² times the fifth root of x², which a constant can compute.
+const fn decode(srgb: f32) -> f32 {
+    if srgb <= 0.04045 {
+        return srgb / 12.92;
+    }
+    let base = (srgb as f64 + 0.055) / 1.055;
+    let square = base * base;
+    let (mut root, mut steps) = (1.0, 0);
+    while steps < 12 {
+        root = (4.0 * root + square / (root * root * root * root)) / 5.0;
+        steps += 1;
+    }
+    (square * root) as f32
+}
+
+const fn decoded_bytes(offset: f32) -> [f32; 256] {
+    let (mut table, mut byte) = ([0.0; 256], 0);
+    while byte < 256 {
+        table[byte] = decode((byte as f32 + offset) / 255.0);
+        byte += 1;
+    }
+    table
+}
+
+static LINEAR: [f32; 256] = decoded_bytes(0.0);
+static ROUNDS_UP_AT: [f32; 256] = decoded_bytes(0.5);
+
+/// The byte at the start of each 4096th of the linear range. No such step spans more than two bytes.
+static FIRST_BYTE: [u8; 4096] = {
+    let (mut table, mut step, mut byte) = ([0; 4096], 0, 0);
+    while step < 4096 {
+        if ROUNDS_UP_AT[byte] <= step as f32 / 4096.0 {
+            byte += 1;
+        }
+        table[step] = byte as u8;
+        step += 1;
+    }
+    table
+};
+
+#[inline]
+fn encode(linear: f32) -> u8 {
+    let byte = FIRST_BYTE[((linear * 4096.0) as usize).min(4095)];
+    byte.saturating_add(u8::from(linear >= ROUNDS_UP_AT[byte as usize]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn follows_the_srgb_curve_both_ways() {
+        for step in 0..=20_000 {
+            let linear = step as f32 / 20_000.0;
+            let srgb = if linear <= 0.003_130_8 {
+                linear * 12.92
+            } else {
+                1.055 * crate::pow(linear, 1.0 / 2.4) - 0.055
+            };
+            assert!((decode(srgb) - linear).abs() < 1e-6, "{linear}");
+            assert!((f32::from(encode(linear)) - srgb * 255.0).abs() <= 0.501, "{linear}");
+        }
+        assert_eq!([-1.0, 9.0, f32::NAN].map(encode), [0, 255, 0]);
+    }
+
+    #[test]
+    fn hues() {
+        assert_eq!(Color::hsv(30.0, 1.0, 0.8).to_srgb8(), [204, 102, 0, 255]);
+        assert_eq!(Color::hsv(-120.0, 0.6, 1.0).to_srgb8(), [102, 102, 255, 255]);
+    }
+}

@@ -1,0 +1,144 @@
+use std::{
+    f32::consts::TAU,
+    ops::{Range, RangeInclusive},
+};
+
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::Rect;
+
+/// Seeded random numbers (SplitMix64), the same on every system. Not for secrets.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Random {
+    state: u64,
+}
+
+impl Random {
+    /// The same seed gives the same numbers.
+    pub const fn new(seed: u64) -> Self {
+        Self { state: seed }
+    }
+
+    /// A generator of its own for one part of a game, so that its draws do not shift the others'.
+    pub fn fork(&mut self) -> Self {
+        Self::new(self.bits())
+    }
+
+    /// 64 random bits.
+    pub fn bits(&mut self) -> u64 {
+        self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.state ^ (self.state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        mixed ^ (mixed >> 31)
+    }
+
+    /// From 0 up to, but never, 1.
+    pub fn fraction(&mut self) -> f32 {
+        (self.bits() >> 40) as f32 / (1 << 24) as f32
+    }
+
+    /// A number in the range, such as `1..=6` or `-1.0..1.0`. An empty range gives its start.
+    pub fn range<T>(&mut self, range: impl RandomRange<T>) -> T {
+        range.draw(self)
+    }
+
+    /// True with this probability.
+    pub fn chance(&mut self, probability: f32) -> bool {
+        self.fraction() < probability
+    }
+
+    /// An angle in radians.
+    pub fn angle(&mut self) -> f32 {
+        self.fraction() * TAU
+    }
+
+    /// A 2D vector of length 1.
+    pub fn direction2(&mut self) -> Vec2 {
+        Vec2::from_angle(self.angle())
+    }
+
+    /// A 3D vector of length 1.
+    pub fn direction3(&mut self) -> Vec3 {
+        let z = self.range(-1.0..1.0_f32);
+        (self.direction2() * (1.0 - z * z).sqrt()).extend(z)
+    }
+
+    /// A point in the rectangle.
+    pub fn point_in(&mut self, rect: Rect) -> Vec2 {
+        rect.at(Vec2::new(self.fraction(), self.fraction()))
+    }
+
+    /// One of the items; `None` if there are none.
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
+        items.get(self.range(0..items.len()))
+    }
+
+    /// Puts the items in a random order.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.range(0..=last));
+        }
+    }
+
+    fn between(&mut self, start: i128, end: i128) -> i128 {
+        start + ((u128::from(self.bits()) * (end - start).max(0) as u128) >> 64) as i128
+    }
+}
+
+/// A range that [`Random::range`] can draw from.
+pub trait RandomRange<T> {
+    /// One value, each as likely as the next.
+    fn draw(self, random: &mut Random) -> T;
+}
+
+macro_rules! integers {
+    ($($type:ty)*) => {$(
+        impl RandomRange<$type> for Range<$type> {
+            fn draw(self, random: &mut Random) -> $type {
+                random.between(self.start as i128, self.end as i128) as $type
+            }
+        }
+
+        impl RandomRange<$type> for RangeInclusive<$type> {
+            fn draw(self, random: &mut Random) -> $type {
+                random.between(*self.start() as i128, *self.end() as i128 + 1) as $type
+            }
+        }
+    )*};
+}
+
+integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
+
+impl RandomRange<f32> for Range<f32> {
+    fn draw(self, random: &mut Random) -> f32 {
+        // Rounding could land on the end, which the range leaves out.
+        (self.start..=self.end).draw(random).min(self.end.next_down()).max(self.start)
+    }
+}
+
+impl RandomRange<f32> for RangeInclusive<f32> {
+    fn draw(self, random: &mut Random) -> f32 {
+        self.start() + (self.end() - self.start()).max(0.0) * random.fraction()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn gives_the_published_splitmix64_sequence() {
+        let mut random = Random::new(1_234_567);
+        assert_eq!([random.bits(), random.bits()], [6_457_827_717_110_365_317, 3_203_168_211_198_807_973]);
+    }
+
+    #[test]
+    fn a_die_is_fair_and_empty_ranges_are_harmless() {
+        let mut random = Random::new(0);
+        let mut counts = [0_i32; 6];
+        (0..60_000).for_each(|_| counts[random.range(1..=6_usize) - 1] += 1);
+        assert!(counts.iter().all(|count| (count - 10_000).abs() < 400), "{counts:?}");
+        assert_eq!((random.range(3..3), random.range(2.0..2.0), random.pick::<u8>(&[])), (3, 2.0, None));
+    }
+}

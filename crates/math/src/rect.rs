@@ -1,0 +1,67 @@
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+/// A rectangle along the axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rect {
+    /// The corner with the least coordinates.
+    pub min: Vec2,
+    /// The corner with the greatest coordinates.
+    pub max: Vec2,
+}
+
+impl Rect {
+    /// From (0, 0) to (1, 1).
+    pub const UNIT: Self = Self { min: Vec2::ZERO, max: Vec2::ONE };
+
+    /// The rectangle with its least corner at (`x`, `y`).
+    pub const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
+        Self { min: Vec2::new(x, y), max: Vec2::new(x + width, y + height) }
+    }
+
+    /// The rectangle of `size` around `center`.
+    pub fn centered(center: Vec2, size: Vec2) -> Self {
+        Self { min: center - size / 2.0, max: center + size / 2.0 }
+    }
+
+    /// The middle.
+    pub fn center(self) -> Vec2 {
+        self.min.midpoint(self.max)
+    }
+
+    /// Width and height.
+    pub fn size(self) -> Vec2 {
+        self.max - self.min
+    }
+
+    /// The point a `fraction` of the way from `min` to `max` on each axis.
+    pub fn at(self, fraction: Vec2) -> Vec2 {
+        self.min + self.size() * fraction
+    }
+
+    /// Larger by `margin` on every side; smaller if that is negative.
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// Whether the point is inside or on the edge.
+    pub fn contains(self, point: Vec2) -> bool {
+        point.cmpge(self.min).all() && point.cmple(self.max).all()
+    }
+
+    /// Whether the two share a point.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
+    /// The point of the rectangle that is closest to `point`.
+    pub fn nearest_point(self, point: Vec2) -> Vec2 {
+        point.max(self.min).min(self.max)
+    }
+
+    /// Where a point is if leaving by one side means entering by the opposite one.
+    #[inline]
+    pub fn wrap(self, point: Vec2) -> Vec2 {
+        if self.contains(point) { point } else { self.min + (point - self.min).rem_euclid(self.size()) }
+    }
+}
