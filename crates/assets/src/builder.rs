@@ -51,7 +51,7 @@ impl Builder<'_> {
 
     /// The contents of a file named from this one's folder. The error gives only the cause.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Vec<u8>> {
-        files::read_bytes(&self.locate(path), FILE_LIMIT)
+        read_regular_file(&self.locate(path))
     }
 
     /// Reports something wrong that the asset can do without, such as a missing texture.
@@ -65,10 +65,18 @@ impl Builder<'_> {
     }
 
     pub(crate) fn read_own_file(&self) -> Result<Vec<u8>> {
-        files::read_bytes(&self.assets.locate(self.path), FILE_LIMIT)
+        read_regular_file(&self.assets.locate(self.path))
     }
 
     fn beside(&self, path: &Path) -> PathBuf {
         self.path.parent().unwrap_or(Path::new("")).join(path)
     }
+}
+
+/// A pipe or a device may never end, and could not be read again once its asset is dropped.
+fn read_regular_file(path: &Path) -> Result<Vec<u8>> {
+    if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+        return Err("this is not a regular file; save the data to one".into());
+    }
+    files::read_bytes(path, FILE_LIMIT)
 }

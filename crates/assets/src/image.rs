@@ -37,32 +37,7 @@ impl Image {
 
     /// Decodes a PNG, JPEG or Radiance HDR file's contents.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let explain = |error: ImageError| match error {
-            ImageError::Unsupported(_) => {
-                format!("not a picture that can be read ({error}); save it as PNG or JPEG")
-            }
-            _ => format!("the picture is damaged or cut short ({error}); export it again"),
-        };
-        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-        let is_jpeg = reader.format() == Some(image::ImageFormat::Jpeg);
-        let mut decoder = reader.into_decoder().map_err(explain)?;
-        let (width, height) = decoder.dimensions();
-        if width.max(height) > Self::MAX_SIDE {
-            let limit = Self::MAX_SIDE;
-            return Err(format!(
-                "the picture is {width}x{height}, over the limit of {limit} a side; scale it down"
-            )
-            .into());
-        }
-        // No compression used here gets near this ratio, so the header promises what the file lacks.
-        const BEST_PIXELS_PER_BYTE: u64 = 10_000;
-        if u64::from(width) * u64::from(height) > bytes.len() as u64 * BEST_PIXELS_PER_BYTE
-            || is_jpeg && !jpeg_is_whole(bytes)
-        {
-            return Err(
-                format!("the file is cut short for a picture of {width}x{height}; export it again").into()
-            );
-        }
+        let mut decoder = checked_decoder(bytes)?;
         let orientation = decoder.orientation().map_err(explain)?;
         let mut decoded = DynamicImage::from_decoder(decoder).map_err(explain)?;
         decoded.apply_orientation(orientation);
@@ -74,6 +49,12 @@ impl Image {
             other => other.into_rgba8().as_chunks().0.to_vec(),
         };
         Self::from_pixels(size, pixels)
+    }
+
+    /// How many pixels [`Image::decode`] would give, found without taking the memory for them.
+    pub(crate) fn count_pixels(bytes: &[u8]) -> Result<usize> {
+        let (width, height) = checked_decoder(bytes)?.dimensions();
+        Ok(width as usize * height as usize)
     }
 
     /// Writes it as a PNG file.
@@ -106,11 +87,53 @@ impl Image {
     }
 }
 
-/// The JPEG decoder paints what is missing grey without a word, so look for the end of the last scan.
-fn jpeg_is_whole(bytes: &[u8]) -> bool {
-    let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xff, marker]);
-    let (start_of_scan, end_of_image) = (0xda, 0xd9);
-    last(end_of_image) > last(start_of_scan)
+/// A decoder that has read the header, and found a size that is allowed and that the file can hold.
+fn checked_decoder(bytes: &[u8]) -> Result<impl ImageDecoder> {
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    let is_jpeg = reader.format() == Some(image::ImageFormat::Jpeg);
+    let decoder = reader.into_decoder().map_err(explain)?;
+    let (width, height) = decoder.dimensions();
+    if width.max(height) > Image::MAX_SIDE {
+        let limit = Image::MAX_SIDE;
+        return Err(format!(
+            "the picture is {width}x{height}, over the limit of {limit} a side; scale it down"
+        )
+        .into());
+    }
+    // No compression used here gets near this ratio, so the header promises what the file lacks.
+    const BEST_PIXELS_PER_BYTE: u64 = 10_000;
+    if u64::from(width) * u64::from(height) > bytes.len() as u64 * BEST_PIXELS_PER_BYTE
+        || is_jpeg && !jpeg_is_whole(bytes)
+    {
+        return Err(
+            format!("the file is cut short for a picture of {width}x{height}; export it again").into()
+        );
+    }
+    Ok(decoder)
+}
+
+fn explain(error: ImageError) -> String {
+    match error {
+        ImageError::Unsupported(_) => {
+            format!("not a picture that can be read ({error}); save it as PNG or JPEG")
+        }
+        _ => format!("the picture is damaged or cut short ({error}); export it again"),
+    }
+}
+
+/// The JPEG decoder paints what is missing grey without a word, so look for the picture's end marker.
+fn jpeg_is_whole(mut bytes: &[u8]) -> bool {
+    // Segments are skipped whole, since one may hold a thumbnail. Any data may follow the end.
+    loop {
+        bytes = match *bytes {
+            [] => return false,
+            [0xff, 0xd9, ..] => return true,
+            [0xff, 0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => {
+                bytes.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default()
+            }
+            _ => &bytes[1..],
+        }
+    }
 }
 
 impl Asset for Image {

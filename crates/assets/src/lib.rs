@@ -7,10 +7,13 @@ mod handle;
 mod image;
 mod material;
 mod mesh;
+mod mesh_edits;
 mod model;
+mod normals;
 mod scenery;
 mod shapes;
 mod store;
+mod tangents;
 
 pub use asset::{Asset, FromFile, Recipe};
 pub use builder::Builder;

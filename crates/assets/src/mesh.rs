@@ -1,4 +1,5 @@
 use bytemuck::{Pod, Zeroable};
+use fusee_base::Result;
 use fusee_math::{Aabb, Color, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
@@ -41,7 +42,18 @@ pub enum Topology {
     Points,
 }
 
-/// Indexed geometry.
+impl Topology {
+    /// How many indices make one triangle, line or dot.
+    pub(crate) const fn corners(self) -> usize {
+        match self {
+            Self::Triangles => 3,
+            Self::Lines => 2,
+            Self::Points => 1,
+        }
+    }
+}
+
+/// Indexed geometry. The methods that change it expect it to pass [`Mesh::validate`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mesh {
     /// The corners.
@@ -61,6 +73,22 @@ impl Mesh {
     /// How many triangles it draws.
     pub fn triangles(&self) -> usize {
         if self.topology == Topology::Triangles { self.indices.len() / 3 } else { 0 }
+    }
+
+    /// Checks that the indices are in range and fit the topology, and that positions are finite.
+    pub fn validate(&self) -> Result {
+        let (vertices, indices, corners) = (self.vertices.len(), self.indices.len(), self.topology.corners());
+        if !indices.is_multiple_of(corners) {
+            let topology = self.topology;
+            return Err(format!("{indices} indices do not make whole {topology:?}, of {corners} each").into());
+        }
+        if let Some(index) = self.indices.iter().find(|&&index| index as usize >= vertices) {
+            return Err(format!("index {index} is out of range for {vertices} vertices").into());
+        }
+        match self.vertices.iter().find(|vertex| !vertex.position.is_finite()) {
+            Some(vertex) => Err(format!("a vertex is at {}, which is not finite", vertex.position).into()),
+            None => Ok(()),
+        }
     }
 }
 

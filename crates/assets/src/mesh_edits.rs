@@ -1,0 +1,109 @@
+use fusee_math::{Color, Mat3, Mat4};
+
+use crate::{Mesh, Topology, Vertex};
+
+/// How many numbers a [`Vertex`] holds.
+const NUMBERS: usize = size_of::<Vertex>() / size_of::<f32>();
+
+impl Mesh {
+    /// Merges identical vertices, drops unused ones, and puts the rest in the order of first use.
+    pub fn weld(&mut self) {
+        // Adding zero turns -0.0 into 0.0 and changes nothing else.
+        bytemuck::cast_slice_mut::<_, f32>(&mut self.vertices).iter_mut().for_each(|number| *number += 0.0);
+        #[expect(clippy::disallowed_types, reason = "only looked up, so its order is never seen")]
+        let mut by_bits =
+            std::collections::HashMap::<&[u32; NUMBERS], u32>::with_capacity(self.vertices.len());
+        let mut new_indices = vec![None; self.vertices.len()];
+        let mut kept = Vec::new();
+        for index in &mut self.indices {
+            let vertex = &self.vertices[*index as usize];
+            *index = *new_indices[*index as usize].get_or_insert_with(|| {
+                *by_bits.entry(bytemuck::cast_ref(vertex)).or_insert_with(|| {
+                    kept.push(*vertex);
+                    kept.len() as u32 - 1
+                })
+            });
+        }
+        kept.shrink_to_fit();
+        self.vertices = kept;
+    }
+
+    /// The same mesh moved, turned or scaled. A mirrored one stays right side out.
+    pub fn transformed(mut self, matrix: Mat4) -> Self {
+        let placement = Placement::new(matrix);
+        self.vertices.iter_mut().for_each(|vertex| placement.apply(vertex));
+        if placement.mirrors {
+            self.reverse_triangles(|_| true);
+        }
+        self
+    }
+
+    /// Adds another mesh to this one. Panics if both draw something and their topologies differ.
+    pub fn append(&mut self, other: &Self) {
+        if self.indices.is_empty() {
+            self.topology = other.topology;
+        }
+        assert!(
+            other.indices.is_empty() || other.topology == self.topology,
+            "{:?} cannot be appended to {:?}; keep them in separate meshes",
+            other.topology,
+            self.topology
+        );
+        let first = self.vertices.len() as u32;
+        self.vertices.extend_from_slice(&other.vertices);
+        self.indices.extend(other.indices.iter().map(|index| first + index));
+    }
+
+    /// The same mesh with every vertex in this colour.
+    pub fn colored(mut self, color: Color) -> Self {
+        self.vertices.iter_mut().for_each(|vertex| vertex.color = color);
+        self
+    }
+
+    /// Winds the other way each triangle whose first vertex is chosen.
+    pub(crate) fn reverse_triangles(&mut self, is_chosen: impl Fn(usize) -> bool) {
+        if self.topology == Topology::Triangles {
+            let triangles = self.indices.as_chunks_mut::<3>().0.iter_mut();
+            triangles.filter(|corners| is_chosen(corners[0] as usize)).for_each(|corners| corners.swap(1, 2));
+        }
+    }
+
+    /// Gives every index a vertex of its own, so that index `n` is `n`.
+    pub(crate) fn unweld(&mut self) {
+        self.vertices = self.indices.iter().map(|&index| self.vertices[index as usize]).collect();
+        self.indices = (0..self.vertices.len() as u32).collect();
+    }
+
+    /// A welded copy that holds only what `keep` keeps of each vertex. Its indices match ours one to one.
+    pub(crate) fn reduced_to(&self, keep: impl Fn(&Vertex) -> Vertex) -> Self {
+        let vertices = self.vertices.iter().map(keep).collect();
+        let mut reduced = Self { vertices, indices: self.indices.clone(), topology: self.topology };
+        reduced.weld();
+        reduced
+    }
+}
+
+/// A matrix, made ready to apply to vertices.
+pub(crate) struct Placement {
+    matrix: Mat4,
+    for_normals: Mat3,
+    /// Whether triangles must be wound the other way afterwards.
+    pub(crate) mirrors: bool,
+}
+
+impl Placement {
+    pub(crate) fn new(matrix: Mat4) -> Self {
+        let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| axis.truncate());
+        // Cofactors point as the inverse transpose does, and exist even if the matrix flattens.
+        let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        let mirrors = x.dot(cofactors.x_axis) < 0.0;
+        Self { matrix, for_normals: if mirrors { -cofactors } else { cofactors }, mirrors }
+    }
+
+    pub(crate) fn apply(&self, vertex: &mut Vertex) {
+        let tangent = self.matrix.transform_vector3(vertex.tangent.truncate()).normalize_or_zero();
+        vertex.position = self.matrix.transform_point3(vertex.position);
+        vertex.normal = (self.for_normals * vertex.normal).normalize_or_zero();
+        vertex.tangent = tangent.extend(if self.mirrors { -vertex.tangent.w } else { vertex.tangent.w });
+    }
+}

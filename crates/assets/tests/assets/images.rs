@@ -1,0 +1,56 @@
+use fusee_assets::Image;
+use fusee_math::{Color, uvec2};
+use image::ImageFormat;
+
+use crate::support::*;
+
+fn error(bytes: &[u8]) -> String {
+    Image::decode(bytes).map(|image| image.size()).unwrap_err().to_string()
+}
+
+#[test]
+fn a_saved_picture_is_read_back() {
+    let folder = Folder::new();
+    let image = Image::from_fn(3, 2, |x, y| Color::from_srgb8([x as u8, y as u8, 200, 100]));
+    image.save(folder.root.path().join("saved.png")).unwrap();
+    assert_eq!(*folder.assets.get(folder.assets.load::<Image>("saved.png")), image);
+}
+
+#[test]
+fn a_truncated_picture_is_refused() {
+    // A PNG's pixels are whole before its last chunks and checksums.
+    for (format, spare) in [(ImageFormat::Png, 24), (ImageFormat::Jpeg, 0)] {
+        let bytes = picture(format);
+        assert_eq!(Image::decode(&bytes).unwrap().size(), uvec2(32, 16));
+        (0..bytes.len() - spare).for_each(|length| _ = error(&bytes[..length]));
+        assert!(error(&bytes[..bytes.len() - 30]).contains("cut short"));
+    }
+}
+
+#[test]
+fn only_a_jpegs_own_end_marker_counts() {
+    let jpeg = picture(ImageFormat::Jpeg);
+    let with_trailer = [&jpeg[..], b"a video \xff\xda follows"].concat();
+    assert_eq!(Image::decode(&with_trailer).unwrap(), Image::decode(&jpeg).unwrap());
+    let end_in_a_comment = [&jpeg[..2], b"\xff\xfe\0\x04\xff\xd9", &jpeg[2..jpeg.len() - 10]].concat();
+    assert!(error(&end_in_a_comment).contains("cut short"));
+}
+
+#[test]
+fn a_huge_declared_size_is_refused() {
+    let mut jpeg = picture(ImageFormat::Jpeg);
+    let size_field = jpeg.windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap() + 5;
+    for (side, words) in
+        [(60_000_u16, "over the limit of 16384"), (16_000, "cut short for a picture of 16000x16000")]
+    {
+        jpeg[size_field..][..4].copy_from_slice([side.to_be_bytes(); 2].as_flattened());
+        assert!(error(&jpeg).contains(words), "{}", error(&jpeg));
+    }
+}
+
+#[test]
+fn another_kind_of_file_is_named() {
+    for bytes in [&b""[..], b"plain text", b"GIF89a"] {
+        assert!(error(bytes).contains("save it as PNG or JPEG"));
+    }
+}

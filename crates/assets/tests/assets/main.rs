@@ -1,0 +1,11 @@
+//! The crate's tests, in one binary so that they link once.
+
+mod bad_gltf;
+mod gltf_geometry;
+mod gltf_materials;
+mod images;
+mod meshes;
+mod mutations;
+mod samples;
+mod store;
+mod support;
