@@ -1,1 +1,18 @@
+//! Console lines, the typed commands that they call, and settings.
 
+mod kind;
+mod layer;
+mod line;
+mod probe;
+mod setting;
+mod settings;
+mod signature;
+mod value;
+
+pub use kind::Kind;
+pub use layer::{Layer, Strictness, save_setting};
+pub use line::{Line, SyntaxError, Word, parse_lines, quote};
+pub use setting::{Setting, SettingValues};
+pub use settings::{Declared, Settings};
+pub use signature::{Parameter, Signature};
+pub use value::Value;

@@ -1,1 +1,27 @@
+//! What there is to draw. A game fills a [`Frame`] with plain lists, which the renderer turns into pixels.
 
+mod camera2d;
+mod camera3d;
+mod canvas;
+pub mod font;
+mod frame;
+mod light;
+pub mod lists;
+mod orbit;
+mod polygon;
+mod quads;
+mod sprite;
+mod stage;
+mod text;
+
+pub use camera2d::{Camera2d, Fit};
+pub use camera3d::{Camera3d, Projection};
+pub use canvas::{Anchor, Canvas};
+pub use frame::{Frame, Look, ToneMap};
+pub use light::{Ambient, LUX_PER_UNIT, Sun};
+pub use orbit::Orbit;
+pub use polygon::{DrawPolygon, DrawTriangles, Vertex2d};
+pub use quads::{DrawShape, DrawSprite};
+pub use sprite::{Repeat, Sprite, SpriteClip, SpriteSheet};
+pub use stage::Stage;
+pub use text::{DrawText, TextStyle};

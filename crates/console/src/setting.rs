@@ -1,0 +1,77 @@
+use std::{borrow::Cow, collections::BTreeMap};
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::Value;
+
+/// A setting's key, type, default and help. Make it a constant, declare it once, and read it anywhere.
+#[derive(Clone, Debug)]
+pub struct Setting<T> {
+    pub(crate) key: &'static str,
+    pub(crate) default: T,
+    pub(crate) help: &'static str,
+    pub(crate) range: Option<(f64, f64)>,
+    pub(crate) affects_play: bool,
+    pub(crate) saved: bool,
+}
+
+impl<T> Setting<T> {
+    /// A bool, a number or an enum without fields. The key is in lower case, with dots for groups.
+    pub const fn new(key: &'static str, default: T, help: &'static str) -> Self {
+        Self { key, default, help, range: None, affects_play: true, saved: true }
+    }
+
+    /// Takes only numbers from `least` to `most`.
+    pub const fn range(mut self, least: f64, most: f64) -> Self {
+        self.range = Some((least, most));
+        self
+    }
+
+    /// Does not affect play: `draw` can read it, ticks cannot, and saves and recordings leave it out.
+    pub const fn local(mut self) -> Self {
+        self.affects_play = false;
+        self
+    }
+
+    /// A change lasts for this run only.
+    pub const fn unsaved(mut self) -> Self {
+        self.saved = false;
+        self
+    }
+
+    /// Its name in files and commands.
+    pub const fn key(&self) -> &'static str {
+        self.key
+    }
+}
+
+impl Setting<Cow<'static, str>> {
+    /// A setting that takes text.
+    pub const fn text(key: &'static str, default: &'static str, help: &'static str) -> Self {
+        Self::new(key, Cow::Borrowed(default), help)
+    }
+}
+
+/// The current values of some settings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SettingValues(pub(crate) BTreeMap<String, Value>);
+
+impl SettingValues {
+    /// The setting's value.
+    ///
+    /// # Panics
+    /// If the game did not declare it, or reads a local one in a tick.
+    #[track_caller]
+    pub fn get<T: DeserializeOwned>(&self, setting: &Setting<T>) -> T {
+        let Some(value) = self.0.get(setting.key).and_then(|value| T::deserialize(value).ok()) else {
+            let way_out = "declare it with `setup.setting`, and read a local one in `draw` only";
+            panic!("the setting {:?} cannot be read here: {way_out}", setting.key)
+        };
+        value
+    }
+
+    /// Every key with its value.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.0.iter().map(|(key, value)| (key.as_str(), value))
+    }
+}

@@ -1,0 +1,119 @@
+use std::collections::BTreeMap;
+
+use fusee_base::{Context, Result, unknown_name};
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{Kind, Layer, Setting, SettingValues, Value, probe};
+
+/// What is known of a declared setting, apart from its value.
+#[derive(Clone, Debug)]
+pub struct Declared {
+    /// Its name.
+    pub key: &'static str,
+    /// What it takes.
+    pub kind: Kind,
+    /// Its value if nothing sets it.
+    pub default: Value,
+    /// One sentence.
+    pub help: &'static str,
+    /// Whether ticks can read it, so that it is part of the game's state.
+    pub affects_play: bool,
+    /// Whether a change goes into the player's file.
+    pub saved: bool,
+}
+
+/// Every setting of a game and of the engine.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    declared: BTreeMap<&'static str, Declared>,
+    values: SettingValues,
+    layers: Vec<Layer>,
+    revision: u64,
+}
+
+impl Settings {
+    /// Settings that will start with values from these layers; a later one overrides an earlier one.
+    pub fn new(layers: Vec<Layer>) -> Self {
+        Self { layers, ..Self::default() }
+    }
+
+    /// Adds a setting, and gives it its value from the layers.
+    pub fn declare<T: Serialize + DeserializeOwned>(&mut self, setting: &Setting<T>) -> Result<T> {
+        let &Setting { key, help, affects_play, saved, .. } = setting;
+        let checked = || -> Result<_> {
+            if self.declared.contains_key(key) || key != key.to_lowercase() {
+                return Err("each key must be in lower case, and be declared once".into());
+            }
+            let unfit = "must be a bool, a number, text or an enum without fields";
+            let kind = probe::kind_of::<T>().ok_or(unfit)?;
+            let kind = setting.range.map_or(kind, |(least, most)| kind.within(least, most));
+            Ok((kind, kind.parse(&Value::of(&setting.default)?.ok_or(unfit)?.to_string())?))
+        };
+        let (kind, default) = checked().about(format_args!("setting {key:?}"))?;
+        let mut value = default.clone();
+        for layer in &self.layers {
+            for entry in layer.entries.iter().filter(|entry| entry.key == key) {
+                match kind.parse(&entry.text) {
+                    Ok(given) => value = given,
+                    Err(cause) => layer.complain(entry, &format!("{key} {cause}"))?,
+                }
+            }
+        }
+        let typed = T::deserialize(&value).about(key)?;
+        self.declared.insert(key, Declared { key, kind, default, help, affects_play, saved });
+        self.store(key, value);
+        Ok(typed)
+    }
+
+    /// Ends the declaring, and complains of any key in the layers that was not declared.
+    pub fn finish(&mut self) -> Result {
+        for layer in std::mem::take(&mut self.layers) {
+            for entry in &layer.entries {
+                if let Err(unknown) = self.find(&entry.key) {
+                    layer.complain(entry, &unknown.to_string())?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The setting with this key, in any letter case, and its value.
+    pub fn find(&self, key: &str) -> Result<(&Declared, &Value)> {
+        let lower = key.to_lowercase();
+        let found = self.declared.get(lower.as_str()).zip(self.values.0.get(&lower));
+        found.ok_or_else(|| unknown_name("setting", key, self.declared.keys().copied()).into())
+    }
+
+    /// Changes a setting to what `text` stands for.
+    pub fn set(&mut self, key: &str, text: &str) -> Result {
+        let &Declared { key, kind, .. } = self.find(key)?.0;
+        self.store(key, kind.parse(text).map_err(|cause| format!("{key} {cause}"))?);
+        Ok(())
+    }
+
+    /// Every setting with its value, by key.
+    pub fn iter(&self) -> impl Iterator<Item = (&Declared, &Value)> {
+        self.declared.values().zip(self.values.0.values())
+    }
+
+    /// The values, to read with their types.
+    pub fn values(&self) -> &SettingValues {
+        &self.values
+    }
+
+    /// The values of the settings that ticks can read.
+    pub fn affecting_play(&self) -> SettingValues {
+        let affecting = self.iter().filter(|(declared, _)| declared.affects_play);
+        SettingValues(affecting.map(|(declared, value)| (declared.key.to_owned(), value.clone())).collect())
+    }
+
+    /// Rises whenever a value changes.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    fn store(&mut self, key: &str, value: Value) {
+        self.revision += u64::from(self.values.0.get(key) != Some(&value));
+        self.values.0.insert(key.to_owned(), value);
+    }
+}

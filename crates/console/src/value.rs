@@ -1,0 +1,101 @@
+use std::fmt;
+
+use fusee_base::Result;
+use serde::{
+    Deserialize, Serialize,
+    de::{self, IntoDeserializer, Visitor, value::Error},
+};
+
+/// The value of an argument or a setting. It displays bare, without quotes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Value {
+    /// On or off.
+    Bool(bool),
+    /// A whole number.
+    Integer(i128),
+    /// A finite number.
+    Number(f64),
+    /// Text, or the name of a choice.
+    Text(String),
+}
+
+impl Value {
+    /// From a bool, number, text or plain enum. `None` has no value.
+    pub fn of(value: &impl Serialize) -> Result<Option<Self>> {
+        Self::from_json(&to_json(value)?)
+    }
+
+    pub(crate) fn from_json(json: &serde_json::Value) -> Result<Option<Self>> {
+        Ok(match json {
+            serde_json::Value::Null => None,
+            serde_json::Value::Bool(value) => Some(Self::Bool(*value)),
+            serde_json::Value::Number(number) => {
+                number.as_i128().map(Self::Integer).or(number.as_f64().map(Self::Number))
+            }
+            serde_json::Value::String(text) => Some(Self::Text(text.clone())),
+            _ => return Err("must be a bool, a number, text or an enum without fields".into()),
+        })
+    }
+}
+
+/// By way of text, so that `0.1_f32` stays 0.1 instead of growing digits.
+pub(crate) fn to_json(value: &impl Serialize) -> Result<serde_json::Value> {
+    Ok(serde_json::from_str(&serde_json::to_string(value)?)?)
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Bool(value) => value.fmt(formatter),
+            Self::Integer(value) => value.fmt(formatter),
+            Self::Number(value) => value.fmt(formatter),
+            Self::Text(value) => value.fmt(formatter),
+        }
+    }
+}
+
+impl<'de> de::Deserializer<'de> for &Value {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self {
+            Value::Bool(value) => visitor.visit_bool(*value),
+            Value::Integer(value) if *value < 0 => visitor.visit_i64(*value as i64),
+            Value::Integer(value) => visitor.visit_u64(*value as u64),
+            Value::Number(value) => visitor.visit_f64(*value),
+            Value::Text(value) => visitor.visit_str(value),
+        }
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_some(self)
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        names: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        let text = if let Value::Text(text) = self { text } else { "" };
+        let name = names.iter().find(|name| name.eq_ignore_ascii_case(text));
+        visitor.visit_enum(name.unwrap_or(&text).into_deserializer())
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf
+        unit unit_struct seq tuple tuple_struct map struct identifier ignored_any
+    }
+}
+
+impl IntoDeserializer<'_> for &Value {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}

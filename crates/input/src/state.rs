@@ -1,0 +1,252 @@
+use std::collections::BTreeMap;
+
+use fusee_base::unknown_name;
+use fusee_math::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::{Bindings, Control, InputEvent, Key, MouseButton, View, switch::Switch};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Action {
+    switch: Switch,
+    /// The last value that was not zero, so that even the shortest tap has a direction.
+    value: Vec2,
+}
+
+/// The actions of one player.
+///
+/// Asking for an action that the game did not bind panics, and names the nearest one that it did.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Actions(BTreeMap<String, Action>);
+
+impl Actions {
+    /// Whether the action is held in this tick.
+    #[track_caller]
+    pub fn held(&self, action: &str) -> bool {
+        self.action(action).switch.held
+    }
+
+    /// Whether it went down in this tick. Exactly one tick sees each press.
+    #[track_caller]
+    pub fn pressed(&self, action: &str) -> bool {
+        self.action(action).switch.changed && self.held(action)
+    }
+
+    /// Whether it went up in this tick. Exactly one tick sees each release.
+    #[track_caller]
+    pub fn released(&self, action: &str) -> bool {
+        self.action(action).switch.changed && !self.held(action)
+    }
+
+    /// Its value along one axis, from −1 to 1.
+    #[track_caller]
+    pub fn axis(&self, action: &str) -> f32 {
+        self.axes(action).x
+    }
+
+    /// Its value along two axes, with +Y up, no longer than 1.
+    #[track_caller]
+    pub fn axes(&self, action: &str) -> Vec2 {
+        if self.held(action) { self.action(action).value } else { Vec2::ZERO }
+    }
+
+    #[track_caller]
+    fn action(&self, name: &str) -> &Action {
+        let Some(action) = self.0.get(name) else {
+            panic!("{}; bind it in `new`", unknown_name("action", name, self.0.keys().map(String::as_str)))
+        };
+        action
+    }
+}
+
+/// What [`Input::held`] can be asked about: an action's name, a [`Key`] or a [`MouseButton`].
+pub enum Subject<'a> {
+    /// An action of the first player.
+    Action(&'a str),
+    /// A key or button, whatever it is bound to.
+    Control(Control),
+}
+
+impl<'a> From<&'a str> for Subject<'a> {
+    fn from(action: &'a str) -> Self {
+        Self::Action(action)
+    }
+}
+
+impl From<Key> for Subject<'_> {
+    fn from(key: Key) -> Self {
+        Self::Control(key.into())
+    }
+}
+
+impl From<MouseButton> for Subject<'_> {
+    fn from(button: MouseButton) -> Self {
+        Self::Control(button.into())
+    }
+}
+
+/// All the input that a tick sees.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Input {
+    players: Vec<Actions>,
+    controls: Vec<(Control, Switch)>,
+    text: String,
+    pointer: Vec2,
+    pointer_before: Vec2,
+    motion: Vec2,
+    scroll: Vec2,
+    view: View,
+    unfocused: bool,
+}
+
+impl Input {
+    /// Nothing held, in a view of this size.
+    pub fn new(view: View) -> Self {
+        Self { view, ..Self::default() }
+    }
+
+    /// Whether an action, key or button is held in this tick.
+    #[track_caller]
+    pub fn held<'a>(&self, subject: impl Into<Subject<'a>>) -> bool {
+        self.switch(subject.into()).held
+    }
+
+    /// Whether it went down in this tick. Exactly one tick sees each press.
+    #[track_caller]
+    pub fn pressed<'a>(&self, subject: impl Into<Subject<'a>>) -> bool {
+        let switch = self.switch(subject.into());
+        switch.changed && switch.held
+    }
+
+    /// Whether it went up in this tick. Exactly one tick sees each release.
+    #[track_caller]
+    pub fn released<'a>(&self, subject: impl Into<Subject<'a>>) -> bool {
+        let switch = self.switch(subject.into());
+        switch.changed && !switch.held
+    }
+
+    /// An action's value along one axis, from −1 to 1.
+    #[track_caller]
+    pub fn axis(&self, action: &str) -> f32 {
+        self.player(1).axis(action)
+    }
+
+    /// An action's value along two axes, with +Y up, no longer than 1.
+    #[track_caller]
+    pub fn axes(&self, action: &str) -> Vec2 {
+        self.player(1).axes(action)
+    }
+
+    /// One player's actions. Players count from 1.
+    ///
+    /// # Panics
+    /// If nothing is bound for this player or a later one.
+    #[track_caller]
+    pub fn player(&self, player: u8) -> &Actions {
+        let Some(actions) = self.players.get(usize::from(player).wrapping_sub(1)) else {
+            panic!("there is no player {player}; they count from 1, and get their actions bound in `new`")
+        };
+        actions
+    }
+
+    /// What was typed since the last tick.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Where the pointer is, in pixels from the top left.
+    pub fn pointer(&self) -> Vec2 {
+        self.pointer
+    }
+
+    /// How far the pointer moved since the last tick, in pixels.
+    pub fn pointer_change(&self) -> Vec2 {
+        self.pointer - self.pointer_before
+    }
+
+    /// How far the mouse itself moved since the last tick, with +Y down. Use this for mouse look.
+    pub fn mouse_motion(&self) -> Vec2 {
+        self.motion
+    }
+
+    /// How many notches the wheel turned since the last tick; +Y is away from the player.
+    pub fn scroll(&self) -> Vec2 {
+        self.scroll
+    }
+
+    /// The size and density of the view.
+    pub fn view(&self) -> View {
+        self.view
+    }
+
+    /// Whether the window has the keyboard.
+    pub fn has_focus(&self) -> bool {
+        !self.unfocused
+    }
+
+    /// Makes room for every action of every player in `bindings`.
+    pub fn declare(&mut self, bindings: &Bindings) {
+        self.players.resize(self.players.len().max(bindings.players().into()), Actions::default());
+        for actions in &mut self.players {
+            bindings.actions().for_each(|name| _ = actions.0.entry(name.to_owned()).or_default());
+        }
+    }
+
+    /// Moves on to the next tick, which these events reach.
+    pub fn begin_tick(&mut self, events: &[InputEvent]) {
+        self.text.clear();
+        (self.pointer_before, self.motion, self.scroll) = (self.pointer, Vec2::ZERO, Vec2::ZERO);
+        events.iter().for_each(|event| self.receive(event));
+        let actions = self.players.iter_mut().flat_map(|actions| actions.0.values_mut());
+        actions.for_each(|action| action.switch.begin_tick());
+        self.controls.retain_mut(|(_, switch)| {
+            switch.begin_tick();
+            !switch.is_at_rest()
+        });
+    }
+
+    /// The part that belongs in a state's hash. The window's size and the like do not.
+    pub fn hashed(&self) -> impl Serialize {
+        &self.players
+    }
+
+    fn receive(&mut self, event: &InputEvent) {
+        match *event {
+            InputEvent::Action { player, ref name, value } => {
+                let actions = self.players.get_mut(usize::from(player).wrapping_sub(1));
+                if let Some(action) = actions.and_then(|actions| actions.0.get_mut(name)) {
+                    action.switch.set(value != Vec2::ZERO);
+                    action.value = if value == Vec2::ZERO { action.value } else { value };
+                }
+            }
+            InputEvent::Pressed(control) | InputEvent::Released(control) => {
+                let index =
+                    self.controls.iter().position(|&(known, _)| known == control).unwrap_or_else(|| {
+                        self.controls.push((control, Switch::default()));
+                        self.controls.len() - 1
+                    });
+                self.controls[index].1.set(matches!(event, InputEvent::Pressed(_)));
+            }
+            InputEvent::Text(ref text) => self.text.push_str(text),
+            InputEvent::Pointer(pointer) => self.pointer = pointer,
+            InputEvent::Motion(motion) => self.motion += motion,
+            InputEvent::Scroll(scroll) => self.scroll += scroll,
+            InputEvent::Resized(view) => self.view = view,
+            InputEvent::Focus(focused) => self.unfocused = !focused,
+            InputEvent::FileDropped(_) | InputEvent::CloseRequested => {}
+        }
+    }
+
+    #[track_caller]
+    fn switch(&self, subject: Subject) -> Switch {
+        match subject {
+            Subject::Action(name) => self.player(1).action(name).switch,
+            Subject::Control(control) => self
+                .controls
+                .iter()
+                .find(|&&(known, _)| known == control)
+                .map(|found| found.1)
+                .unwrap_or_default(),
+        }
+    }
+}

@@ -1,0 +1,34 @@
+use serde::{Deserialize, Serialize};
+
+/// More changes than this between two ticks are not a player's; pairs of them are dropped.
+const MOST_WAITING: u8 = 8;
+
+/// Something held or not, as ticks see it. Each tick sees one change at most, so none is missed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Switch {
+    pub held: bool,
+    pub changed: bool,
+    waiting: u8,
+}
+
+impl Switch {
+    pub fn set(&mut self, down: bool) {
+        if down != self.will_be_held() {
+            self.waiting = if self.waiting < MOST_WAITING { self.waiting + 1 } else { MOST_WAITING - 1 };
+        }
+    }
+
+    pub fn will_be_held(self) -> bool {
+        self.held != (self.waiting % 2 == 1)
+    }
+
+    pub fn begin_tick(&mut self) {
+        self.changed = self.waiting > 0;
+        self.held ^= self.changed;
+        self.waiting = self.waiting.saturating_sub(1);
+    }
+
+    pub fn is_at_rest(self) -> bool {
+        self == Self::default()
+    }
+}

@@ -1,0 +1,128 @@
+use fusee_input::View;
+use fusee_math::{Blend, Mat4, Transform, Vec2, Vec3, Vec4, tan, vec2, vec4};
+use serde::{Deserialize, Serialize};
+
+/// How a 3D camera flattens the world.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Projection {
+    /// Distant things look smaller. There is no far limit.
+    Perspective {
+        /// The angle from the bottom of the view to its top, in radians.
+        fov: f32,
+        /// Nothing closer than this many metres is drawn.
+        near: f32,
+    },
+    /// Things keep their size at any distance.
+    Orthographic {
+        /// Metres from the bottom of the view to its top.
+        height: f32,
+        /// Nothing further than this many metres is drawn.
+        far: f32,
+    },
+}
+
+/// A view of a 3D world. It looks along its own −Z.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Camera3d {
+    /// Where it is. The scale has no effect.
+    pub transform: Transform,
+    /// Its lens.
+    pub projection: Projection,
+}
+
+impl Default for Camera3d {
+    fn default() -> Self {
+        Self::new(Transform::IDENTITY)
+    }
+}
+
+impl Camera3d {
+    /// A perspective camera that sees 60° from bottom to top.
+    pub const fn new(transform: Transform) -> Self {
+        Self { transform, projection: Projection::Perspective { fov: 60_f32.to_radians(), near: 0.05 } }
+    }
+
+    /// The same at `position`, turned to `target`.
+    pub fn looking_at(position: Vec3, target: Vec3) -> Self {
+        Self::new(Transform::at(position).looking_at(target))
+    }
+
+    /// Without perspective, showing `height` metres from bottom to top.
+    pub const fn orthographic(self, height: f32) -> Self {
+        Self { projection: Projection::Orthographic { height, far: 10_000.0 }, ..self }
+    }
+
+    /// To clip space, with depth 1 nearest, from offsets to the camera's position. Leaving the
+    /// position out keeps worlds far from the origin from shaking.
+    pub fn clip_from_offset(&self, view: View) -> Mat4 {
+        let aspect = view.size.x.max(1) as f32 / view.size.y.max(1) as f32;
+        let (half_height, z_axis, w_axis) = match self.projection {
+            Projection::Perspective { fov, near } => (tan(fov / 2.0), Vec4::NEG_W, Vec4::Z * near),
+            Projection::Orthographic { height, far } => {
+                (height / 2.0, Vec4::Z / far, vec4(0.0, 0.0, 1.0, 1.0))
+            }
+        };
+        let lens = Mat4::from_cols(Vec4::X / (half_height * aspect), Vec4::Y / half_height, z_axis, w_axis);
+        lens * Mat4::from_quat(self.transform.rotation.conjugate())
+    }
+
+    /// The pixel, counted from the top left, that shows a point; `None` if it is behind the camera.
+    pub fn world_to_screen(&self, point: Vec3, view: View) -> Option<Vec2> {
+        let clip = self.clip_from_offset(view) * (point - self.transform.position).extend(1.0);
+        (clip.z <= clip.w).then(|| (vec2(clip.x, -clip.y) / clip.w + 1.0) / 2.0 * view.size.as_vec2())
+    }
+
+    /// The point that a pixel shows, `depth` metres in front of the camera.
+    pub fn screen_to_world(&self, pixel: Vec2, depth: f32, view: View) -> Vec3 {
+        let height = match self.projection {
+            Projection::Perspective { fov, .. } => 2.0 * tan(fov / 2.0) * depth,
+            Projection::Orthographic { height, .. } => height,
+        };
+        let across = (pixel - view.size.as_vec2() / 2.0) * vec2(height, -height) / view.size.y.max(1) as f32;
+        self.transform.position + self.transform.rotation * across.extend(-depth)
+    }
+}
+
+impl Blend for Camera3d {
+    fn blend(self, other: Self, fraction: f32) -> Self {
+        let mut blended = Self { transform: self.transform.blend(other.transform, fraction), ..other };
+        match (self.projection, &mut blended.projection) {
+            (Projection::Perspective { fov: from, .. }, Projection::Perspective { fov: to, .. })
+            | (Projection::Orthographic { height: from, .. }, Projection::Orthographic { height: to, .. }) => {
+                *to = from.blend(*to, fraction);
+            }
+            _ => {}
+        }
+        blended
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fusee_math::{Frustum, Random, vec3};
+
+    use super::*;
+
+    #[test]
+    fn the_top_of_the_view_is_half_the_angle_up() {
+        let pixel =
+            Camera3d::default().world_to_screen(vec3(0.0, 1.0, -(3.0_f32.sqrt())), View::new(200, 100));
+        assert!(pixel.unwrap().distance(vec2(100.0, 0.0)) < 1e-3);
+        assert_eq!(Camera3d::default().world_to_screen(Vec3::Z, View::default()), None);
+    }
+
+    #[test]
+    fn pixels_points_and_the_frustum_agree() {
+        let (mut random, view) = (Random::new(5), View::new(640, 400));
+        for round in 0..2000 {
+            let camera = Camera3d::looking_at(random.direction3() * 20.0, random.direction3());
+            let camera = if round % 2 == 0 { camera } else { camera.orthographic(8.0) };
+            let pixel = vec2(random.range(-300..900) as f32, random.range(-300..700) as f32) + 0.5;
+            let point = camera.screen_to_world(pixel, random.range(1.0..100.0), view);
+            assert!(camera.world_to_screen(point, view).unwrap().distance(pixel) < 0.05);
+            let in_view = pixel.cmpgt(Vec2::ZERO).all() && pixel.cmplt(view.size.as_vec2()).all();
+            let frustum = Frustum::new(camera.clip_from_offset(view));
+            assert_eq!(frustum.may_see(point - camera.transform.position, 0.0), in_view);
+        }
+    }
+}

@@ -1,0 +1,160 @@
+use std::{
+    any::{Any, TypeId},
+    collections::BTreeMap,
+    sync::Arc,
+};
+
+use fusee_assets::{Asset, Assets, Handle};
+use fusee_console::SettingValues;
+use fusee_input::View;
+use fusee_math::{Blend, Color, Moment, Smooth, Vec2};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Camera2d, Camera3d, Canvas, Stage,
+    lists::{CanvasLists, Depth, StageLists},
+};
+
+/// How the stage's light, which has no upper bound, is fitted to a screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ToneMap {
+    /// Khronos's PBR Neutral, which keeps colours as they were painted.
+    #[default]
+    Neutral,
+    /// Stephen Hill's fit of ACES: filmic, with strong contrast.
+    Aces,
+    /// As in Blender: soft, with bright colours going to white.
+    Agx,
+    /// Cuts off at white.
+    None,
+}
+
+/// What is done to a frame's light on the way to the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Look {
+    /// A factor on all light on the stage.
+    pub exposure: f32,
+    /// For the stage. 2D colours reach the screen as given.
+    pub tone_map: ToneMap,
+    /// How strongly glowing things light up their surroundings; 0 for not at all.
+    pub bloom: f32,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self { exposure: 1.0, tone_map: ToneMap::default(), bloom: 1.0 }
+    }
+}
+
+/// One picture in the making. From back to front it shows: the background, the canvas's negative
+/// layers, the stage, the canvas's other layers, the bloom, and the overlay.
+pub struct Frame {
+    /// What is behind everything.
+    pub background: Color,
+    /// Exposure, tone map and bloom.
+    pub look: Look,
+    /// The size and density of the picture.
+    pub view: View,
+    /// The instant between two ticks that it shows.
+    pub moment: Moment,
+    /// The time of that instant on the game's main clock, in seconds.
+    pub seconds: f64,
+    /// Real seconds since the frame before.
+    pub elapsed: f32,
+    /// Mouse motion that no tick has seen yet. Add it to a view for mouse look without lag.
+    pub mouse_motion: Vec2,
+    /// All settings, the local ones too.
+    pub settings: SettingValues,
+    /// The assets. What is not loaded yet is left out of the picture.
+    pub assets: Assets,
+    /// Waits for assets instead of leaving them out, as a screenshot does.
+    pub waits_for_assets: bool,
+    pub(crate) canvas: CanvasLists,
+    pub(crate) stage: StageLists,
+    pub(crate) text: String,
+    locals: BTreeMap<TypeId, Box<dyn Any>>,
+}
+
+impl Frame {
+    /// An empty frame. Keep it and [`clear`](Self::clear) it, so that its lists are used again.
+    pub fn new(assets: Assets, view: View) -> Self {
+        Self {
+            background: Color::BLACK,
+            look: Look::default(),
+            view,
+            moment: Moment::default(),
+            seconds: 0.0,
+            elapsed: 0.0,
+            mouse_motion: Vec2::ZERO,
+            settings: SettingValues::default(),
+            assets,
+            waits_for_assets: false,
+            canvas: CanvasLists::default(),
+            stage: StageLists::default(),
+            text: String::new(),
+            locals: BTreeMap::new(),
+        }
+    }
+
+    /// Forgets all that was drawn.
+    pub fn clear(&mut self) {
+        (self.background, self.look) = (Color::BLACK, Look::default());
+        self.canvas.clear();
+        self.stage.clear();
+    }
+
+    /// A value as it is at the instant that this frame shows.
+    #[inline]
+    pub fn blend<T: Blend>(&self, smooth: &Smooth<T>) -> T {
+        self.moment.blend(smooth)
+    }
+
+    /// Draws in 2D, in logical pixels from the middle of the view, with +Y up.
+    pub fn canvas(&mut self) -> Canvas<'_> {
+        self.canvas_through(&Camera2d::default())
+    }
+
+    /// Draws in 2D through a camera. A letterboxed one gets black bars.
+    pub fn canvas_through(&mut self, camera: &Camera2d) -> Canvas<'_> {
+        Canvas::draw_bars(self, camera);
+        Canvas::new(self, camera, Depth::Canvas(0))
+    }
+
+    /// Like [`canvas`](Self::canvas), but over the bloom: for scores and menus. Nothing glows here.
+    pub fn overlay(&mut self) -> Canvas<'_> {
+        self.overlay_through(&Camera2d::default())
+    }
+
+    /// Draws on the overlay through a camera.
+    pub fn overlay_through(&mut self, camera: &Camera2d) -> Canvas<'_> {
+        Canvas::new(self, camera, Depth::Overlay(0))
+    }
+
+    /// Draws in 3D. A frame has one stage, seen through the camera given last.
+    pub fn stage(&mut self, camera: &Camera3d) -> Stage<'_> {
+        self.stage.camera = *camera;
+        Stage { frame: self }
+    }
+
+    /// A value that lasts from frame to frame, for looks alone: ticks never see it, and it is not saved.
+    pub fn local<T: Default + 'static>(&mut self) -> &mut T {
+        let local = self.locals.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+        local.downcast_mut().expect("each is stored under its own type")
+    }
+
+    /// An asset to draw now, or `None` if it is still loading and this frame does not wait.
+    pub fn asset<T: Asset>(&self, handle: Handle<T>) -> Option<Arc<T>> {
+        if self.waits_for_assets { Some(self.assets.get(handle)) } else { self.assets.get_if_ready(handle) }
+    }
+
+    /// What was drawn in 2D.
+    pub fn canvas_lists(&self) -> &CanvasLists {
+        &self.canvas
+    }
+
+    /// What was drawn in 3D.
+    pub fn stage_lists(&self) -> &StageLists {
+        &self.stage
+    }
+}

@@ -1,0 +1,177 @@
+//! The lists inside a [`Frame`](crate::Frame), in the layout that the renderer reads.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use fusee_assets::{Handle, Image, Instance, Material, Mesh, Scenery};
+use fusee_math::{Affine2, Rect, Vec2};
+
+use crate::{Ambient, Camera3d, Sun};
+
+/// A sprite, shape or glyph.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Quad {
+    /// Where its anchor is.
+    pub position: Vec2,
+    /// Width and height; with [`Quad::SIZED_BY_IMAGE`], a factor on the image's.
+    pub size: Vec2,
+    /// The cosine and sine of its rotation.
+    pub turn: Vec2,
+    /// Texel edges (left, top, right, bottom), all zero for a whole image. For a shape, two floats
+    /// instead: the corner radius and the width of the outline.
+    pub region: [u16; 4],
+    /// Linear, with straight alpha.
+    pub color: [u16; 4],
+    /// From the middle, in 4096ths of the size. For a glyph, a float instead: the stroke's radius in em.
+    pub anchor: [i16; 2],
+    /// One kind, and any flags.
+    pub style: u16,
+    /// In 256ths of its colour.
+    pub glow: u16,
+}
+
+impl Quad {
+    /// Kind: a part of an image.
+    pub const SPRITE: u16 = 0;
+    /// Kind: a rectangle with rounded corners, up to a circle.
+    pub const SHAPE: u16 = 1;
+    /// Kind: a glyph of the built-in font.
+    pub const GLYPH: u16 = 2;
+    /// Flag: see [`Quad::size`].
+    pub const SIZED_BY_IMAGE: u16 = 4;
+    /// Flag: mirrored left to right.
+    pub const FLIP_X: u16 = 8;
+    /// Flag: mirrored top to bottom.
+    pub const FLIP_Y: u16 = 16;
+    /// Flag: adds its light instead of covering.
+    pub const ADDITIVE: u16 = 32;
+}
+
+/// A corner of a 2D triangle.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Corner {
+    /// In the canvas's units.
+    pub position: Vec2,
+    /// The place in the image.
+    pub uv: Vec2,
+    /// For the smooth edges of a stroke: pixels from its middle, and half its width in pixels.
+    pub edge: Vec2,
+    /// Linear, with straight alpha.
+    pub color: [u16; 4],
+    /// A factor on its colour.
+    pub glow: f32,
+}
+
+/// How a 2D camera lies on the picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CanvasView {
+    /// To pixels from the top left.
+    pub screen_from_world: Affine2,
+    /// The pixels that it may draw on.
+    pub area: Rect,
+    /// Whether sprites keep square texels and whole pixels.
+    pub pixel_art: bool,
+}
+
+/// When, among the passes of a frame, a 2D layer is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    /// A layer of the canvas: behind the stage if negative, else in front of it.
+    Canvas(i32),
+    /// A layer of the overlay, after the bloom.
+    Overlay(i32),
+    /// The engine's own, over all that the game draws.
+    Engine,
+}
+
+/// Which list a [`Run`] points into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Primitive {
+    /// [`CanvasLists::quads`].
+    Quads,
+    /// [`CanvasLists::indices`].
+    Triangles,
+}
+
+/// 2D things in a row that one draw call can show.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// Its layer.
+    pub depth: Depth,
+    /// Its place in [`CanvasLists::views`].
+    pub view: u32,
+    /// What it is made of.
+    pub primitive: Primitive,
+    /// The image of its sprites or triangles, if it has any.
+    pub image: Option<Handle<Image>>,
+    /// Its part of the list.
+    pub range: Range<u32>,
+}
+
+/// All that is drawn in 2D.
+#[derive(Default)]
+pub struct CanvasLists {
+    /// The cameras.
+    pub views: Vec<CanvasView>,
+    /// In the order in which the game drew them.
+    pub runs: Vec<Run>,
+    /// Sprites, shapes and glyphs.
+    pub quads: Vec<Quad>,
+    /// The corners of the triangles.
+    pub corners: Vec<Corner>,
+    /// Three for each triangle.
+    pub indices: Vec<u32>,
+    /// Whether anything on the canvas glows.
+    pub glows: bool,
+    /// Whether there is any text.
+    pub has_text: bool,
+}
+
+impl CanvasLists {
+    pub(crate) fn clear(&mut self) {
+        self.views.clear();
+        self.runs.clear();
+        self.quads.clear();
+        self.corners.clear();
+        self.indices.clear();
+        (self.glows, self.has_text) = (false, false);
+    }
+}
+
+/// Copies of one mesh with one material.
+#[derive(Clone, Debug)]
+pub struct MeshDraw {
+    /// Their shape.
+    pub mesh: Handle<Mesh>,
+    /// Their surface.
+    pub material: Handle<Material>,
+    /// Their part of [`StageLists::instances`].
+    pub range: Range<usize>,
+}
+
+/// All that is drawn in 3D.
+#[derive(Default)]
+pub struct StageLists {
+    /// What it is seen through.
+    pub camera: Camera3d,
+    /// The light from one direction.
+    pub sun: Sun,
+    /// The light from all around.
+    pub ambient: Ambient,
+    /// In the order in which the game drew them.
+    pub draws: Vec<MeshDraw>,
+    /// Only the parts that `draws` name are this frame's; the rest is kept so as not to fill it again.
+    pub instances: Vec<Instance>,
+    /// What stays on the GPU.
+    pub sceneries: Vec<Handle<Scenery>>,
+}
+
+impl StageLists {
+    pub(crate) fn clear(&mut self) {
+        self.draws.clear();
+        self.sceneries.clear();
+        (self.sun, self.ambient) = Default::default();
+    }
+}

@@ -1,0 +1,122 @@
+use fusee_assets::{Handle, Image};
+use fusee_math::{UVec2, uvec2};
+use serde::{Deserialize, Serialize};
+
+/// An image or a part of one. An image's handle converts into it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sprite {
+    pub(crate) image: Handle<Image>,
+    pub(crate) region: [u16; 4],
+}
+
+impl Sprite {
+    /// The part of an image with this top left corner and size, in texels.
+    #[inline]
+    pub fn region(image: Handle<Image>, corner: UVec2, size: UVec2) -> Self {
+        let end = corner.saturating_add(size.max(UVec2::ONE));
+        Self {
+            image,
+            region: [corner.x, corner.y, end.x, end.y].map(|edge| edge.min(u16::MAX.into()) as u16),
+        }
+    }
+}
+
+impl From<Handle<Image>> for Sprite {
+    #[inline]
+    fn from(image: Handle<Image>) -> Self {
+        Self { image, region: [0; 4] }
+    }
+}
+
+/// An image cut into cells of one size, numbered row by row from the top left.
+///
+/// Cells never bleed into each other, so a sheet needs no padding.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SpriteSheet {
+    /// The whole picture.
+    pub image: Handle<Image>,
+    /// The size of a cell, in texels.
+    pub cell_size: UVec2,
+    /// Cells in a row.
+    pub columns: u32,
+    /// Texels before the first row and column.
+    pub margin: u32,
+    /// Texels between cells.
+    pub spacing: u32,
+}
+
+impl SpriteSheet {
+    /// A sheet with no gaps.
+    pub const fn new(image: Handle<Image>, cell_size: UVec2, columns: u32) -> Self {
+        Self { image, cell_size, columns, margin: 0, spacing: 0 }
+    }
+
+    /// One cell.
+    #[inline]
+    pub fn cell(&self, index: u32) -> Sprite {
+        let place = uvec2(index % self.columns.max(1), index / self.columns.max(1));
+        Sprite::region(self.image, place * (self.cell_size + self.spacing) + self.margin, self.cell_size)
+    }
+}
+
+/// What a clip does at its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Repeat {
+    /// Stays there.
+    Once,
+    /// Starts again.
+    Loop,
+    /// Runs back to the start, and so on.
+    PingPong,
+}
+
+/// Cells of a sheet that are shown one after another.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SpriteClip {
+    first: u32,
+    count: u32,
+    cells_per_second: f32,
+    repeat: Repeat,
+}
+
+impl SpriteClip {
+    /// A clip over a range of cells.
+    pub const fn new(cells: std::ops::Range<u32>, cells_per_second: f32, repeat: Repeat) -> Self {
+        let count = if cells.end > cells.start { cells.end - cells.start } else { 1 };
+        Self { first: cells.start, count, cells_per_second, repeat }
+    }
+
+    /// The cell to show, `seconds` after the clip began.
+    pub fn cell_at(&self, seconds: impl Into<f64>) -> u32 {
+        let (step, last) =
+            ((seconds.into() * f64::from(self.cells_per_second)) as u64, u64::from(self.count - 1));
+        let offset = match self.repeat {
+            Repeat::Once => step.min(last),
+            Repeat::Loop => step % (last + 1),
+            Repeat::PingPong => last - last.abs_diff(step % (2 * last).max(1)),
+        };
+        self.first + offset as u32
+    }
+
+    /// How long it takes to show every cell once.
+    pub fn seconds(&self) -> f32 {
+        self.count as f32 / self.cells_per_second
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clips_stop_loop_or_turn_back() {
+        let cells = |range, repeat| {
+            let clip = SpriteClip::new(range, 2.0, repeat);
+            [0, 1, 2, 3, 4, 5, 6].map(|step| clip.cell_at(f64::from(step) / 2.0))
+        };
+        assert_eq!(cells(4..7, Repeat::Once), [4, 5, 6, 6, 6, 6, 6]);
+        assert_eq!(cells(4..7, Repeat::Loop), [4, 5, 6, 4, 5, 6, 4]);
+        assert_eq!(cells(4..7, Repeat::PingPong), [4, 5, 6, 5, 4, 5, 6]);
+        assert_eq!(cells(4..4, Repeat::PingPong), [4; 7]);
+    }
+}
