@@ -1,1 +1,42 @@
+//! A game as a function of its input: [`Application`], and the [`Runner`] that steps it.
 
+mod application;
+mod clocks;
+mod commands;
+mod effects;
+mod events;
+mod flags;
+mod handlers;
+mod input_events;
+mod jobs;
+mod live_jobs;
+mod loading;
+mod packed;
+mod profile;
+mod runner;
+mod setup;
+mod state;
+mod tick;
+mod tick_input;
+mod timers;
+mod world;
+
+pub use application::{Application, Blueprint, Status};
+pub use clocks::{Beats, Clock, ClockId, Clocks};
+pub use commands::{Command, Origin, Reply};
+pub use effects::Effects;
+pub use events::{Event, Events, Flow, Subscription};
+pub use flags::Flags;
+pub use input_events::{
+    CloseRequested, FileDropped, FocusChanged, PointerMoved, Pressed, Released, Resized, Scrolled,
+    SettingChanged, TextTyped,
+};
+pub use jobs::{Finished, Job, JobContext, JobId, TickJobs};
+pub use loading::{Loader, Progress};
+pub use profile::{Profile, ProfileChanges};
+pub use runner::{Runner, Snapshot, Start, TICK_RATE, Timing};
+pub use setup::Setup;
+pub use state::{Cursor, Window};
+pub use tick::Tick;
+pub use tick_input::{Order, TickInput};
+pub use timers::{Timer, Timers};

@@ -1,0 +1,110 @@
+use std::any::Any;
+
+use fusee_assets::Assets;
+use fusee_base::{Result, StableHasher};
+use fusee_scene::Frame;
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{Setup, Tick, packed, setup::SetupParts};
+
+/// A game: plain data that ticks change and frames show.
+///
+/// Whatever serde saves of it is the game's state. Fields marked `#[serde(skip)]` must be caches
+/// that [`restored`](Self::restored) can rebuild.
+pub trait Application: Serialize + DeserializeOwned + 'static {
+    /// Binds input, registers handlers, starts loading, and gives the first state.
+    fn new(setup: &mut Setup<Self>) -> Result<Self>;
+
+    /// Advances the game by one fixed step.
+    fn tick(&mut self, _tick: &mut Tick) {}
+
+    /// Shows the game. It runs once a frame: more or less often than `tick`, and never when headless.
+    fn draw(&self, _frame: &mut Frame) {}
+
+    /// Adds the game's own fields to the `status` command's answer.
+    fn status(&self, _status: &mut Status) {}
+
+    /// Rebuilds the caches of a state that was just restored from a snapshot.
+    fn restored(&mut self, _assets: &Assets) {}
+
+    /// Runs once, after the last tick and before the engine's parts stop.
+    fn shutdown(&mut self, _tick: &mut Tick) {}
+}
+
+/// The fields of the `status` command's answer. It displays as one line of JSON.
+#[derive(Debug, Default)]
+pub struct Status(serde_json::Map<String, serde_json::Value>);
+
+impl Status {
+    /// Adds a field.
+    pub fn add(&mut self, name: &str, value: impl Serialize) {
+        // By way of text, so that `0.1_f32` stays 0.1 instead of growing digits.
+        let value = serde_json::to_string(&value).and_then(|text| serde_json::from_str(&text));
+        self.0.insert(name.to_owned(), value.unwrap_or_else(|error| error.to_string().into()));
+    }
+}
+
+impl std::fmt::Display for Status {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&serde_json::to_string(&self.0).map_err(|_| std::fmt::Error)?)
+    }
+}
+
+/// An [`Application`] without its type, so that the engine is compiled once and not once a game.
+pub(crate) trait Game: Any {
+    fn tick(&mut self, tick: &mut Tick);
+    fn draw(&self, frame: &mut Frame);
+    fn status(&self, status: &mut Status);
+    fn shutdown(&mut self, tick: &mut Tick);
+    fn encode(&self) -> Result<Vec<u8>>;
+    fn hash(&self, hasher: &mut StableHasher) -> Result;
+}
+
+impl<G: Application> Game for G {
+    fn tick(&mut self, tick: &mut Tick) {
+        Application::tick(self, tick);
+    }
+
+    fn draw(&self, frame: &mut Frame) {
+        Application::draw(self, frame);
+    }
+
+    fn status(&self, status: &mut Status) {
+        Application::status(self, status);
+    }
+
+    fn shutdown(&mut self, tick: &mut Tick) {
+        Application::shutdown(self, tick);
+    }
+
+    fn encode(&self) -> Result<Vec<u8>> {
+        packed::encode(self)
+    }
+
+    fn hash(&self, hasher: &mut StableHasher) -> Result {
+        hasher.add(self)
+    }
+}
+
+type Made = Result<Box<dyn Game>>;
+
+/// How to make one kind of game, with the kind erased.
+#[derive(Clone, Copy)]
+pub struct Blueprint {
+    pub(crate) new: fn(SetupParts) -> Made,
+    pub(crate) decode: fn(&[u8], &Assets) -> Made,
+}
+
+impl Blueprint {
+    /// The blueprint of `G`.
+    pub fn of<G: Application>() -> Self {
+        Self {
+            new: |parts| Ok(Box::new(G::new(&mut Setup::new(parts))?)),
+            decode: |bytes, assets| {
+                let mut game: G = packed::decode(bytes)?;
+                game.restored(assets);
+                Ok(Box::new(game))
+            },
+        }
+    }
+}

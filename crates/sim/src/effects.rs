@@ -1,0 +1,12 @@
+use crate::ProfileChanges;
+
+/// What ticks ask of the world outside. They are dropped when ticks are run a second time.
+#[derive(Debug, Default)]
+pub struct Effects {
+    /// The game wants to end.
+    pub quit: bool,
+    /// To write to the player's profile.
+    pub profile: ProfileChanges,
+    /// Console lines to run.
+    pub lines: Vec<String>,
+}

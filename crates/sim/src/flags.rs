@@ -1,0 +1,33 @@
+use std::{collections::BTreeMap, fmt::Display, str::FromStr};
+
+use fusee_base::{Result, UsageError};
+use serde::{Deserialize, Serialize};
+
+/// The game's own command-line flags, by their names without dashes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Flags(BTreeMap<String, Vec<String>>);
+
+impl Flags {
+    /// Whether the flag was given.
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    /// The flag's value, the last one if it was given twice. An error ends the program with status 2.
+    pub fn get<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
+        Ok(self.all(name)?.pop())
+    }
+
+    /// Every value that the flag was given, in order.
+    pub fn all<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Vec<T>> {
+        let parse = |text: &String| {
+            text.parse().map_err(|why| UsageError(format!("--{name} {text:?}: {why}")).into())
+        };
+        self.0.get(name).into_iter().flatten().map(parse).collect()
+    }
+
+    /// Notes that a flag was given, with these values.
+    pub fn insert(&mut self, name: &str, values: impl IntoIterator<Item = String>) {
+        self.0.entry(name.to_owned()).or_default().extend(values);
+    }
+}

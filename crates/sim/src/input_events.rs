@@ -1,0 +1,36 @@
+//! The events that the engine fires.
+
+use fusee_input::{Control, View};
+use fusee_math::Vec2;
+use serde::{Deserialize, Serialize};
+
+macro_rules! events {
+    ($($(#[$doc:meta])* $name:ident $(($payload:ty))?;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        pub struct $name $((pub $payload))?;
+    )*};
+}
+
+events! {
+    /// Event: a key or mouse button went down.
+    Pressed(Control);
+    /// Event: a key or mouse button went up.
+    Released(Control);
+    /// Event: text was typed.
+    TextTyped(String);
+    /// Event: the pointer is here now, in pixels from the top left.
+    PointerMoved(Vec2);
+    /// Event: the wheel turned this many notches.
+    Scrolled(Vec2);
+    /// Event: the view has a new size or density.
+    Resized(View);
+    /// Event: the window gained or lost the keyboard.
+    FocusChanged(bool);
+    /// Event: the file at this path was dropped on the window.
+    FileDropped(String);
+    /// Event: the player asked to close the window. The game quits unless a handler consumes it.
+    CloseRequested;
+    /// Event: the setting with this key, one that ticks can read, has a new value.
+    SettingChanged(String);
+}

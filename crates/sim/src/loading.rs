@@ -1,0 +1,74 @@
+use std::{collections::BTreeSet, path::Path, sync::Arc};
+
+use fusee_assets::{Asset, Assets, FromFile, Handle, Recipe, SourceId};
+use serde::{Deserialize, Serialize};
+
+/// Which assets the game has been told are ready. The store itself knows sooner, but not repeatably.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct LoadingState {
+    pub loading: BTreeSet<SourceId>,
+    pub loaded: BTreeSet<SourceId>,
+}
+
+/// How far the jobs and assets have come that were started since all was last finished.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    /// How many are finished.
+    pub done: usize,
+    /// How many there are.
+    pub total: usize,
+}
+
+impl Progress {
+    /// From 0 to 1; 1 if there is nothing to do.
+    pub fn fraction(self) -> f32 {
+        if self.is_complete() { 1.0 } else { self.done as f32 / self.total as f32 }
+    }
+
+    /// Whether nothing is unfinished.
+    pub fn is_complete(self) -> bool {
+        self.done == self.total
+    }
+}
+
+/// Loads, builds and reads assets. One that fails logs an error and becomes a placeholder.
+pub struct Loader<'a> {
+    pub(crate) state: &'a mut LoadingState,
+    pub(crate) store: &'a Assets,
+}
+
+impl Loader<'_> {
+    /// Starts loading a file from the game's `assets` folder, unless it is loaded already.
+    pub fn load<T: FromFile>(&mut self, path: impl AsRef<Path>) -> Handle<T> {
+        self.watch(self.store.load(path))
+    }
+
+    /// Starts building an asset from a recipe. Equal recipes give the same handle.
+    pub fn generate<R: Recipe>(&mut self, recipe: R) -> Handle<R::Asset> {
+        self.watch(self.store.generate(recipe))
+    }
+
+    /// Adds a mesh, material or image that is at hand. Equal data gives the same handle.
+    ///
+    /// It is kept for the whole run, so prefer a recipe for what is large or short-lived.
+    pub fn add<T: Asset + Serialize>(&mut self, asset: T) -> Handle<T> {
+        self.store.add(asset)
+    }
+
+    /// The asset, waiting for it if need be.
+    pub fn get<T: Asset>(&self, handle: Handle<T>) -> Arc<T> {
+        self.store.get(handle)
+    }
+
+    /// Whether it has finished loading. A replay gives the same answer in the same tick.
+    pub fn is_ready<T>(&self, handle: Handle<T>) -> bool {
+        !self.state.loading.contains(&handle.id().source)
+    }
+
+    fn watch<T>(&mut self, handle: Handle<T>) -> Handle<T> {
+        if !self.state.loaded.contains(&handle.id().source) {
+            self.state.loading.insert(handle.id().source);
+        }
+        handle
+    }
+}

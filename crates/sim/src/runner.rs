@@ -1,0 +1,263 @@
+use std::any::Any;
+
+use fusee_assets::Assets;
+use fusee_base::Result;
+use fusee_console::{Setting, Settings};
+use fusee_input::{Bindings, Input, View};
+use fusee_math::{Moment, Random};
+use fusee_scene::Frame;
+
+use crate::{
+    Application, Blueprint, ClockId, Command, Effects, Flags, Order, Origin, Profile, SettingChanged, Status,
+    TickInput, Window,
+    handlers::Handlers,
+    live_jobs::LiveJobs,
+    packed,
+    setup::SetupParts,
+    state::EngineState,
+    world::{Running, World},
+};
+
+/// How many ticks make a second.
+pub const TICK_RATE: Setting<u32> =
+    Setting::new("tick_rate", 60, "Ticks in a second.").range(1.0, 1000.0).unsaved();
+
+/// What a run starts from. The same start and the same input give the same game.
+#[derive(Default)]
+pub struct Start {
+    /// Of the random numbers.
+    pub seed: u64,
+    /// The size and density of the view.
+    pub view: View,
+    /// The game's own command-line flags.
+    pub flags: Flags,
+    /// What earlier runs stored for the player.
+    pub profile: Profile,
+    /// The values for the settings, which the runner and the game go on to declare.
+    pub settings: Settings,
+    /// Where assets come from, and the threads that they and the game's jobs run on.
+    pub assets: Assets,
+    /// Runs each tick on a freshly restored copy too, and fails if the two end differently.
+    pub sync_test: bool,
+}
+
+/// When a tick learns that a job or an asset has finished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timing {
+    /// In the tick after it started, which waits for it. Runs are then alike without a recording.
+    NextTick,
+    /// In the first tick after it really did, so that no tick waits.
+    WhenDone,
+}
+
+/// A whole state, in memory.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Snapshot {
+    engine: Vec<u8>,
+    game: Vec<u8>,
+}
+
+/// A running game. It knows no window, wall clock or GPU: whoever owns it decides when it steps.
+pub struct Runner {
+    /// Turns keys and buttons into the events of a [`TickInput`].
+    pub bindings: Bindings,
+    /// What ticks have asked of the outside. The owner takes these and acts on them.
+    pub effects: Effects,
+    world: World,
+    blueprint: Blueprint,
+    handlers: Handlers,
+    settings: Settings,
+    live_jobs: LiveJobs,
+    assets: Assets,
+    sync_test: bool,
+}
+
+impl Runner {
+    /// Starts a game: calls its `new`.
+    pub fn new<G: Application>(start: Start) -> Result<Self> {
+        Self::from_blueprint(Blueprint::of::<G>(), start)
+    }
+
+    /// The same for a game whose type is erased.
+    pub fn from_blueprint(blueprint: Blueprint, start: Start) -> Result<Self> {
+        let Start { seed, view, flags, profile, mut settings, assets, sync_test } = start;
+        settings.declare(&TICK_RATE)?;
+        let mut state =
+            EngineState { random: Random::new(seed), input: Input::new(view), ..Default::default() };
+        let (mut bindings, mut handlers) = (Bindings::default(), Handlers::default());
+        let game = (blueprint.new)(SetupParts {
+            state: &mut state,
+            assets: &assets,
+            bindings: &mut bindings,
+            settings: &mut settings,
+            handlers: &mut handlers,
+            flags: &flags,
+            profile: &profile,
+        })?;
+        state.input.declare(&bindings);
+        state.settings = settings.affecting_play();
+        let (world, effects, live_jobs) = (World { game, state }, Effects::default(), LiveJobs::default());
+        let mut runner =
+            Self { bindings, effects, world, blueprint, handlers, settings, live_jobs, assets, sync_test };
+        let checked =
+            runner.handlers.fault.take().map_or(Ok(()), Err).and_then(|()| runner.settings.finish());
+        checked.and_then(|()| runner.follow_jobs()).inspect_err(|_| runner.shutdown())?;
+        Ok(runner)
+    }
+
+    /// Runs one tick. This is the only way in which time passes for a game.
+    pub fn step(&mut self, input: &TickInput) -> Result {
+        let _span = tracing::info_span!("tick").entered();
+        for order in &input.orders {
+            // Whoever gave the order has had its answer, or wants none.
+            _ = self.obey(order);
+        }
+        let copy = self.sync_test.then(|| self.decode(&self.snapshot()?)).transpose()?;
+        let (mut running, live_jobs) = self.running(Origin::Game);
+        running.advance(input, live_jobs)?;
+        self.follow_jobs()?;
+        copy.map_or(Ok(()), |copy| self.check_copy(copy, input))
+    }
+
+    /// Carries out an order now, between ticks, and gives its answer.
+    pub fn obey(&mut self, order: &Order) -> Result<String> {
+        let answer = match order {
+            Order::Command(origin, line) => self.running(*origin).0.command(line),
+            Order::Set(key, text) => self.set(key, text).map(|()| String::new()),
+        };
+        self.follow_jobs().and(answer)
+    }
+
+    /// Adds the jobs and assets that the next tick is to see finished.
+    pub fn collect_finished(&self, input: &mut TickInput, timing: Timing) {
+        self.assets.jobs().run_if_no_workers();
+        let (state, all) = (&self.world.state, timing == Timing::NextTick);
+        input
+            .finished_jobs
+            .extend(state.jobs.unfinished.keys().filter(|&&id| all || self.live_jobs.is_completed(id)));
+        input.ready_assets.extend(state.assets.loading.iter().filter(|&&id| all || self.assets.is_ready(id)));
+    }
+
+    /// Clears a frame and lets the game fill it, `fraction` of the way through the last tick.
+    pub fn draw(&self, frame: &mut Frame, fraction: f32) {
+        let _span = tracing::info_span!("draw").entered();
+        let clock = &self.world.state.clocks[ClockId::MAIN];
+        frame.clear();
+        frame.moment = Moment { tick: self.world.state.tick, fraction };
+        frame.seconds = clock.seconds() - f64::from(clock.dt() * (1.0 - fraction));
+        if frame.settings != *self.settings.values() {
+            frame.settings = self.settings.values().clone();
+        }
+        self.world.game.draw(frame);
+    }
+
+    /// Calls the game's `shutdown`. Do so once, after the last step.
+    pub fn shutdown(&mut self) {
+        self.running(Origin::Game).0.call(|game, tick| game.shutdown(tick));
+    }
+
+    /// The whole state: the game's struct and the engine's share.
+    pub fn snapshot(&self) -> Result<Snapshot> {
+        Ok(Snapshot { engine: packed::encode(&self.world.state)?, game: self.world.game.encode()? })
+    }
+
+    /// Goes back to a snapshot, and starts the jobs again that were unfinished then.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result {
+        self.world = self.decode(snapshot)?;
+        for (key, value) in self.world.state.settings.iter() {
+            self.settings.set(key, &value.to_string())?;
+        }
+        self.live_jobs.drop_strangers(&self.world.state.jobs);
+        self.follow_jobs()
+    }
+
+    /// A hash of the state that is the same on every system.
+    pub fn hash(&self) -> Result<u64> {
+        self.world.hash()
+    }
+
+    /// The game's struct.
+    ///
+    /// # Panics
+    /// If `G` is not the game that runs.
+    #[track_caller]
+    pub fn state<G: Application>(&self) -> &G {
+        (self.world.game.as_ref() as &dyn Any).downcast_ref().expect("the runner holds another type of game")
+    }
+
+    /// Adds the game's own fields to a status.
+    pub fn status(&self, status: &mut Status) {
+        self.world.game.status(status);
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> u64 {
+        self.world.state.tick.0
+    }
+
+    /// How many ticks make a second.
+    pub fn tick_rate(&self) -> u32 {
+        self.settings.values().get(&TICK_RATE)
+    }
+
+    /// All settings, the local ones too.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The commands that the game declared, by name.
+    pub fn commands(&self) -> impl Iterator<Item = &Command> {
+        self.handlers.commands.values()
+    }
+
+    /// The input that the last tick saw.
+    pub fn input(&self) -> &Input {
+        &self.world.state.input
+    }
+
+    /// What the game wants of its window.
+    pub fn window(&self) -> &Window {
+        &self.world.state.window
+    }
+
+    /// The game's assets.
+    pub fn assets(&self) -> &Assets {
+        &self.assets
+    }
+
+    fn running(&mut self, origin: Origin) -> (Running<'_>, &LiveJobs) {
+        let Self { world, handlers, assets, effects, live_jobs, .. } = self;
+        (Running { world, handlers, assets, effects, origin }, live_jobs)
+    }
+
+    fn follow_jobs(&mut self) -> Result {
+        self.live_jobs.follow(&self.world.state.jobs, &self.handlers, &self.assets)
+    }
+
+    fn set(&mut self, key: &str, text: &str) -> Result {
+        self.settings.set(key, text)?;
+        let affecting_play = self.settings.affecting_play();
+        if self.world.state.settings != affecting_play {
+            self.world.state.settings = affecting_play;
+            self.running(Origin::Game).0.fire(&SettingChanged(key.to_lowercase()))?;
+        }
+        Ok(())
+    }
+
+    fn decode(&self, snapshot: &Snapshot) -> Result<World> {
+        let game = (self.blueprint.decode)(&snapshot.game, &self.assets)?;
+        Ok(World { game, state: packed::decode(&snapshot.engine)? })
+    }
+
+    fn check_copy(&self, mut copy: World, input: &TickInput) -> Result {
+        let (handlers, assets, effects) = (&self.handlers, &self.assets, &mut Effects::default());
+        Running { world: &mut copy, handlers, assets, effects, origin: Origin::Game }
+            .advance(input, &LiveJobs::default())?;
+        if copy.hash()? == self.hash()? {
+            return Ok(());
+        }
+        let way_out = "look for state that serde skips, an unordered map, or a use of the wall clock";
+        Err(format!("sync test failed at tick {}: a restored copy ended differently; {way_out}", self.tick())
+            .into())
+    }
+}

@@ -1,0 +1,142 @@
+use std::{
+    any::{Any, TypeId},
+    marker::PhantomData,
+};
+
+use fusee_assets::Assets;
+use fusee_base::{Result, short_type_name};
+use fusee_console::{Setting, Settings, Signature};
+use fusee_input::{Bindings, View};
+use fusee_math::Random;
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{
+    Clocks, Event, Events, Finished, Flags, Flow, Job, Loader, Profile, Reply, Subscription, Tick, TickJobs,
+    Timers, Window,
+    handlers::{EventKind, Handlers, JobKind},
+    state::EngineState,
+};
+
+pub(crate) struct SetupParts<'a> {
+    pub state: &'a mut EngineState,
+    pub assets: &'a Assets,
+    pub bindings: &'a mut Bindings,
+    pub settings: &'a mut Settings,
+    pub handlers: &'a mut Handlers,
+    pub flags: &'a Flags,
+    pub profile: &'a Profile,
+}
+
+/// What [`Application::new`](crate::Application::new) can reach. Its fields borrow separately.
+///
+/// Handlers are registered here and nowhere else. They must keep no state of their own, since only
+/// the game's struct is saved: pass methods of the game, or closures that capture nothing.
+pub struct Setup<'a, G> {
+    /// Binds keys and buttons to actions.
+    pub input: &'a mut Bindings,
+    /// Seeded random numbers.
+    pub random: &'a mut Random,
+    /// Game time.
+    pub clocks: &'a mut Clocks,
+    /// Fires events later.
+    pub timers: &'a mut Timers,
+    /// Fires events, which reach their handlers in the first tick.
+    pub events: &'a mut Events,
+    /// Work on other threads.
+    pub jobs: TickJobs<'a>,
+    /// Images, meshes, materials and models.
+    pub assets: Loader<'a>,
+    /// The mouse pointer.
+    pub window: &'a mut Window,
+    /// The size and density that the view starts with.
+    pub view: View,
+    /// The game's own command-line flags.
+    pub flags: &'a Flags,
+    /// What earlier runs stored for this player.
+    pub profile: &'a Profile,
+    settings: &'a mut Settings,
+    handlers: &'a mut Handlers,
+    game: PhantomData<G>,
+}
+
+impl<'a, G: 'static> Setup<'a, G> {
+    pub(crate) fn new(
+        SetupParts { state, assets, bindings, settings, handlers, flags, profile }: SetupParts<'a>,
+    ) -> Self {
+        Self {
+            input: bindings,
+            random: &mut state.random,
+            clocks: &mut state.clocks,
+            timers: &mut state.timers,
+            events: &mut state.events,
+            jobs: TickJobs { state: &mut state.jobs, threads: assets.jobs() },
+            assets: Loader { state: &mut state.assets, store: assets },
+            window: &mut state.window,
+            view: state.input.view(),
+            flags,
+            profile,
+            settings,
+            handlers,
+            game: PhantomData,
+        }
+    }
+
+    /// Calls `handler` with each event of its type, after the handlers that subscribed before it.
+    pub fn subscribe<E: Event, F: Into<Flow>>(
+        &mut self,
+        handler: impl Fn(&mut G, &mut Tick, &E) -> F + Copy + 'static,
+    ) -> Subscription {
+        let kind = EventKind {
+            name: short_type_name::<E>(),
+            type_id: TypeId::of::<E>(),
+            unpack: |event| Ok(Box::new(event.unpack::<E>()?)),
+            handlers: Vec::new(),
+        };
+        let erased = move |game: &mut dyn Any, tick: &mut Tick, event: &dyn Any| {
+            handler(typed(game), tick, event.downcast_ref().expect(MATCHED)).into()
+        };
+        self.handlers.subscribe(kind, Box::new(erased))
+    }
+
+    /// Calls `handler` on the main thread, in a tick, whenever a job of its type has finished.
+    pub fn on_finished<J: Job>(&mut self, handler: impl Fn(&mut G, &mut Tick, Finished<J>) + Copy + 'static) {
+        self.handlers.add_job(JobKind {
+            name: short_type_name::<J>(),
+            type_id: TypeId::of::<J>(),
+            run: |job, context| Ok(Box::new(job.unpack::<J>()?.run(context))),
+            handler: Box::new(move |game, tick, id, result| {
+                let result = result.map(|output| *output.downcast().expect(MATCHED));
+                handler(typed(game), tick, Finished { id, result });
+            }),
+        });
+    }
+
+    /// Adds a console command whose arguments are the fields of a struct, or `()` for none.
+    ///
+    /// `declaration` is its name, then any defaults (`"spawn count=1"`), then `field...` if that
+    /// field takes all the remaining words (`"say text..."`). `Option` fields can be left out.
+    pub fn command<A: DeserializeOwned, R: Reply>(
+        &mut self,
+        declaration: &str,
+        help: &str,
+        handler: impl Fn(&mut G, &mut Tick, A) -> R + Copy + 'static,
+    ) {
+        self.handlers.add_command(
+            Signature::new::<A>(declaration, help),
+            Box::new(move |game, tick, signature, line| {
+                handler(typed(game), tick, signature.arguments(line)?).into_reply()
+            }),
+        );
+    }
+
+    /// Declares a setting, and gives its value from the files and flags, or its default.
+    pub fn setting<T: Serialize + DeserializeOwned>(&mut self, setting: &Setting<T>) -> Result<T> {
+        self.settings.declare(setting)
+    }
+}
+
+const MATCHED: &str = "handlers are looked up by this type";
+
+fn typed<G: 'static>(game: &mut dyn Any) -> &mut G {
+    game.downcast_mut().expect(MATCHED)
+}

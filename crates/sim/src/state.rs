@@ -1,0 +1,63 @@
+use fusee_base::{Result, StableHasher};
+use fusee_console::SettingValues;
+use fusee_input::Input;
+use fusee_math::{Now, Random};
+use serde::{Deserialize, Serialize};
+
+use crate::{Clocks, Events, Timers, jobs::JobState, loading::LoadingState};
+
+/// What the mouse pointer does over the window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cursor {
+    /// It is shown.
+    #[default]
+    Free,
+    /// It is not shown.
+    Hidden,
+    /// It is not shown and cannot leave, as mouse look needs. Losing focus frees it for the while.
+    Grabbed,
+}
+
+/// What the game wants of its window. Size, title, full screen and the like are settings.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Window {
+    /// What the mouse pointer does.
+    pub cursor: Cursor,
+}
+
+/// The engine's share of a game's state.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct EngineState {
+    pub tick: Now,
+    pub random: Random,
+    pub input: Input,
+    pub clocks: Clocks,
+    pub timers: Timers,
+    pub events: Events,
+    pub jobs: JobState,
+    pub assets: LoadingState,
+    /// Jobs and assets that finished since there were last none unfinished.
+    pub work_done: usize,
+    pub settings: SettingValues,
+    pub window: Window,
+}
+
+impl EngineState {
+    pub fn hash(&self, hasher: &mut StableHasher) -> Result {
+        let Self { tick, random, input, clocks, timers, events, jobs, assets, work_done, settings, window } =
+            self;
+        hasher.add(&(
+            tick,
+            random,
+            input.hashed(),
+            clocks,
+            timers,
+            events,
+            jobs,
+            assets,
+            work_done,
+            settings,
+            window,
+        ))
+    }
+}

@@ -1,0 +1,76 @@
+use fusee_console::SettingValues;
+use fusee_input::Input;
+use fusee_math::{Now, Random};
+
+use crate::{
+    Beats, ClockId, Clocks, Events, Loader, Origin, ProfileChanges, Progress, TickJobs, Timers, Window,
+};
+
+/// What a tick, a command or an event's handler can reach. Its fields borrow separately.
+pub struct Tick<'a> {
+    /// The number of this tick, from 1. In a command, that of the last one.
+    pub now: Now,
+    /// The seconds that this tick stands for, on the main clock.
+    pub dt: f32,
+    /// In a command, where its line came from.
+    pub origin: Origin,
+    /// Actions, keys, the mouse and typed text.
+    pub input: &'a Input,
+    /// Seeded random numbers.
+    pub random: &'a mut Random,
+    /// Game time.
+    pub clocks: &'a mut Clocks,
+    /// Fires events later.
+    pub timers: &'a mut Timers,
+    /// Fires events now.
+    pub events: &'a mut Events,
+    /// Work on other threads.
+    pub jobs: TickJobs<'a>,
+    /// Images, meshes, materials and models.
+    pub assets: Loader<'a>,
+    /// The settings that affect play.
+    pub settings: &'a SettingValues,
+    /// The mouse pointer.
+    pub window: &'a mut Window,
+    /// What outlasts this run.
+    pub profile: &'a mut ProfileChanges,
+    pub(crate) work_done: usize,
+    pub(crate) quit: &'a mut bool,
+    pub(crate) lines: &'a mut Vec<String>,
+}
+
+impl Tick<'_> {
+    /// The beats of a further rate that fall in this tick: `for dt in tick.every(10.0) { … }`.
+    pub fn every(&self, hertz: f32) -> Beats {
+        self.clocks[ClockId::MAIN].every(hertz)
+    }
+
+    /// The time on the main clock.
+    pub fn seconds(&self) -> f64 {
+        self.clocks[ClockId::MAIN].seconds()
+    }
+
+    /// How far jobs and assets have come, for a loading screen.
+    pub fn progress(&self) -> Progress {
+        let unfinished = self.jobs.unfinished().len() + self.assets.state.loading.len();
+        Progress { done: self.work_done, total: self.work_done + unfinished }
+    }
+
+    /// Ends the game after this tick.
+    pub fn quit(&mut self) {
+        *self.quit = true;
+    }
+
+    /// Runs console lines after this tick, such as `set window.fullscreen borderless`.
+    ///
+    /// Pass text that a player wrote through `quote` before it goes into a line.
+    pub fn run(&mut self, lines: impl Into<String>) {
+        self.lines.push(lines.into());
+    }
+}
+
+impl AsRef<Now> for Tick<'_> {
+    fn as_ref(&self) -> &Now {
+        &self.now
+    }
+}

@@ -1,0 +1,39 @@
+use fusee_assets::SourceId;
+use fusee_console::Line;
+use fusee_input::InputEvent;
+use serde::{Deserialize, Serialize};
+
+use crate::{JobId, Origin};
+
+/// Something that changes the game between two ticks.
+// Recordings store the position in this list, so new kinds go at its end.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Order {
+    /// Runs one of the game's commands.
+    Command(Origin, Line),
+    /// Changes the setting with this key to what this text stands for.
+    Set(String, String),
+}
+
+/// All that reaches a game from outside for one tick.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TickInput {
+    /// Carried out first, in order.
+    pub orders: Vec<Order>,
+    /// What the players and the window did since the last tick.
+    pub events: Vec<InputEvent>,
+    /// The jobs whose handlers this tick calls. It waits for any that is still running.
+    pub finished_jobs: Vec<JobId>,
+    /// The assets that count as ready from this tick on.
+    pub ready_assets: Vec<SourceId>,
+}
+
+impl TickInput {
+    /// Empties it, keeping its memory.
+    pub fn clear(&mut self) {
+        self.orders.clear();
+        self.events.clear();
+        self.finished_jobs.clear();
+        self.ready_assets.clear();
+    }
+}

@@ -1,0 +1,172 @@
+use std::any::Any;
+
+use fusee_assets::Assets;
+use fusee_base::{Result, StableHasher, unknown_name};
+use fusee_console::Line;
+use fusee_input::InputEvent;
+use fusee_jobs::{JobError, Jobs};
+
+use crate::{
+    ClockId, CloseRequested, Effects, FileDropped, Flow, FocusChanged, JobId, Loader, Origin, PointerMoved,
+    Pressed, Released, Resized, Scrolled, TICK_RATE, TextTyped, Tick, TickInput, TickJobs, application::Game,
+    handlers::Handlers, live_jobs::LiveJobs, state::EngineState,
+};
+
+/// More events than this from one cause mean that handlers fire each other without end.
+const EVENT_LIMIT: usize = 1_000_000;
+
+/// All that a snapshot holds.
+pub struct World {
+    pub game: Box<dyn Game>,
+    pub state: EngineState,
+}
+
+impl World {
+    pub fn hash(&self) -> Result<u64> {
+        let mut hasher = StableHasher::default();
+        self.state.hash(&mut hasher)?;
+        self.game.hash(&mut hasher)?;
+        Ok(hasher.finish())
+    }
+}
+
+/// A world with what it takes to run the game's code on it.
+pub struct Running<'a> {
+    pub world: &'a mut World,
+    pub handlers: &'a Handlers,
+    pub assets: &'a Assets,
+    pub effects: &'a mut Effects,
+    pub origin: Origin,
+}
+
+impl Running<'_> {
+    /// One tick: input, finished work and timers reach their handlers, and then the game ticks.
+    pub fn advance(&mut self, input: &TickInput, live_jobs: &LiveJobs) -> Result {
+        let state = &mut self.world.state;
+        state.tick.0 += 1;
+        state.clocks.advance(state.settings.get(&TICK_RATE));
+        state.input.begin_tick(&input.events);
+        let due_timers = state.timers.advance(&state.clocks);
+        if state.jobs.unfinished.is_empty() && state.assets.loading.is_empty() {
+            state.work_done = 0;
+        }
+        for id in input.ready_assets.iter().filter(|id| state.assets.loading.remove(id)) {
+            self.assets.wait_for(*id);
+            state.assets.loaded.insert(*id);
+            state.work_done += 1;
+        }
+        self.deliver_queued()?;
+        input.events.iter().try_for_each(|event| self.announce(event))?;
+        input.finished_jobs.iter().try_for_each(|&id| self.finish_job(id, live_jobs))?;
+        for timer in due_timers {
+            self.world.state.timers.go_off(timer, &mut self.world.state.events);
+            self.deliver_queued()?;
+        }
+        self.call(|game, tick| game.tick(tick));
+        self.deliver_queued()
+    }
+
+    pub fn command(&mut self, line: &Line) -> Result<String> {
+        let commands = &self.handlers.commands;
+        let unknown = || unknown_name("command", &line.name, commands.keys().map(String::as_str));
+        let command = commands.get(&line.name).ok_or_else(unknown)?;
+        let reply = self.call(|game, tick| (command.handler)(game, tick, &command.signature, line));
+        self.deliver_queued()?;
+        reply
+    }
+
+    /// Hands an event of the engine's to its handlers, and then any that they fire.
+    pub fn fire(&mut self, event: &dyn Any) -> Result<Flow> {
+        let flow = self.deliver(event);
+        self.deliver_queued().map(|()| flow)
+    }
+
+    pub fn call<T>(&mut self, code: impl FnOnce(&mut dyn Game, &mut Tick) -> T) -> T {
+        let World { game, state } = &mut *self.world;
+        let mut tick = Tick {
+            now: state.tick,
+            dt: state.clocks[ClockId::MAIN].dt(),
+            origin: self.origin,
+            input: &state.input,
+            random: &mut state.random,
+            clocks: &mut state.clocks,
+            timers: &mut state.timers,
+            events: &mut state.events,
+            jobs: TickJobs { state: &mut state.jobs, threads: self.assets.jobs() },
+            assets: Loader { state: &mut state.assets, store: self.assets },
+            settings: &state.settings,
+            window: &mut state.window,
+            profile: &mut self.effects.profile,
+            work_done: state.work_done,
+            quit: &mut self.effects.quit,
+            lines: &mut self.effects.lines,
+        };
+        code(game.as_mut(), &mut tick)
+    }
+
+    fn announce(&mut self, event: &InputEvent) -> Result {
+        match *event {
+            InputEvent::Action { .. } | InputEvent::Motion(_) => return Ok(()),
+            InputEvent::Pressed(control) => self.fire(&Pressed(control))?,
+            InputEvent::Released(control) => self.fire(&Released(control))?,
+            InputEvent::Text(ref text) => self.fire(&TextTyped(text.clone()))?,
+            InputEvent::Pointer(pixel) => self.fire(&PointerMoved(pixel))?,
+            InputEvent::Scroll(notches) => self.fire(&Scrolled(notches))?,
+            InputEvent::Resized(view) => self.fire(&Resized(view))?,
+            InputEvent::Focus(focused) => self.fire(&FocusChanged(focused))?,
+            InputEvent::FileDropped(ref path) => self.fire(&FileDropped(path.clone()))?,
+            InputEvent::CloseRequested => {
+                let flow = self.fire(&CloseRequested)?;
+                self.effects.quit |= flow == Flow::Pass;
+                flow
+            }
+        };
+        Ok(())
+    }
+
+    fn finish_job(&mut self, id: JobId, live_jobs: &LiveJobs) -> Result {
+        let Some(job) = self.world.state.jobs.unfinished.remove(&id) else { return Ok(()) };
+        let kind = self.handlers.job(&job)?;
+        let output = match live_jobs.task(id) {
+            Some(task) => task.retrieve(),
+            None => Jobs::default().spawn(kind.work(&job, self.assets)).retrieve(),
+        };
+        let result: Result<_, JobError> = match output {
+            Ok(unpacked) => Ok(unpacked?),
+            Err(error) => Err(error),
+        };
+        self.world.state.work_done += 1;
+        self.call(|game, tick| (kind.handler)(game, tick, id, result));
+        self.deliver_queued()
+    }
+
+    fn deliver_queued(&mut self) -> Result {
+        let mut delivered = 0;
+        while let Some(event) = self.world.state.events.queue.pop_front() {
+            delivered += 1;
+            if delivered > EVENT_LIMIT {
+                self.world.state.events.queue.clear();
+                let cause = "a handler probably fires the event that it handles";
+                return Err(
+                    format!("over {EVENT_LIMIT} events at once, the last a {}: {cause}", event.kind).into()
+                );
+            }
+            if let Some(kind) = self.handlers.events.iter().find(|kind| event.is(&kind.name, kind.type_id)) {
+                self.deliver(&*(kind.unpack)(&event)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn deliver(&mut self, event: &dyn Any) -> Flow {
+        let kind = self.handlers.events.iter().find(|kind| kind.type_id == event.type_id());
+        for (subscription, handler) in kind.iter().flat_map(|kind| &kind.handlers) {
+            if self.world.state.events.is_subscribed(*subscription)
+                && self.call(|game, tick| handler(game, tick, event)) == Flow::Consume
+            {
+                return Flow::Consume;
+            }
+        }
+        Flow::Pass
+    }
+}
