@@ -1,0 +1,193 @@
+use std::{collections::VecDeque, sync::Arc};
+
+use fusee_assets::Image;
+use fusee_base::Result;
+use fusee_math::UVec2;
+use fusee_scene::Frame;
+
+use crate::{
+    AdapterInfo, FrameCounts,
+    gpu::{Gpu, new_instance},
+    painter::Painter,
+    picture,
+    screen::Screen,
+    targets::Derived,
+};
+
+/// How far the CPU may run ahead of the GPU offscreen, as a swap chain would allow.
+const FRAMES_IN_FLIGHT: usize = 2;
+
+/// The player's choices about drawing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RenderOptions {
+    /// `auto`, an adapter's number or a part of its name.
+    pub adapter: String,
+    /// Smooths edges with four samples a pixel.
+    pub msaa: bool,
+    /// Lets glowing things light up their surroundings.
+    pub bloom: bool,
+    /// Waits for the display between frames.
+    pub vsync: bool,
+}
+
+impl Default for RenderOptions {
+    fn default() -> Self {
+        Self { adapter: "auto".into(), msaa: true, bloom: true, vsync: true }
+    }
+}
+
+/// What became of a frame for the window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presented {
+    /// It is on its way to the screen.
+    Shown,
+    /// It was dropped, but the next one should work.
+    Skipped,
+    /// Nothing of the window can be seen; try again in a while.
+    Hidden,
+}
+
+/// What is made anew when the device is lost or another adapter is chosen.
+struct Device {
+    painter: Painter,
+    offscreen: Derived<UVec2, wgpu::TextureView>,
+    in_flight: VecDeque<wgpu::SubmissionIndex>,
+}
+
+impl From<Gpu> for Device {
+    fn from(gpu: Gpu) -> Self {
+        Self { painter: Painter::new(gpu), offscreen: Derived::default(), in_flight: VecDeque::new() }
+    }
+}
+
+/// Draws frames, to a window or offscreen. It gets over the loss of its surface or device by itself.
+pub struct Renderer {
+    screen: Option<Screen>,
+    device: Device,
+    instance: wgpu::Instance,
+    options: RenderOptions,
+}
+
+impl Renderer {
+    /// Opens a GPU, for drawing offscreen.
+    pub fn new(options: RenderOptions) -> Result<Self> {
+        Self::open(options, None)
+    }
+
+    /// Opens a GPU that can draw to this window too.
+    pub fn for_window(options: RenderOptions, window: Arc<dyn wgpu::DisplayAndWindowHandle>) -> Result<Self> {
+        Self::open(options, Some(Screen::new(window)))
+    }
+
+    fn open(options: RenderOptions, mut screen: Option<Screen>) -> Result<Self> {
+        let instance = new_instance();
+        let surface = screen.as_mut().map(|screen| screen.surface(&instance)).transpose()?;
+        let device = Gpu::open(&instance, &options.adapter, surface)?.into();
+        Ok(Self { screen, device, instance, options })
+    }
+
+    /// Applies new choices. If the new adapter cannot be opened, nothing changes.
+    pub fn set_options(&mut self, options: RenderOptions) -> Result {
+        if options.adapter != self.options.adapter {
+            self.reopen(&options.adapter)?;
+        }
+        self.options = options;
+        Ok(())
+    }
+
+    /// Draws a frame to the window.
+    pub fn present(&mut self, frame: &Frame) -> Result<Presented> {
+        if frame.view.size.min_element() == 0 {
+            return Ok(Presented::Hidden);
+        }
+        self.prepare(frame)?;
+        let screen = self.screen.as_mut().ok_or("this renderer has no window")?;
+        let painter = &mut self.device.painter;
+        let texture =
+            match screen.next_texture(&self.instance, &painter.gpu, frame.view.size, self.options.vsync)? {
+                Ok(texture) => texture,
+                Err(reason) => return Ok(reason),
+            };
+        painter.paint(frame, &texture.texture.create_view(&Default::default()), &self.options)?;
+        painter.gpu.queue.present(texture);
+        Ok(Presented::Shown)
+    }
+
+    /// Draws a frame to a texture of the renderer's own, with no more than two frames unfinished.
+    pub fn draw_offscreen(&mut self, frame: &Frame) -> Result {
+        self.draw_to_own_texture(frame).map(drop)
+    }
+
+    /// Draws a frame and waits for its pixels.
+    pub fn picture(&mut self, frame: &Frame) -> Result<Image> {
+        let mut attempt = || self.draw_to_own_texture(frame).and_then(|view| self.read(view.texture()));
+        // A lost device shows only once it is used.
+        attempt().or_else(|_| attempt())
+    }
+
+    /// Draws a frame to a texture of [`device`](Self::device), of the frame's size and any colour format.
+    pub fn draw_to(&mut self, frame: &Frame, texture: &wgpu::Texture) -> Result {
+        self.prepare(frame)?;
+        self.device.painter.paint(frame, &texture.create_view(&Default::default()), &self.options).map(drop)
+    }
+
+    /// Waits for the GPU, and gives what an RGBA texture of 8 bits a channel holds.
+    pub fn read(&self, texture: &wgpu::Texture) -> Result<Image> {
+        picture::read(&self.device.painter.gpu, texture)
+    }
+
+    /// The device that it draws with, until that is lost.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.device.painter.gpu.device
+    }
+
+    /// The GPU that it draws with.
+    pub fn adapter(&self) -> AdapterInfo {
+        self.device.painter.gpu.adapter.get_info().into()
+    }
+
+    /// How much work the last frame was.
+    pub fn counts(&self) -> FrameCounts {
+        self.device.painter.counts
+    }
+
+    fn draw_to_own_texture(&mut self, frame: &Frame) -> Result<wgpu::TextureView> {
+        self.prepare(frame)?;
+        let Device { painter, offscreen, in_flight } = &mut self.device;
+        let view = offscreen.get(frame.view.size, |&size| picture::new_texture(&painter.gpu, size));
+        in_flight.push_back(painter.paint(frame, view, &self.options)?);
+        if in_flight.len() > FRAMES_IN_FLIGHT {
+            // A failure here means a lost device, which the next frame replaces.
+            _ = painter
+                .gpu
+                .device
+                .poll(wgpu::PollType::Wait { submission_index: in_flight.pop_front(), timeout: None });
+        }
+        Ok(view.clone())
+    }
+
+    fn prepare(&mut self, frame: &Frame) -> Result {
+        // The news of a loss arrives when the device is polled.
+        _ = self.device().poll(wgpu::PollType::Poll);
+        if self.device.painter.gpu.is_lost() {
+            tracing::warn!("the GPU device was lost; opening it again");
+            self.reopen(&self.options.adapter.clone())?;
+        }
+        let (size, limit) = (frame.view.size, self.device.painter.gpu.limits.max_texture_dimension_2d);
+        if size.min_element() == 0 || size.max_element() > limit {
+            return Err(format!(
+                "cannot draw a picture of {}x{}; this GPU takes 1 to {limit} a side",
+                size.x, size.y
+            )
+            .into());
+        }
+        Ok(())
+    }
+
+    fn reopen(&mut self, adapter: &str) -> Result {
+        self.screen.iter_mut().for_each(Screen::forget_surface);
+        let surface = self.screen.as_mut().map(|screen| screen.surface(&self.instance)).transpose()?;
+        self.device = Gpu::open(&self.instance, adapter, surface)?.into();
+        Ok(())
+    }
+}

@@ -1,0 +1,72 @@
+use std::collections::{BTreeMap, btree_map};
+
+/// Over this many bytes, or this many entries, a cache drops all that is idle.
+const BYTE_BUDGET: u64 = 512 << 20;
+const ENTRY_BUDGET: usize = 8192;
+/// Frames without use that make an entry idle.
+const IDLE_FRAMES: u64 = 120;
+
+struct Entry<V> {
+    value: V,
+    bytes: u64,
+    last_used: u64,
+}
+
+/// Things on the GPU, by the asset that they were made from.
+pub struct Cache<K, V> {
+    entries: BTreeMap<K, Entry<V>>,
+    bytes: u64,
+    frame: u64,
+}
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self { entries: BTreeMap::new(), bytes: 0, frame: 0 }
+    }
+}
+
+impl<K: Ord, V> Cache<K, V> {
+    /// `make` gives the value and its size, or `None` while its asset is still loading.
+    pub fn get_or_make(&mut self, key: K, make: impl FnOnce() -> Option<(V, u64)>) -> Option<&V> {
+        let entry = match self.entries.entry(key) {
+            btree_map::Entry::Occupied(entry) => entry.into_mut(),
+            btree_map::Entry::Vacant(entry) => {
+                let (value, bytes) = make()?;
+                self.bytes += bytes;
+                entry.insert(Entry { value, bytes, last_used: 0 })
+            }
+        };
+        entry.last_used = self.frame;
+        Some(&entry.value)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    pub fn end_frame(&mut self) {
+        self.frame += 1;
+        let is_over_budget = self.bytes > BYTE_BUDGET || self.entries.len() > ENTRY_BUDGET;
+        if is_over_budget && self.frame.is_multiple_of(IDLE_FRAMES / 4) {
+            self.entries.retain(|_, entry| entry.last_used + IDLE_FRAMES > self.frame);
+            self.bytes = self.entries.values().map(|entry| entry.bytes).sum();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn over_budget_the_idle_go_and_the_used_stay() {
+        let mut cache = Cache::default();
+        cache.get_or_make("idle", || Some(((), BYTE_BUDGET)));
+        let mut uploads = 0;
+        for _ in 0..2 * IDLE_FRAMES {
+            cache.get_or_make("used", || Some(((), 7)).inspect(|_| uploads += 1));
+            cache.end_frame();
+        }
+        assert_eq!((cache.bytes(), uploads), (7, 1));
+    }
+}

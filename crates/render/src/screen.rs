@@ -1,0 +1,87 @@
+use std::sync::Arc;
+
+use fusee_base::{Context, Result};
+use fusee_math::UVec2;
+use wgpu::{CurrentSurfaceTexture, TextureFormat};
+
+use crate::{Presented, gpu::Gpu};
+
+/// A window's surface, which is configured and made anew as needed.
+pub struct Screen {
+    window: Arc<dyn wgpu::DisplayAndWindowHandle>,
+    surface: Option<wgpu::Surface<'static>>,
+    /// The size and the vsync that the surface has.
+    configured: Option<(UVec2, bool)>,
+}
+
+impl Screen {
+    pub fn new(window: Arc<dyn wgpu::DisplayAndWindowHandle>) -> Self {
+        Self { window, surface: None, configured: None }
+    }
+
+    pub fn surface(&mut self, instance: &wgpu::Instance) -> Result<&wgpu::Surface<'static>> {
+        let surface = match self.surface.take() {
+            Some(surface) => surface,
+            None => instance.create_surface(self.window.clone()).about(
+                "the GPU cannot draw to the window; install a Vulkan driver (on Debian or Ubuntu: \
+                 `apt install libvulkan1 mesa-vulkan-drivers`)",
+            )?,
+        };
+        Ok(self.surface.insert(surface))
+    }
+
+    pub fn forget_surface(&mut self) {
+        (self.surface, self.configured) = (None, None);
+    }
+
+    /// The texture to draw the next frame on, or why there is none.
+    pub fn next_texture(
+        &mut self,
+        instance: &wgpu::Instance,
+        gpu: &Gpu,
+        size: UVec2,
+        vsync: bool,
+    ) -> Result<Result<wgpu::SurfaceTexture, Presented>> {
+        let needs_configuring = self.configured.replace((size, vsync)) != Some((size, vsync));
+        let surface = self.surface(instance)?;
+        if needs_configuring {
+            let Some(config) = surface.get_default_config(&gpu.adapter, size.x, size.y) else {
+                self.forget_surface();
+                return Ok(Err(Presented::Hidden));
+            };
+            let format =
+                best_format(&surface.get_capabilities(&gpu.adapter).formats).unwrap_or(config.format);
+            let present_mode = if vsync { wgpu::PresentMode::Fifo } else { wgpu::PresentMode::AutoNoVsync };
+            surface.configure(&gpu.device, &wgpu::SurfaceConfiguration { format, present_mode, ..config });
+            // A window can change or go between asking and configuring.
+            if let Err(error) = gpu.check() {
+                tracing::debug!("{error}");
+                self.forget_surface();
+                return Ok(Err(Presented::Hidden));
+            }
+        }
+        Ok(match surface.get_current_texture() {
+            // The cause that configuring again would mend is a new size, and that is noticed above.
+            CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => {
+                Ok(texture)
+            }
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => Err(Presented::Hidden),
+            CurrentSurfaceTexture::Outdated => {
+                self.configured = None;
+                Err(Presented::Skipped)
+            }
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
+                self.forget_surface();
+                Err(Presented::Skipped)
+            }
+        })
+    }
+}
+
+/// An sRGB format saves the pass that encodes for any other.
+fn best_format(offered: &[TextureFormat]) -> Option<TextureFormat> {
+    use TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgba8Unorm, Rgba8UnormSrgb};
+    [Bgra8UnormSrgb, Rgba8UnormSrgb, Bgra8Unorm, Rgba8Unorm]
+        .into_iter()
+        .find(|format| offered.contains(format))
+}
