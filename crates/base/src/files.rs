@@ -46,6 +46,10 @@ pub fn text_of(bytes: &[u8]) -> Result<&str> {
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result {
     // Renaming onto a link would replace the link and leave its target stale.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    // Renaming would also replace a device or a pipe, such as /dev/null.
+    if fs::metadata(&target).is_ok_and(|metadata| !metadata.is_file()) {
+        return fs::write(&target, bytes).about(format_args!("{}: cannot write", path.display()));
+    }
     let mut draft = target.clone().into_os_string();
     draft.push(format!(".{}.part", std::process::id()));
     let write = || {

@@ -1,9 +1,9 @@
 use std::{ops::Range, path::Path};
 
-use fusee_base::{Context, Error, Result, UsageError, files};
+use fusee_base::{Context, Result, UsageError, files};
 use toml::de::{DeTable, DeValue};
 
-use crate::Value;
+use crate::{Value, toml_text::Places};
 
 /// What a fault in a [`Layer`] leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub(crate) struct Entry {
 #[derive(Clone, Debug)]
 pub struct Layer {
     pub(crate) entries: Vec<Entry>,
-    strictness: Strictness,
+    pub(crate) strictness: Strictness,
 }
 
 impl Layer {
@@ -63,15 +63,9 @@ impl Layer {
 }
 
 fn entries_of(text: &str, path: &Path) -> Result<Vec<Entry>> {
-    let line_starts: Vec<_> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-    let place = |offset: usize| {
-        let line = line_starts.partition_point(|&start| start <= offset);
-        let column = text.get(line_starts[line - 1]..offset).map_or(0, |before| before.chars().count()) + 1;
-        format!("{}:{line}:{column}", path.display())
-    };
-    let root = DeTable::parse(text).map_err(|error| {
-        Error::from(format!("{}: {}", place(error.span().unwrap_or_default().start), error.message()))
-    })?;
+    let places = Places::new(path.display(), text);
+    let place = |offset| places.at(offset);
+    let root = DeTable::parse(text).map_err(|error| places.explain(&error))?;
     let mut entries = Vec::new();
     let mut tables = vec![(String::new(), root.get_ref())];
     while let Some((prefix, table)) = tables.pop() {

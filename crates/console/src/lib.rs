@@ -7,6 +7,7 @@ mod probe;
 mod setting;
 mod settings;
 mod signature;
+mod toml_text;
 mod value;
 
 pub use kind::Kind;
@@ -15,4 +16,5 @@ pub use line::{Line, SyntaxError, Word, parse_lines, quote};
 pub use setting::{Setting, SettingValues};
 pub use settings::{Declared, Settings};
 pub use signature::{Parameter, Signature};
+pub use toml_text::from_toml;
 pub use value::Value;

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use fusee_base::{Context, Result, unknown_name};
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Kind, Layer, Setting, SettingValues, Value, probe};
+use crate::{Kind, Layer, Setting, SettingValues, Strictness, Value, probe};
 
 /// What is known of a declared setting, apart from its value.
 #[derive(Clone, Debug)]
@@ -20,6 +20,8 @@ pub struct Declared {
     pub affects_play: bool,
     /// Whether a change goes into the player's file.
     pub saved: bool,
+    /// Whether its first value came from a layer whose faults are only warned of.
+    pub forgiving: bool,
 }
 
 /// Every setting of a game and of the engine.
@@ -50,17 +52,17 @@ impl Settings {
             Ok((kind, kind.parse(&Value::of(&setting.default)?.ok_or(unfit)?.to_string())?))
         };
         let (kind, default) = checked().about(format_args!("setting {key:?}"))?;
-        let mut value = default.clone();
+        let (mut value, mut forgiving) = (default.clone(), false);
         for layer in &self.layers {
             for entry in layer.entries.iter().filter(|entry| entry.key == key) {
                 match kind.parse(&entry.text) {
-                    Ok(given) => value = given,
+                    Ok(given) => (value, forgiving) = (given, layer.strictness == Strictness::Warning),
                     Err(cause) => layer.complain(entry, &format!("{key} {cause}"))?,
                 }
             }
         }
         let typed = T::deserialize(&value).about(key)?;
-        self.declared.insert(key, Declared { key, kind, default, help, affects_play, saved });
+        self.declared.insert(key, Declared { key, kind, default, help, affects_play, saved, forgiving });
         self.store(key, value);
         Ok(typed)
     }

@@ -1,1 +1,54 @@
+//! Fusee is a code-first 2D and 3D game engine. A game is a struct that implements
+//! [`Application`](sim::Application); [`run`] plays it, and a [`Harness`] tests it.
 
+mod harness;
+
+use std::process::ExitCode;
+
+pub use fusee_assets as assets;
+pub use fusee_base::{Context, Error, Id, Pool, Result, UsageError, files};
+pub use fusee_console as console;
+pub use fusee_host::{Config, Flag};
+pub use fusee_input as input;
+pub use fusee_jobs as jobs;
+pub use fusee_math as math;
+pub use fusee_render as render;
+pub use fusee_scene as scene;
+pub use fusee_sim as sim;
+pub use harness::Harness;
+pub use serde_json as json;
+pub use tracing as log;
+
+/// What most games need.
+pub mod prelude {
+    pub use std::{
+        f32::consts::{PI, TAU},
+        process::ExitCode,
+    };
+
+    pub use fusee_assets::{
+        Alpha, Assets, Builder, Handle, Image, Instance, Material, Mesh, Model, Recipe, Scenery, Texture,
+    };
+    pub use fusee_console::{Setting, from_toml, quote};
+    pub use fusee_input::{Axes, Control, Input, Key, MouseButton, View};
+    pub use fusee_math::{
+        Aabb, Blend, Color, IVec2, Mat4, Quat, Random, Rect, Smooth, Transform, UVec2, Vec2, Vec3, cos,
+        ivec2, sin, uvec2, vec2, vec3,
+    };
+    pub use fusee_scene::{
+        Ambient, Anchor, Camera2d, Camera3d, Canvas, Fit, Frame, Orbit, Repeat, Sprite, SpriteClip,
+        SpriteSheet, Stage, Sun, TextStyle, ToneMap, Vertex2d,
+    };
+    pub use fusee_sim::{
+        Application, ClockId, CloseRequested, Cursor, FileDropped, Finished, Flow, FocusChanged, Job,
+        JobContext, JobId, Origin, Progress, Setup, Status, Subscription, Tick, Timer,
+    };
+    pub use serde::{Deserialize, Serialize};
+
+    pub use crate::{Config, Context, Flag, Harness, Id, Pool, Result, log, math, run};
+}
+
+/// Runs a game, in a window or headless as its command line says, and gives the exit status.
+pub fn run<G: sim::Application>(config: Config) -> ExitCode {
+    fusee_host::run(sim::Blueprint::of::<G>(), config)
+}

@@ -1,1 +1,22 @@
+//! What stands between a game and the machine: flags, the window, the wall clock and the player's files.
 
+mod arguments;
+mod builtins;
+mod config;
+mod engine_settings;
+mod folders;
+mod graphics;
+mod headless;
+mod launch;
+mod log;
+mod pacing;
+mod part;
+mod player;
+mod run;
+mod script;
+mod session;
+mod window;
+
+pub use config::{Config, Flag};
+pub use run::run;
+pub use session::Session;

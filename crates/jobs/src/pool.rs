@@ -49,9 +49,8 @@ impl Jobs {
 
     /// With no workers, runs the queued jobs on this thread. Otherwise does nothing.
     pub fn run_if_no_workers(&self) {
-        while self.0.workers == 0 {
-            let Some(job) = lock(&self.0.queue).waiting.pop_front() else { break };
-            job.run();
+        if self.0.workers == 0 {
+            std::iter::from_fn(|| lock(&self.0.queue).waiting.pop_front()).for_each(|job| job.run());
         }
     }
 

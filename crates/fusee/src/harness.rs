@@ -1,0 +1,71 @@
+use std::marker::PhantomData;
+
+use fusee_assets::Image;
+use fusee_base::Result;
+use fusee_host::{Config, Session};
+use fusee_input::InputEvent;
+use fusee_render::Renderer;
+use fusee_sim::{Application, Blueprint, Runner};
+
+/// A game without a window, for tests and tools. It ticks only when told to, and touches no player's files.
+pub struct Harness<G> {
+    session: Session,
+    game: PhantomData<G>,
+}
+
+impl<G: Application> Harness<G> {
+    /// Starts the game. Give it flags, such as `--sync-test`, with [`Config::arguments`].
+    pub fn new(config: Config) -> Result<Self> {
+        Ok(Self { session: Session::headless(Blueprint::of::<G>(), config)?, game: PhantomData })
+    }
+
+    /// Runs console lines, and ticks while they `wait`. Gives what they print.
+    pub fn run(&mut self, lines: &str) -> Result<String> {
+        self.session.run(lines)
+    }
+
+    /// Runs one tick.
+    pub fn tick(&mut self) -> Result {
+        self.session.step()
+    }
+
+    /// Hands an event to the next tick, as a window would.
+    pub fn send(&mut self, event: InputEvent) {
+        self.session.receive(event);
+    }
+
+    /// The game's struct.
+    pub fn state(&self) -> &G {
+        self.runner().state()
+    }
+
+    /// What the `status` command prints.
+    pub fn status(&mut self) -> Result<serde_json::Value> {
+        Ok(serde_json::from_str(&self.run("status")?)?)
+    }
+
+    /// Whether the game has ended.
+    pub fn has_quit(&self) -> bool {
+        self.session.is_over()
+    }
+
+    /// The game as it looks now, once all that it draws has loaded.
+    pub fn picture(&mut self) -> Result<Image> {
+        self.session.picture()
+    }
+
+    /// Draws the same frame without waiting for its pixels, as a benchmark wants.
+    pub fn draw(&mut self) -> Result {
+        self.session.draw_offscreen()
+    }
+
+    /// The game's runner, with its hash, settings and assets.
+    pub fn runner(&self) -> &Runner {
+        self.session.runner()
+    }
+
+    /// The renderer, which this opens if need be.
+    pub fn renderer(&mut self) -> Result<&mut Renderer> {
+        self.session.renderer()
+    }
+}

@@ -1,0 +1,91 @@
+use fusee_base::Result;
+use fusee_input::{Control, InputEvent, Key, MouseButton};
+use fusee_math::{Vec2, vec2};
+use serde::Deserialize;
+
+use super::{Builtins, Call};
+
+#[derive(Deserialize)]
+struct Action {
+    action: String,
+    player: u8,
+}
+
+#[derive(Deserialize)]
+struct Axis {
+    action: String,
+    x: f32,
+    y: f32,
+    player: u8,
+}
+
+#[derive(Deserialize)]
+struct Pointer {
+    x: f32,
+    y: f32,
+}
+
+#[derive(Deserialize)]
+struct Click {
+    button: MouseButton,
+}
+
+#[derive(Deserialize)]
+struct Tap {
+    name: Key,
+}
+
+#[derive(Deserialize)]
+struct Scroll {
+    notches: f32,
+}
+
+#[derive(Deserialize)]
+struct Type {
+    text: String,
+}
+
+pub fn declare(builtins: &mut Builtins) -> Result {
+    builtins.action("press player=1", "Holds an action.", |call, Action { action, player }| {
+        act(call, &action, player, Vec2::X)
+    })?;
+    builtins.action("release player=1", "Lets go of an action.", |call, Action { action, player }| {
+        act(call, &action, player, Vec2::ZERO)
+    })?;
+    builtins.action(
+        "axis y=0 player=1",
+        "Holds an action at a value, no longer than 1.",
+        |call, axis: Axis| act(call, &axis.action, axis.player, vec2(axis.x, axis.y)),
+    )?;
+    builtins.action(
+        "pointer",
+        "Moves the pointer to a pixel, from the top left.",
+        |call, Pointer { x, y }| send(call, [InputEvent::Pointer(vec2(x, y))]),
+    )?;
+    builtins.action(
+        "click button=left",
+        "Presses and releases a mouse button.",
+        |call, Click { button }| tap(call, button.into()),
+    )?;
+    builtins.action(
+        "scroll",
+        "Turns the wheel; positive is away from the player.",
+        |call, Scroll { notches }| send(call, [InputEvent::Scroll(Vec2::Y * notches)]),
+    )?;
+    builtins.action("key", "Presses and releases a key.", |call, Tap { name }| tap(call, name.into()))?;
+    builtins.action("type text...", "Types text.", |call, Type { text }| send(call, [InputEvent::Text(text)]))
+}
+
+fn act(call: Call, action: &str, player: u8, value: Vec2) -> Result {
+    let event = call.session.runner.bindings.action_event(action, player, value)?;
+    send(call, [event])
+}
+
+fn tap(call: Call, control: Control) -> Result {
+    send(call, [InputEvent::Pressed(control), InputEvent::Released(control)])
+}
+
+fn send(call: Call, events: impl IntoIterator<Item = InputEvent>) -> Result {
+    events.into_iter().for_each(|event| call.session.receive(event));
+    Ok(())
+}

@@ -1,0 +1,20 @@
+use fusee_base::Result;
+use serde_json::{Value, json};
+
+use super::{Builtins, File};
+use crate::window;
+
+pub fn declare(builtins: &mut Builtins) -> Result {
+    builtins.action("screenshot", "Writes the current frame as a PNG.", |call, File { file }| {
+        call.session.picture()?.save(file)
+    })?;
+    builtins.query("adapters", "Lists the GPUs, as JSON.", |_, ()| {
+        let adapters = fusee_render::adapters().into_iter().enumerate().map(|(index, gpu)| {
+            json!({ "index": index, "name": gpu.name, "backend": gpu.backend, "kind": gpu.kind, "driver": gpu.driver })
+        });
+        Ok(Value::from_iter(adapters).to_string())
+    })?;
+    builtins.query("displays", "Lists the monitors with their modes, as JSON.", |call, ()| {
+        Ok(window::describe_displays(call.session.graphics.window.as_deref()).to_string())
+    })
+}

@@ -1,0 +1,104 @@
+use std::{ffi::OsString, panic::Location, path::PathBuf};
+
+use fusee_math::{UVec2, uvec2};
+use fusee_sim::TICK_RATE;
+
+/// What the engine needs to know before a game starts.
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub(crate) title: String,
+    pub(crate) about: String,
+    pub(crate) size: UVec2,
+    pub(crate) defaults: Vec<(String, String)>,
+    pub(crate) flags: Vec<Flag>,
+    pub(crate) assets: Option<PathBuf>,
+    pub(crate) arguments: Option<Vec<OsString>>,
+    /// The source file that made this, which leads to the game's package.
+    pub(crate) source_file: &'static str,
+}
+
+impl Config {
+    /// A game with this title, which also names the folders of the player's files.
+    #[track_caller]
+    pub fn new(title: &str) -> Self {
+        Self {
+            title: title.to_owned(),
+            about: String::new(),
+            size: uvec2(1280, 720),
+            defaults: vec![("window.title".into(), title.into())],
+            flags: Vec::new(),
+            assets: None,
+            arguments: None,
+            source_file: Location::caller().file(),
+        }
+    }
+
+    /// The sentence at the top of `--help`.
+    pub fn about(self, about: &str) -> Self {
+        Self { about: about.to_owned(), ..self }
+    }
+
+    /// The window's first size in logical pixels, and that of a headless picture, instead of 1280x720.
+    pub fn size(self, width: u32, height: u32) -> Self {
+        Self { size: uvec2(width, height), ..self }
+    }
+
+    /// Ticks in a second, instead of 60.
+    pub fn tick_rate(self, hertz: u32) -> Self {
+        self.set(TICK_RATE.key(), hertz)
+    }
+
+    /// Gives a setting another default. Files and flags still override it.
+    pub fn set(mut self, key: &str, value: impl ToString) -> Self {
+        self.defaults.push((key.to_owned(), value.to_string()));
+        self
+    }
+
+    /// Adds a command-line flag of the game's own, which `new` reads from `setup.flags`.
+    pub fn flag(mut self, flag: Flag) -> Self {
+        self.flags.push(flag);
+        self
+    }
+
+    /// Loads assets from this folder, instead of `assets` beside the program or in its package.
+    pub fn assets(self, folder: impl Into<PathBuf>) -> Self {
+        Self { assets: Some(folder.into()), ..self }
+    }
+
+    /// Takes these flags instead of the process's own.
+    pub fn arguments<A: Into<OsString>>(self, arguments: impl IntoIterator<Item = A>) -> Self {
+        Self { arguments: Some(arguments.into_iter().map(Into::into).collect()), ..self }
+    }
+}
+
+/// A command-line flag of a game's own.
+#[derive(Clone, Copy, Debug)]
+pub struct Flag {
+    pub(crate) name: &'static str,
+    pub(crate) form: FlagForm,
+    pub(crate) help: &'static str,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum FlagForm {
+    Switch,
+    Value(&'static str),
+    Positional,
+}
+
+impl Flag {
+    /// `--name`
+    pub const fn switch(name: &'static str, help: &'static str) -> Self {
+        Self { name, form: FlagForm::Switch, help }
+    }
+
+    /// `--name VALUE`, where `value` is what the help calls it.
+    pub const fn value(name: &'static str, value: &'static str, help: &'static str) -> Self {
+        Self { name, form: FlagForm::Value(value), help }
+    }
+
+    /// An argument without a dash, which must be given.
+    pub const fn positional(name: &'static str, help: &'static str) -> Self {
+        Self { name, form: FlagForm::Positional, help }
+    }
+}

@@ -1,0 +1,50 @@
+//! The engine's own settings. None affects play, so none is part of a game's state.
+
+use std::borrow::Cow;
+
+use fusee_base::Result;
+use fusee_console::{Setting, SettingValues, Settings};
+use fusee_render::RenderOptions;
+
+type Text = Setting<Cow<'static, str>>;
+
+pub const TITLE: Text = Setting::text("window.title", "", "The window's title.").local();
+pub const FULLSCREEN: Setting<bool> = Setting::new("window.fullscreen", false, "Fills a monitor.").local();
+pub const MONITOR: Text =
+    Setting::text("window.monitor", "auto", "For full screen: auto, or a number or name from `displays`.")
+        .local();
+pub const DISPLAY_MODE: Text = Setting::text(
+    "window.display_mode",
+    "borderless",
+    "For full screen: borderless, exclusive, or an exclusive mode from `displays`, such as 1920x1080@60.",
+)
+.local();
+pub const VSYNC: Setting<bool> =
+    Setting::new("window.vsync", true, "Waits for the display between frames.").local();
+pub const FRAME_CAP: Setting<u32> =
+    Setting::new("window.frame_cap", 0, "The most frames in a second; 0 for no limit.")
+        .range(0.0, 10_000.0)
+        .local();
+pub const ADAPTER: Text =
+    Setting::text("render.adapter", "auto", "The GPU: auto, or a number or name from `adapters`.").local();
+pub const MSAA: Setting<bool> =
+    Setting::new("render.msaa", true, "Smooths edges with four samples a pixel.").local();
+pub const BLOOM: Setting<bool> =
+    Setting::new("render.bloom", true, "Lets glowing things light their surroundings.").local();
+pub const ASSET_BUDGET: Setting<u32> =
+    Setting::new("assets.budget", 1024, "MiB of assets above which unused ones are dropped.")
+        .range(0.0, 1e6)
+        .local();
+
+pub fn declare(settings: &mut Settings) -> Result {
+    [TITLE, MONITOR, DISPLAY_MODE, ADAPTER]
+        .iter()
+        .try_for_each(|setting| settings.declare(setting).map(drop))?;
+    [FULLSCREEN, VSYNC, MSAA, BLOOM].iter().try_for_each(|setting| settings.declare(setting).map(drop))?;
+    [FRAME_CAP, ASSET_BUDGET].iter().try_for_each(|setting| settings.declare(setting).map(drop))
+}
+
+pub fn render_options(values: &SettingValues) -> RenderOptions {
+    let adapter = values.get(&ADAPTER).into_owned();
+    RenderOptions { adapter, msaa: values.get(&MSAA), bloom: values.get(&BLOOM), vsync: values.get(&VSYNC) }
+}

@@ -1,0 +1,65 @@
+use std::{
+    hash::{BuildHasher, RandomState},
+    path::PathBuf,
+};
+
+use fusee_base::{Context, Result};
+use fusee_console::{Layer, Settings, Strictness};
+use fusee_sim::{Blueprint, Origin};
+
+use crate::{
+    Config,
+    arguments::{Arguments, ScriptSource},
+    engine_settings, folders,
+    player::Player,
+    script::{Listener, Script},
+};
+
+/// The game's own file of settings, in its assets folder.
+const GAME_SETTINGS: &str = "settings.toml";
+
+/// The outcome of configuring: all that is read and checked before any part of the engine starts.
+pub struct Launch {
+    pub blueprint: Blueprint,
+    pub config: Config,
+    pub arguments: Arguments,
+    pub seed: u64,
+    pub assets_folder: PathBuf,
+    pub settings: Settings,
+    pub script: Script,
+    pub player: Player,
+}
+
+impl Launch {
+    pub fn configure(blueprint: Blueprint, config: Config, arguments: Arguments) -> Result<Self> {
+        let player = if arguments.headless { Player::default() } else { Player::of_game(&config.title) };
+        let assets_folder = folders::assets(&config);
+
+        let mut layers =
+            vec![Layer::from_pairs("the game's Config", Strictness::Failure, config.defaults.clone())];
+        // An empty path stands for the working directory, whose files are not the game's.
+        let game_file =
+            Some(assets_folder.join(GAME_SETTINGS)).filter(|file| assets_folder.is_dir() && file.exists());
+        layers.extend(game_file.map(|file| Layer::read(&file, Strictness::Failure)).transpose()?);
+        layers.extend(player.settings());
+        for file in &arguments.configs {
+            layers.push(Layer::read(file, Strictness::Failure)?);
+        }
+        layers.push(Layer::from_pairs("--set", Strictness::Usage, arguments.sets.clone()));
+        let mut settings = Settings::new(layers);
+        engine_settings::declare(&mut settings)?;
+
+        let mut script = Script::new(Origin::Script, Listener::CommandLine);
+        for source in &arguments.script {
+            match source {
+                ScriptSource::File(path) => script.push_file(path)?,
+                ScriptSource::Lines(text) => script.push_lines(text).about(format_args!("-c {text:?}"))?,
+            }
+        }
+        // The standard library seeds this hasher from the operating system.
+        let seed = arguments
+            .seed
+            .unwrap_or_else(|| if arguments.headless { 0 } else { RandomState::new().hash_one(()) });
+        Ok(Self { blueprint, config, arguments, seed, assets_folder, settings, script, player })
+    }
+}

@@ -1,0 +1,181 @@
+use std::process::ExitCode;
+
+use fusee_base::{Context, Result};
+use fusee_input::InputEvent;
+use fusee_math::vec2;
+use fusee_render::Presented;
+use fusee_sim::Cursor;
+use winit::{
+    application::ApplicationHandler,
+    event::{DeviceEvent, DeviceId, WindowEvent},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    window::WindowId,
+};
+
+use super::translate::translate;
+use crate::{
+    Session,
+    launch::Launch,
+    pacing::{self, FrameClock, TickPacer, now},
+    run::{Interrupt, conclude},
+};
+
+/// How often a window that cannot be seen is tried again, in seconds.
+const HIDDEN_RETRY: f64 = 0.1;
+/// A frame that was asked for this long ago may never come, so ticks stop waiting for it.
+const FRAME_PATIENCE: f64 = 0.05;
+
+/// Runs a game in a window until it ends.
+pub fn drive(launch: Launch, interrupt: &Interrupt) -> Result<ExitCode> {
+    let event_loop = EventLoop::new().map_err(|error| {
+        // winit starts its message with the place in its own source.
+        let message = error.to_string();
+        let cause =
+            message.split_once(": ").map_or(message.as_str(), |(_, cause)| cause).trim_end_matches('.');
+        format!("no display to open a window on ({cause}); start from a desktop, or pass --headless")
+    })?;
+    let mut driver = Driver { launch: Some(launch), playing: None, outcome: None, interrupt };
+    let ended = event_loop.run_app(&mut driver).about("the connection to the display broke");
+    driver.outcome.unwrap_or(Ok(ExitCode::SUCCESS)).and_then(|status| ended.map(|()| status))
+}
+
+struct Driver<'a> {
+    launch: Option<Launch>,
+    playing: Option<Playing>,
+    outcome: Option<Result<ExitCode>>,
+    interrupt: &'a Interrupt,
+}
+
+struct Playing {
+    session: Session,
+    pacer: TickPacer,
+    frames: FrameClock,
+    last_frame: f64,
+    next_frame: f64,
+    frame_requested: Option<f64>,
+    occluded: bool,
+    focused: bool,
+}
+
+impl ApplicationHandler for Driver<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self.launch.take().map(|launch| Session::start(launch, Some(event_loop))) {
+            Some(Ok(session)) => self.playing = Some(Playing::new(session)),
+            Some(Err(error)) => self.outcome = Some(Err(error)),
+            None => {}
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(playing) = &mut self.playing else { return };
+        translate(&event, |event| playing.session.receive(event));
+        match event {
+            WindowEvent::RedrawRequested => playing.frame(),
+            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => _ = playing.follow_size(),
+            WindowEvent::Occluded(occluded) => playing.occluded = occluded,
+            WindowEvent::Focused(focused) => playing.focused = focused,
+            WindowEvent::Destroyed => playing.session.quitting = true,
+            _ => {}
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(playing @ Playing { focused: true, .. }), DeviceEvent::MouseMotion { delta }) =
+            (&mut self.playing, event)
+        {
+            playing.session.receive(InputEvent::Motion(vec2(delta.0 as f32, delta.1 as f32)));
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let wake_at = self.playing.as_mut().filter(|_| !self.interrupt.has_come()).and_then(Playing::idle);
+        match wake_at {
+            Some(time) => event_loop.set_control_flow(ControlFlow::WaitUntil(pacing::instant(time))),
+            None => event_loop.exit(),
+        }
+    }
+
+    // The window and its surface must go before the connection to the display does.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Some(playing) = self.playing.take() {
+            self.outcome = Some(conclude(playing.session));
+        }
+    }
+}
+
+impl Playing {
+    fn new(session: Session) -> Self {
+        let (time, frames) = (now(), FrameClock::default());
+        let pacer = TickPacer::new(time);
+        Self {
+            session,
+            pacer,
+            frames,
+            last_frame: time,
+            next_frame: time,
+            frame_requested: None,
+            occluded: false,
+            focused: false,
+        }
+    }
+
+    /// Runs the ticks that no frame will, asks for a frame if one is due, and says when to wake.
+    fn idle(&mut self) -> Option<f64> {
+        let time = now();
+        let window = self.session.graphics.window.as_mut()?;
+        let cursor = self.session.runner.window().cursor;
+        window.set_cursor(if self.focused { cursor } else { Cursor::Free });
+        if self.frame_requested.is_none() && time >= self.next_frame {
+            window.winit.request_redraw();
+            self.frame_requested = Some(time);
+        }
+        let rate = self.session.runner.tick_rate().into();
+        let wake_at = match self.frame_requested {
+            Some(requested) if time < requested + FRAME_PATIENCE => requested + FRAME_PATIENCE,
+            requested => {
+                self.run_ticks(time);
+                self.pacer.next_tick(rate).min(if requested.is_some() { f64::MAX } else { self.next_frame })
+            }
+        };
+        (!self.session.is_over()).then_some(wake_at)
+    }
+
+    fn frame(&mut self) {
+        let time = now();
+        self.frame_requested = None;
+        let shown_time = self.frames.frame(time);
+        self.run_ticks(shown_time);
+        let period = self.session.graphics.window.as_ref().map_or(0.0, |window| window.frame_period);
+        self.next_frame = (self.next_frame + period).clamp(time, time + period);
+        if self.session.is_over() {
+            return;
+        }
+        let elapsed = (shown_time - std::mem::replace(&mut self.last_frame, shown_time)) as f32;
+        let is_visible = self.follow_size() && !self.occluded && self.announce_frame();
+        if !is_visible || self.session.present(self.pacer.fraction(), elapsed) == Presented::Hidden {
+            self.next_frame = time + HIDDEN_RETRY;
+        }
+    }
+
+    /// False if the window has no area.
+    fn follow_size(&mut self) -> bool {
+        let view = self.session.graphics.window.as_ref().map(|window| window.view());
+        view.inspect(|&view| self.session.receive(InputEvent::Resized(view)))
+            .is_some_and(|view| view.size.min_element() > 0)
+    }
+
+    /// Lets Wayland hold back the next frame while the window is hidden. False if it is minimised.
+    fn announce_frame(&self) -> bool {
+        let window =
+            self.session.graphics.window.as_ref().filter(|window| window.winit.is_minimized() != Some(true));
+        window.inspect(|window| window.winit.pre_present_notify()).is_some()
+    }
+
+    fn run_ticks(&mut self, time: f64) {
+        let session = &mut self.session;
+        self.pacer.advance(time, session.runner.tick_rate().into(), now, || {
+            session.tick();
+            !session.is_over()
+        });
+    }
+}

@@ -1,0 +1,10 @@
+//! The window, on winit.
+
+mod displays;
+mod driver;
+mod game_window;
+mod translate;
+
+pub use displays::describe_displays;
+pub use driver::drive;
+pub use game_window::GameWindow;
