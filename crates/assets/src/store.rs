@@ -8,7 +8,7 @@ use std::{
     },
 };
 
-use fusee_base::{Result, short_type_name, stable_hash};
+use fusee_base::{Error, LoggedError, Result, short_type_name, stable_hash};
 use fusee_jobs::{Jobs, lock};
 use serde::Serialize;
 
@@ -17,12 +17,15 @@ use crate::{Asset, Builder, FromFile, Handle, Recipe, SourceId, builder::Erased}
 /// Calls of [`Assets::trim`] that an asset must go unused before it can be dropped.
 const IDLE_ROUNDS: u64 = 2;
 
-type Build = Box<dyn Fn(&mut Builder) -> Erased + Send + Sync>;
+/// Gives the asset, or its placeholder and the cause.
+type Build = Box<dyn Fn(&mut Builder) -> (Erased, Option<Error>) + Send + Sync>;
 
 struct Built {
     own: Erased,
     parts: Vec<Erased>,
     bytes: usize,
+    /// Why `own` is a placeholder, if it is one.
+    failure: Option<String>,
 }
 
 struct Source {
@@ -77,7 +80,8 @@ impl Assets {
     pub fn add<T: Asset + Serialize>(&self, asset: T) -> Handle<T> {
         let id = self.id_of::<T>("data", &asset);
         lock(&self.0.sources).entry(id).or_insert_with(|| {
-            let built = Built { bytes: asset.bytes(), own: Arc::new(asset), parts: Vec::new() };
+            let built =
+                Built { bytes: asset.bytes(), own: Arc::new(asset), parts: Vec::new(), failure: None };
             self.new_source(short_type_name::<T>(), PathBuf::new(), None, Some(built))
         });
         Handle::new(id, 0)
@@ -99,6 +103,15 @@ impl Assets {
             let id = self.id_of::<T>("placeholder", &());
             self.get(self.start(id, name, PathBuf::new(), |builder| Ok(T::placeholder(builder))))
         })
+    }
+
+    /// Like [`get`](Self::get), but gives the error in place of a placeholder.
+    pub fn try_get<T: Asset>(&self, handle: Handle<T>) -> Result<Arc<T>> {
+        let asset = self.get(handle);
+        let failure = self
+            .use_source(handle.id().source)
+            .and_then(|source| lock(&source.built).as_ref()?.failure.clone());
+        failure.map_or(Ok(asset), |failure| Err(LoggedError(failure).into()))
     }
 
     /// The asset if it is ready now. Since that depends on timing, this is for drawing only.
@@ -196,14 +209,17 @@ impl Assets {
         path: PathBuf,
         make: impl Fn(&mut Builder) -> Result<T> + Send + Sync + 'static,
     ) -> Handle<T> {
-        let build = move |builder: &mut Builder| -> Erased {
+        let build = move |builder: &mut Builder| -> (Erased, _) {
             let made = catch_unwind(AssertUnwindSafe(|| make(builder)));
-            let asset = made.unwrap_or_else(|_| Err("building it panicked".into())).unwrap_or_else(|error| {
-                (builder.faults, builder.parts, builder.bytes) = (vec![error.to_string()], Vec::new(), 0);
-                T::placeholder(builder)
-            });
+            let (asset, failure) = match made.unwrap_or_else(|_| Err("building it panicked".into())) {
+                Ok(asset) => (asset, None),
+                Err(error) => {
+                    (builder.faults, builder.parts, builder.bytes) = Default::default();
+                    (T::placeholder(builder), Some(error))
+                }
+            };
             builder.bytes += asset.bytes();
-            Arc::new(asset)
+            (Arc::new(asset), failure)
         };
         lock(&self.0.sources)
             .entry(id)
@@ -234,9 +250,11 @@ impl Assets {
             let path = &source.path;
             let mut builder =
                 Builder { assets: self, source: id, path, parts: vec![], bytes: 0, faults: vec![] };
-            let own = source.build.as_ref()?(&mut builder);
+            let (own, failure) = source.build.as_ref()?(&mut builder);
             builder.faults.iter().for_each(|fault| self.report(format!("{}: {fault}", source.name)));
-            *built = Some(Built { own, parts: builder.parts, bytes: builder.bytes });
+            let failure = failure.map(|cause| format!("{}: {cause}", source.name));
+            failure.iter().for_each(|failure| self.report(failure.clone()));
+            *built = Some(Built { own, parts: builder.parts, bytes: builder.bytes, failure });
             source.ready.store(true, Relaxed);
         }
         built.as_ref()

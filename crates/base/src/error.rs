@@ -6,17 +6,31 @@ pub type Error = Box<dyn std::error::Error + Send + Sync>;
 /// A value, or an [`Error`].
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
-/// A fault in the command line, which ends the program with status 2 instead of 1.
-#[derive(Debug)]
-pub struct UsageError(pub String);
+macro_rules! message_error {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Debug)]
+        pub struct $name(pub String);
 
-impl Display for UsageError {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(formatter)
-    }
+        impl Display for $name {
+            fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                self.0.fmt(formatter)
+            }
+        }
+
+        impl std::error::Error for $name {}
+    };
 }
 
-impl std::error::Error for UsageError {}
+message_error! {
+    /// A fault in the command line, which ends the program with status 2 instead of 1.
+    UsageError
+}
+
+message_error! {
+    /// An error that is in the log already, and is not printed again if it ends the program.
+    LoggedError
+}
 
 /// Names the thing that an error is about.
 pub trait Context<T> {

@@ -6,7 +6,7 @@ mod hash;
 mod names;
 mod pool;
 
-pub use error::{Context, Error, Result, UsageError};
+pub use error::{Context, Error, LoggedError, Result, UsageError};
 pub use hash::{StableHasher, stable_hash};
 pub use names::{nearest_name, short_type_name, unknown_name};
 pub use pool::{Id, Pool};

@@ -41,7 +41,7 @@ pub mod prelude {
     };
     pub use fusee_sim::{
         Application, ClockId, CloseRequested, Cursor, FileDropped, Finished, Flow, FocusChanged, Job,
-        JobContext, JobId, Origin, Progress, Setup, Status, Subscription, Tick, Timer,
+        JobContext, JobId, Loader, Origin, Progress, Setup, Status, Subscription, Tick, Timer,
     };
     pub use serde::{Deserialize, Serialize};
 

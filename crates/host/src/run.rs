@@ -6,7 +6,7 @@ use std::{
     },
 };
 
-use fusee_base::{Result, UsageError};
+use fusee_base::{LoggedError, Result, UsageError};
 use fusee_sim::Blueprint;
 use signal_hook::{
     consts::{SIGINT, SIGTERM},
@@ -30,7 +30,9 @@ pub fn run(blueprint: Blueprint, config: Config) -> ExitCode {
         }
     };
     Launch::configure(blueprint, config, arguments).and_then(play).unwrap_or_else(|error| {
-        log::write_line(Level::ERROR, &error.to_string());
+        if !error.is::<LoggedError>() {
+            log::write_line(Level::ERROR, &error.to_string());
+        }
         if error.is::<UsageError>() { WRONG_FLAGS.into() } else { ExitCode::FAILURE }
     })
 }

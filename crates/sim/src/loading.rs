@@ -1,6 +1,7 @@
 use std::{collections::BTreeSet, path::Path, sync::Arc};
 
 use fusee_assets::{Asset, Assets, FromFile, Handle, Recipe, SourceId};
+use fusee_base::Result;
 use serde::{Deserialize, Serialize};
 
 /// Which assets the game has been told are ready. The store itself knows sooner, but not repeatably.
@@ -58,6 +59,11 @@ impl Loader<'_> {
     /// The asset, waiting for it if need be.
     pub fn get<T: Asset>(&self, handle: Handle<T>) -> Arc<T> {
         self.store.get(handle)
+    }
+
+    /// The same, but with the error in place of a placeholder.
+    pub fn try_get<T: Asset>(&self, handle: Handle<T>) -> Result<Arc<T>> {
+        self.store.try_get(handle)
     }
 
     /// Whether it has finished loading. A replay gives the same answer in the same tick.

@@ -1,0 +1,69 @@
+//! Draws a scene offscreen, times it, and prints one line of JSON. See `docs/performance.md`.
+
+mod measure;
+mod scenes;
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgMatches, Command, value_parser};
+use fusee::prelude::*;
+
+use crate::{
+    measure::{Stopwatch, time_frames},
+    scenes::{Cubes, Empty, MovingCubes, Sprites},
+};
+
+type Bench = fn(&Request) -> Result<fusee::json::Value>;
+
+/// Each scene with its usual count.
+const SCENES: [(&str, u32, Bench); 4] = [
+    ("empty", 0, time_frames::<Empty>),
+    ("sprites", 100_000, time_frames::<Sprites>),
+    ("cubes", 1_000_000, time_frames::<Cubes>),
+    ("cubes-moving", 160_000, time_frames::<MovingCubes>),
+];
+
+/// What was asked for on the command line.
+pub struct Request<'a> {
+    pub scene: &'a str,
+    pub count: u32,
+    pub flags: &'a ArgMatches,
+    pub since_main: Stopwatch,
+}
+
+fn command() -> Command {
+    let option = |name: &'static str, value: &'static str| Arg::new(name).long(name).value_name(value);
+    Command::new("fusee-bench").about("Times one scene of the Fusee game engine").args([
+        Arg::new("SCENE").required(true).value_parser(SCENES.map(|(name, ..)| name)),
+        option("count", "N").value_parser(value_parser!(u32).range(..=50_000_000)).help("How many things"),
+        option("frames", "N")
+            .value_parser(value_parser!(u32).range(1..))
+            .default_value("300")
+            .help("How many to time"),
+        option("size", "WxH").default_value("1920x1080"),
+        option("screenshot", "FILE.png").value_parser(value_parser!(PathBuf)).help("Write the last frame"),
+        option("model", "FILE").help("For scenes that draw a model"),
+    ])
+}
+
+fn main() -> ExitCode {
+    let since_main = Stopwatch::start();
+    let flags = &command().get_matches();
+    let wanted = flags.get_one::<String>("SCENE").map(String::as_str);
+    let Some(&(scene, usual, bench)) = SCENES.iter().find(|(name, ..)| Some(*name) == wanted) else {
+        return 2.into();
+    };
+    match bench(&Request {
+        scene,
+        count: flags.get_one("count").copied().unwrap_or(usual),
+        flags,
+        since_main,
+    }) {
+        Ok(report) => println!("{report}"),
+        Err(error) => {
+            eprintln!("{}", error.to_string().trim_end());
+            return if error.is::<fusee::UsageError>() { 2.into() } else { ExitCode::FAILURE };
+        }
+    }
+    ExitCode::SUCCESS
+}

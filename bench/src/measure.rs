@@ -1,0 +1,73 @@
+use std::{fs, path::PathBuf, time::Instant};
+
+use fusee::{json::json, prelude::*, render::wgpu};
+
+use crate::Request;
+
+const WARM_UP_FRAMES: u32 = 60;
+
+pub struct Stopwatch(Instant);
+
+impl Stopwatch {
+    #[expect(clippy::disallowed_methods, reason = "a benchmark measures the wall clock")]
+    pub fn start() -> Self {
+        Self(Instant::now())
+    }
+
+    pub fn milliseconds(&self) -> f64 {
+        self.0.elapsed().as_secs_f64() * 1e3
+    }
+}
+
+/// A frame is one tick and one draw, through the same runner as any game's.
+pub fn time_frames<G: Application>(request: &Request) -> Result<fusee::json::Value> {
+    let Request { scene, count, flags, .. } = *request;
+    let size = flags.get_one::<String>("size").ok_or("no size")?;
+    let config = Config::new(scene).set("render.msaa", false).set("render.bloom", false);
+    let config =
+        config.flag(Flag::value("count", "N", "")).arguments(["--size", size, "--count", &count.to_string()]);
+    let mut game = Harness::<G>::new(config)?;
+    game.draw()?;
+    game.renderer()?.device().poll(wgpu::PollType::wait_indefinitely())?;
+    let first_frame_ms = request.since_main.milliseconds();
+
+    let mut frame = || {
+        let stopwatch = Stopwatch::start();
+        game.tick().and_then(|()| game.draw()).map(|()| stopwatch.milliseconds())
+    };
+    (0..WARM_UP_FRAMES).try_for_each(|_| frame().map(drop))?;
+    let cpu_before = cpu_milliseconds();
+    let mut times =
+        (0..*flags.get_one("frames").unwrap_or(&1_u32)).map(|_| frame()).collect::<Result<Vec<_>>>()?;
+    let cpu = cpu_milliseconds().zip(cpu_before).map(|(after, before)| after - before);
+    times.sort_by(f64::total_cmp);
+    let report = json!({
+        "engine": concat!("fusee ", env!("CARGO_PKG_VERSION")),
+        "adapter": game.renderer()?.adapter().name,
+        "scene": scene,
+        "count": count,
+        "frame_ms": times.iter().sum::<f64>() / times.len() as f64,
+        "p99_ms": times[times.len() * 99 / 100],
+        "cpu_ms": cpu.map(|cpu| cpu / times.len() as f64),
+        "peak_mb": peak_mebibytes(),
+        "first_frame_ms": first_frame_ms,
+    });
+    if let Some(path) = flags.get_one::<PathBuf>("screenshot") {
+        game.picture()?.save(path)?;
+    }
+    Ok(report)
+}
+
+/// User and system time of all threads, which Linux counts in units of 10 ms. `None` elsewhere.
+pub fn cpu_milliseconds() -> Option<f64> {
+    let status = fs::read_to_string("/proc/self/stat").ok()?;
+    let fields = status.rsplit_once(") ")?.1.split(' ').skip(11).take(2);
+    fields.map(|units| Some(units.parse::<f64>().ok()? * 10.0)).sum()
+}
+
+/// The most resident memory so far; the present figure where the kernel keeps no peak.
+pub fn peak_mebibytes() -> Option<f64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let field = |name| status.lines().find_map(|line| line.strip_prefix(name));
+    Some(field("VmHWM:").or(field("VmRSS:"))?.trim().trim_end_matches(" kB").parse::<f64>().ok()? / 1024.0)
+}

@@ -1,0 +1,30 @@
+use std::path::Path;
+
+use fusee::Result;
+
+/// What a file is taken for, by its extension.
+#[derive(Clone, Copy)]
+pub enum FileKind {
+    Model,
+    Image,
+}
+
+impl FileKind {
+    pub fn of(path: &Path) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "gltf" | "glb" => Ok(Self::Model),
+            "png" | "jpg" | "jpeg" | "hdr" => Ok(Self::Image),
+            _ if !path.exists() => {
+                Err(format!("{}: not found{}", path.display(), fusee::files::letter_case_hint(path)).into())
+            }
+            _ if path.is_dir() => {
+                Err(format!("{}: this is a folder; name a file in it", path.display()).into())
+            }
+            _ => Err(format!(
+                "{}: not a kind of file that Fusee reads; it takes .gltf, .glb, .png, .jpg and .hdr",
+                path.display()
+            )
+            .into()),
+        }
+    }
+}

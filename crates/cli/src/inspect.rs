@@ -1,0 +1,75 @@
+use std::{io::Write, path::Path};
+
+use fusee::{jobs::Workers, prelude::*};
+
+use crate::file_kind::FileKind;
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Facts {
+    Model { triangles: usize, bounds: Aabb, materials: usize, joints: usize, clips: Vec<Clip> },
+    Image { width: u32, height: u32 },
+}
+
+#[derive(Serialize)]
+pub struct Clip {
+    name: String,
+    seconds: f32,
+}
+
+pub fn run(path: &Path, as_json: bool) -> Result {
+    let workers = Workers::start(Workers::usual_count())?;
+    let assets = Assets::new("", workers.jobs().clone());
+    let facts = match FileKind::of(path)? {
+        FileKind::Model => Facts::of_model(&assets.get(assets.load(path))),
+        FileKind::Image => Facts::of_image(&assets.get(assets.load(path))),
+    };
+    if !assets.faults().is_empty() {
+        return Err(assets.faults().join("\n").into());
+    }
+    let text = if as_json { fusee::json::to_string(&facts)? } else { facts.describe() };
+    _ = writeln!(std::io::stdout(), "{text}");
+    Ok(())
+}
+
+impl Facts {
+    pub fn of_model(model: &Model) -> Self {
+        Self::Model {
+            triangles: model.triangles,
+            bounds: if model.bounds.is_empty() { Aabb::around([Vec3::ZERO]) } else { model.bounds },
+            materials: model.materials.len(),
+            joints: model.joints,
+            clips: model
+                .clips
+                .iter()
+                .map(|clip| Clip { name: clip.name.clone(), seconds: clip.seconds })
+                .collect(),
+        }
+    }
+
+    pub fn of_image(image: &Image) -> Self {
+        Self::Image { width: image.size().x, height: image.size().y }
+    }
+
+    /// The main facts, on one line.
+    pub fn summary(&self) -> String {
+        match self {
+            Self::Model { triangles, bounds, .. } => {
+                let [x, y, z] = bounds.size().to_array();
+                let digits = if bounds.size().max_element() < 0.1 { 4 } else { 2 };
+                format!("model of {triangles} triangles, {x:.digits$} × {y:.digits$} × {z:.digits$} m")
+            }
+            Self::Image { width, height } => format!("image of {width} × {height} pixels"),
+        }
+    }
+
+    fn describe(&self) -> String {
+        let mut lines = vec![self.summary()];
+        if let Self::Model { bounds, materials, joints, clips, .. } = self {
+            lines.push(format!("bounds     {:.3} to {:.3}", bounds.min, bounds.max));
+            lines.push(format!("materials  {materials}\njoints     {joints}\nclips      {}", clips.len()));
+            lines.extend(clips.iter().map(|Clip { name, seconds }| format!("  {seconds:6.2} s  {name:?}")));
+        }
+        lines.join("\n")
+    }
+}

@@ -1,0 +1,42 @@
+//! The `fusee` tool.
+
+mod file_kind;
+mod inspect;
+mod view;
+
+use std::{env, path::PathBuf, process::ExitCode};
+
+use clap::{Arg, ArgAction, Command, value_parser};
+
+fn command() -> Command {
+    let file = Arg::new("FILE").required(true).value_parser(value_parser!(PathBuf));
+    let json = Arg::new("json").long("json").action(ArgAction::SetTrue).help("Print one line of JSON");
+    Command::new("fusee")
+        .about("The tool of the Fusee game engine")
+        .version(env!("CARGO_PKG_VERSION"))
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommand(Command::new("view").about(view::ABOUT))
+        .subcommand(Command::new("inspect").about("Tells what a model or an image holds").args([file, json]))
+}
+
+fn main() -> ExitCode {
+    // The viewer is a game, and so parses its own flags.
+    if env::args_os().nth(1).is_some_and(|name| name == "view") {
+        return view::run(env::args_os().skip(2));
+    }
+    let matches = command().get_matches();
+    let outcome = match matches.subcommand() {
+        Some(("inspect", flags)) => {
+            flags.get_one::<PathBuf>("FILE").map(|file| inspect::run(file, flags.get_flag("json")))
+        }
+        _ => return view::run([]),
+    };
+    outcome.unwrap_or(Ok(())).map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

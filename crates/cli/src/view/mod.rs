@@ -1,0 +1,152 @@
+//! `fusee view`: a Fusee game that shows one file.
+
+mod model;
+mod picture;
+
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
+
+use fusee::prelude::*;
+
+use self::{model::ModelView, picture::PictureView};
+use crate::{file_kind::FileKind, inspect::Facts};
+
+pub const ABOUT: &str = "Shows a model or an image";
+
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let config = Config::new("fusee view")
+        .about(ABOUT)
+        .assets("")
+        .flag(Flag::positional("file", "A .gltf, .glb, .png, .jpg or .hdr file"))
+        .flag(Flag::switch("transparent", "No background or captions; alpha is coverage"));
+    fusee::run::<Viewer>(config.arguments(arguments))
+}
+
+#[derive(Serialize, Deserialize)]
+enum Shown {
+    Model(ModelView),
+    Picture(PictureView),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Viewer {
+    shown: Shown,
+    name: String,
+    summary: String,
+    /// Why the last file that was dropped is not shown as it should be.
+    complaint: Option<String>,
+    transparent: bool,
+}
+
+#[derive(Deserialize)]
+struct Open {
+    file: PathBuf,
+}
+
+impl Application for Viewer {
+    fn new(setup: &mut Setup<Self>) -> Result<Self> {
+        setup.input.bind("reset", [Key::F, Key::Home]);
+        setup.input.bind("quit", [Key::Escape]);
+        setup.command("open", "Shows another file.", |viewer, tick, Open { file }| {
+            viewer.replace(&file, tick)
+        });
+        setup.subscribe(|viewer, tick, FileDropped(path)| {
+            viewer.complaint = viewer.replace(Path::new(path), tick).err().map(|error| error.to_string());
+        });
+        let file: PathBuf = setup.flags.get("file")?.unwrap_or_default();
+        Ok(Self {
+            transparent: setup.flags.has("transparent"),
+            ..Self::open(&file, &mut setup.assets, setup.view)?
+        })
+    }
+
+    fn tick(&mut self, tick: &mut Tick) {
+        match &mut self.shown {
+            Shown::Model(model) => model.tick(tick),
+            Shown::Picture(picture) => picture.tick(tick),
+        }
+        if tick.input.pressed("quit") {
+            tick.quit();
+        }
+    }
+
+    fn draw(&self, frame: &mut Frame) {
+        frame.background = Color::TRANSPARENT;
+        if !self.transparent {
+            backdrop(frame);
+            self.captions(&mut frame.overlay());
+        }
+        match &self.shown {
+            Shown::Model(model) => model.draw(frame),
+            Shown::Picture(picture) => picture.draw(frame, self.transparent),
+        }
+    }
+
+    fn status(&self, status: &mut Status) {
+        status.add("file", &self.name);
+        status.add("summary", &self.summary);
+    }
+}
+
+impl Viewer {
+    fn open(path: &Path, assets: &mut Loader, view: View) -> Result<Self> {
+        let (shown, facts) = match FileKind::of(path)? {
+            FileKind::Model => {
+                let handle = assets.load(path);
+                let model = assets.try_get(handle)?;
+                (Shown::Model(ModelView::new(handle, model.bounds, view)), Facts::of_model(&model))
+            }
+            FileKind::Image => {
+                let handle = assets.load(path);
+                let image = assets.try_get(handle)?;
+                (
+                    Shown::Picture(PictureView::new(handle, image.size(), assets, view)),
+                    Facts::of_image(&image),
+                )
+            }
+        };
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self { shown, name, summary: facts.summary(), complaint: None, transparent: false })
+    }
+
+    fn replace(&mut self, path: &Path, tick: &mut Tick) -> Result {
+        *self =
+            Self { transparent: self.transparent, ..Self::open(path, &mut tick.assets, tick.input.view())? };
+        Ok(())
+    }
+
+    fn captions(&self, canvas: &mut Canvas) {
+        let (area, faint) = (canvas.bounds().grown(-16.0), Color::hex(0xaab2c5));
+        let corner = area.at(Anchor::TOP_LEFT);
+        canvas.text(&self.name, corner).anchor(Anchor::TOP_LEFT).size(20.0);
+        canvas.text(&self.summary, corner - Vec2::Y * 26.0).anchor(Anchor::TOP_LEFT).size(14.0).color(faint);
+        let help = match self.shown {
+            Shown::Model(_) => {
+                "drag: turn · right drag: move · wheel: zoom · F: reset · drop a file to open it"
+            }
+            Shown::Picture(_) => "drag: move · wheel: zoom · F: reset · drop a file to open it",
+        };
+        let (text, color) =
+            self.complaint.as_deref().map_or((help, faint), |complaint| (complaint, Color::hex(0xff8a80)));
+        let size = 14.0 * (area.size().x / TextStyle::new(14.0).measure(text).x).min(1.0);
+        canvas.text(text, area.at(Anchor::BOTTOM_LEFT)).anchor(Anchor::BOTTOM_LEFT).size(size).color(color);
+    }
+}
+
+fn backdrop(frame: &mut Frame) {
+    frame.background = Color::BLACK;
+    let mut canvas = frame.canvas().layer(-1);
+    let (area, top, bottom) = (canvas.bounds(), Color::hex(0x3a4152), Color::hex(0x181b23));
+    let corners = [
+        (Anchor::BOTTOM_LEFT, bottom),
+        (Anchor::BOTTOM_RIGHT, bottom),
+        (Anchor::TOP_RIGHT, top),
+        (Anchor::TOP_LEFT, top),
+    ];
+    canvas.triangles(
+        &corners.map(|(anchor, color)| Vertex2d::new(area.at(anchor), color)),
+        &[0, 1, 2, 0, 2, 3],
+    );
+}

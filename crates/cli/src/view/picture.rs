@@ -1,0 +1,58 @@
+use fusee::prelude::*;
+
+/// Logical pixels across one square of the pattern behind what is transparent.
+const SQUARE: f32 = 10.0;
+
+#[derive(Serialize, Deserialize)]
+pub struct PictureView {
+    image: Handle<Image>,
+    size: UVec2,
+    squares: Handle<Image>,
+    camera: Smooth<Camera2d>,
+}
+
+impl PictureView {
+    pub fn new(image: Handle<Image>, size: UVec2, assets: &mut Loader, view: View) -> Self {
+        let shade = |x: u32, y: u32| Color::hex(if (x < 8) == (y < 8) { 0x9a9a9a } else { 0x666666 });
+        Self {
+            image,
+            size,
+            squares: assets.add(Image::from_fn(16, 16, shade)),
+            camera: Smooth::new(fitting(size, view)),
+        }
+    }
+
+    pub fn tick(&mut self, tick: &Tick) {
+        let (input, camera) = (tick.input, self.camera.edit(tick));
+        let drags = input.held(MouseButton::Left) && !input.pressed(MouseButton::Left);
+        // The point that was under the pointer stays under it.
+        let held =
+            camera.screen_to_world(input.pointer() - input.pointer_change() * f32::from(drags), input.view());
+        camera.zoom = (camera.zoom * math::exp2(input.scroll().y / 4.0)).clamp(0.01, 256.0);
+        camera.center += held - camera.pointer(input);
+        if input.pressed("reset") {
+            self.camera.teleport(fitting(self.size, input.view()));
+        }
+    }
+
+    pub fn draw(&self, frame: &mut Frame, transparent: bool) {
+        let camera = frame.blend(&self.camera);
+        let mut canvas = frame.canvas_through(&Camera2d { pixel_art: camera.zoom >= 4.0, ..camera });
+        if !transparent {
+            let area = Rect::centered(Vec2::ZERO, self.size.as_vec2());
+            let corners = [Anchor::BOTTOM_LEFT, Anchor::BOTTOM_RIGHT, Anchor::TOP_RIGHT, Anchor::TOP_LEFT]
+                .map(|anchor| Vertex2d {
+                    uv: area.at(anchor) * camera.zoom / (2.0 * SQUARE),
+                    ..Vertex2d::new(area.at(anchor), Color::WHITE)
+                });
+            canvas.triangles(&corners, &[0, 1, 2, 0, 2, 3]).image(self.squares);
+        }
+        canvas.sprite(self.image, Vec2::ZERO);
+    }
+}
+
+/// As large as fits the view, by a whole factor if it is enlarged.
+fn fitting(size: UVec2, view: View) -> Camera2d {
+    let zoom = (view.size.as_vec2() / view.scale / size.as_vec2()).min_element();
+    Camera2d { zoom: if zoom > 1.0 { (zoom * 0.85).floor().max(1.0) } else { zoom }, ..Camera2d::default() }
+}

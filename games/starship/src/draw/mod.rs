@@ -1,0 +1,41 @@
+//! How it all looks. Every shape is a few points, and the bloom makes them neon.
+
+mod blasts;
+mod craft;
+mod screens;
+mod sky;
+
+use fusee::prelude::*;
+pub use sky::haze;
+
+use crate::{Kind, Starship};
+
+const SHIP: Color = Color::hex(0x5cf2ff);
+const BULLET: Color = Color::hex(0xfff3a8);
+const SPACE: Color = Color::hex(0x04050d);
+const LINE_WIDTH: f32 = 0.28;
+
+fn color_of(kind: Kind) -> Color {
+    match kind {
+        Kind::Asteroid { .. } => Color::hex(0xb48cff),
+        Kind::Beetle => Color::hex(0x62ff7a),
+        Kind::Wasp => Color::hex(0xffb02e),
+    }
+}
+
+pub fn everything(game: &Starship, frame: &mut Frame) {
+    let (battle, rules) = (&game.battle, &game.rules);
+    let time = frame.blend(&battle.time);
+    let tremor = vec2(sin(time * 71.0) + sin(time * 113.0), sin(time * 83.0) + sin(time * 97.0));
+    let camera = Camera2d::letterbox(rules.world);
+    frame.background = SPACE;
+
+    let canvas = &mut frame.canvas_through(&camera.at(tremor * battle.shake * battle.shake * 1.1));
+    sky::draw(canvas, rules.arena(), game.haze, time);
+    battle.enemies.values().for_each(|enemy| craft::enemy(canvas, enemy, rules, time));
+    battle.bullets.values().for_each(|bullet| craft::bullet(canvas, bullet, rules));
+    battle.ship.iter().for_each(|ship| craft::ship(canvas, ship, time));
+    battle.blasts.values().for_each(|blast| blasts::draw(canvas, blast, rules));
+
+    screens::draw(game, frame, &camera);
+}

@@ -1,0 +1,76 @@
+use fusee::prelude::*;
+
+use crate::rules::Rules;
+
+/// What the player, or the pilot, asks of the ship.
+#[derive(Clone, Copy, Default)]
+pub struct Controls {
+    /// From −1, right, to 1, left.
+    pub turn: f32,
+    pub thrust: bool,
+    pub fire: bool,
+}
+
+impl Controls {
+    pub fn of_player(input: &Input) -> Self {
+        let turn = f32::from(input.held("left")) - f32::from(input.held("right"));
+        Self { turn, thrust: input.held("thrust"), fire: input.held("fire") }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Ship {
+    pub position: Smooth<Vec2>,
+    pub angle: Smooth<f32>,
+    pub velocity: Vec2,
+    /// How far the engine has lit, from 0 to 1.
+    pub flame: f32,
+    /// Seconds for which nothing can hurt it.
+    pub cover: f32,
+    reload: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Bullet {
+    pub position: Smooth<Vec2>,
+    pub velocity: Vec2,
+    pub life: f32,
+}
+
+impl Ship {
+    pub fn new(rules: &Rules) -> Self {
+        let (position, angle) = (Smooth::new(Vec2::ZERO), Smooth::new(PI / 2.0));
+        Self { position, angle, velocity: Vec2::ZERO, flame: 0.0, cover: rules.ship.cover, reload: 0.0 }
+    }
+
+    pub fn heading(&self) -> Vec2 {
+        Vec2::from_angle(*self.angle)
+    }
+
+    /// Gives the bullet that it fired, if any.
+    pub fn fly(&mut self, controls: Controls, rules: &Rules, tick: &Tick) -> Option<Bullet> {
+        *self.angle.edit(tick) += controls.turn * rules.ship.turn_degrees.to_radians() * tick.dt;
+        if controls.thrust {
+            self.velocity += self.heading() * rules.ship.acceleration * tick.dt;
+        }
+        self.velocity *= 1.0 - rules.ship.drag * tick.dt;
+        self.flame = self.flame.blend(controls.thrust.into(), (14.0 * tick.dt).min(1.0));
+        self.cover = (self.cover - tick.dt).max(0.0);
+
+        let wanted = *self.position + self.velocity * tick.dt;
+        let allowed = rules.arena().grown(-rules.ship.radius).nearest_point(wanted);
+        self.velocity = Vec2::select(wanted.cmpne(allowed), -self.velocity, self.velocity);
+        *self.position.edit(tick) = allowed;
+
+        self.reload = (self.reload - tick.dt).max(0.0);
+        (controls.fire && self.reload == 0.0).then(|| {
+            self.reload = rules.bullet.reload;
+            let nose = *self.position + self.heading() * rules.ship.radius;
+            Bullet {
+                position: Smooth::new(nose),
+                velocity: self.heading() * rules.bullet.speed,
+                life: rules.bullet.life,
+            }
+        })
+    }
+}
