@@ -1,6 +1,6 @@
 use fusee_base::Result;
 use fusee_console::{SettingValues, Settings};
-use fusee_render::Renderer;
+use fusee_render::{FrameCounts, Renderer};
 
 use crate::{
     engine_settings::{ADAPTER, render_options},
@@ -39,6 +39,11 @@ impl Graphics {
             None => Part::started("renderer", Renderer::new(render_options(settings))?),
         };
         Ok(&mut **self.renderer.insert(renderer))
+    }
+
+    /// How much work the last frame was.
+    pub fn counts(&self) -> FrameCounts {
+        self.renderer.as_ref().map(|renderer| renderer.counts()).unwrap_or_default()
     }
 
     /// Makes the window and the renderer follow the settings.

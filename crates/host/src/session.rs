@@ -39,6 +39,9 @@ pub struct Session {
     pub(crate) timing: Timing,
     pub(crate) builtins: Builtins,
     pub(crate) quitting: bool,
+    /// Frames that reached the window, and times that its loop woke.
+    pub(crate) frames: u64,
+    pub(crate) wakes: u64,
     scripts: Vec<Script>,
     answer: Option<Result<String>>,
     player: Player,
@@ -85,6 +88,8 @@ impl Session {
             pending: TickInput::default(),
             view,
             quitting: false,
+            frames: 0,
+            wakes: 0,
             scripts: vec![script],
             answer: None,
             player,
@@ -192,7 +197,9 @@ impl Session {
     pub(crate) fn present(&mut self, fraction: f32, elapsed: f32) -> Presented {
         self.draw(fraction, elapsed, false);
         let renderer = self.graphics.renderer(self.runner.settings().values());
-        renderer.and_then(|renderer| renderer.present(&self.frame)).unwrap_or_else(|error| {
+        let presented = renderer.and_then(|renderer| renderer.present(&self.frame));
+        self.frames += u64::from(matches!(presented, Ok(Presented::Shown)));
+        presented.unwrap_or_else(|error| {
             self.failure.get_or_insert(error);
             Presented::Skipped
         })

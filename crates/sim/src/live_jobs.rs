@@ -26,6 +26,13 @@ impl Drop for Live {
     }
 }
 
+impl Drop for LiveJobs {
+    fn drop(&mut self) {
+        // Newest first, or a worker freed of an old job would start one that is about to be cancelled.
+        self.0.values().rev().for_each(|live| live.task.cancel());
+    }
+}
+
 impl LiveJobs {
     /// Starts and cancels tasks until they match the state.
     pub fn follow(&mut self, state: &JobState, handlers: &Handlers, assets: &Assets) -> Result {

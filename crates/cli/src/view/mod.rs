@@ -2,6 +2,8 @@
 
 mod model;
 mod picture;
+#[cfg(test)]
+mod tests;
 
 use std::{
     ffi::OsString,
@@ -16,12 +18,15 @@ use crate::{file_kind::FileKind, inspect::Facts};
 pub const ABOUT: &str = "Shows a model or an image";
 
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let config = Config::new("fusee view")
+    fusee::run::<Viewer>(config().arguments(arguments))
+}
+
+fn config() -> Config {
+    Config::new("fusee view")
         .about(ABOUT)
         .assets("")
         .flag(Flag::positional("file", "A .gltf, .glb, .png, .jpg or .hdr file"))
-        .flag(Flag::switch("transparent", "No background or captions; alpha is coverage"));
-    fusee::run::<Viewer>(config.arguments(arguments))
+        .flag(Flag::switch("transparent", "No background or captions; alpha is coverage"))
 }
 
 #[derive(Serialize, Deserialize)]

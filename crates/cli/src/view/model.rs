@@ -1,5 +1,8 @@
 use fusee::prelude::*;
 
+/// Leaves room for the captions.
+const MARGIN: f32 = 1.1;
+
 #[derive(Serialize, Deserialize)]
 pub struct ModelView {
     model: Handle<Model>,
@@ -10,7 +13,7 @@ pub struct ModelView {
 impl ModelView {
     pub fn new(model: Handle<Model>, bounds: Aabb, view: View) -> Self {
         let orbit = Orbit::new(Vec3::ZERO, 1.0).framing(bounds, view.size.x as f32 / view.size.y as f32);
-        Self { model, bounds, orbit: Smooth::new(orbit) }
+        Self { model, bounds, orbit: Smooth::new(Orbit { distance: orbit.distance * MARGIN, ..orbit }) }
     }
 
     pub fn tick(&mut self, tick: &Tick) {

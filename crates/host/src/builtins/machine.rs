@@ -1,13 +1,30 @@
 use fusee_base::Result;
 use serde_json::{Value, json};
 
-use super::{Builtins, File};
+use super::{Builtins, Call, File};
 use crate::window;
 
 pub fn declare(builtins: &mut Builtins) -> Result {
     builtins.action("screenshot", "Writes the current frame as a PNG.", |call, File { file }| {
         call.session.picture()?.save(file)
     })?;
+    builtins.query(
+        "stats",
+        "Prints the view's size and counts of the engine's work, as JSON.",
+        |Call { session, .. }, ()| {
+            let (view, counts) = (session.view, session.graphics.counts());
+            let stats = json!({
+                "width": view.size.x,
+                "height": view.size.y,
+                "scale": view.scale,
+                "frames": session.frames,
+                "wakes": session.wakes,
+                "draws": counts.draws,
+                "gpu_bytes": counts.resident_bytes,
+            });
+            Ok(stats.to_string())
+        },
+    )?;
     builtins.query("adapters", "Lists the GPUs, as JSON.", |_, ()| {
         let adapters = fusee_render::adapters().into_iter().enumerate().map(|(index, gpu)| {
             json!({ "index": index, "name": gpu.name, "backend": gpu.backend, "kind": gpu.kind, "driver": gpu.driver })

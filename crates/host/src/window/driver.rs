@@ -122,6 +122,7 @@ impl Playing {
     /// Runs the ticks that no frame will, asks for a frame if one is due, and says when to wake.
     fn idle(&mut self) -> Option<f64> {
         let time = now();
+        self.session.wakes += 1;
         let window = self.session.graphics.window.as_mut()?;
         let cursor = self.session.runner.window().cursor;
         window.set_cursor(if self.focused { cursor } else { Cursor::Free });

@@ -106,8 +106,11 @@ fn quad_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) view_
         out.shape = vec4f(ceil(texels.xy) + 0.5, floor(texels.zw) - 0.5) / level_size.xyxy;
         out.style |= level << 8u;
         if view.pixel_art != 0u {
-            let origin = to_screen(view, quad.position - turn * (anchor * size));
-            snap = floor(origin + 0.501) - origin;
+            // Under a turned or shrinking camera, neighbours would snap apart.
+            if view.screen_from_world[0].y == 0.0 && view.pixels_per_unit >= 1.0 {
+                let origin = to_screen(view, quad.position - turn * (anchor * size));
+                snap = floor(origin + 0.501) - origin;
+            }
             out.style |= SQUARE_TEXELS;
         }
     } else if (style & KIND) == SHAPE {

@@ -28,7 +28,7 @@ pub fn everything(game: &Starship, frame: &mut Frame) {
     let time = frame.blend(&battle.time);
     let tremor = vec2(sin(time * 71.0) + sin(time * 113.0), sin(time * 83.0) + sin(time * 97.0));
     let camera = Camera2d::letterbox(rules.world);
-    frame.background = SPACE;
+    (frame.background, frame.look.bloom) = (SPACE, 2.0);
 
     let canvas = &mut frame.canvas_through(&camera.at(tremor * battle.shake * battle.shake * 1.1));
     sky::draw(canvas, rules.arena(), game.haze, time);

@@ -37,7 +37,7 @@ fn heading(canvas: &mut Canvas, text: impl std::fmt::Display, height: f32, size:
         .text(&text, Vec2::Y * height)
         .style(TextStyle { weight: 0.9, ..spaced(size) })
         .color(color)
-        .glow(2.2);
+        .glow(1.3);
     let core = Color::WHITE.alpha(color.a * 0.9);
     // The same advance for both, though the core is thinner.
     let style = TextStyle {
@@ -45,7 +45,7 @@ fn heading(canvas: &mut Canvas, text: impl std::fmt::Display, height: f32, size:
         spacing: spaced(size).spacing + 0.6 * fusee::scene::font::STROKE_RADIUS,
         ..spaced(size)
     };
-    canvas.text(&text, Vec2::Y * height).style(style).color(core).glow(1.0);
+    canvas.text(&text, Vec2::Y * height).style(style).color(core).glow(0.6);
 }
 
 fn title(canvas: &mut Canvas, game: &Starship, pulse: f32) {

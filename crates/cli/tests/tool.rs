@@ -1,0 +1,104 @@
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use fusee::{json, prelude::*};
+
+const LANTERN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/assets/lantern.gltf");
+
+/// The exit status, the output, and the tool's own lines on standard error.
+fn fusee(folder: &Path, arguments: &[&str]) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_fusee"));
+    let output = command.current_dir(folder).env("XDG_RUNTIME_DIR", folder).args(arguments).output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    (output.status.code().unwrap(), stdout, stderr)
+}
+
+#[test]
+fn inspect_reports_models_and_images() -> Result {
+    let folder = tempfile::tempdir()?;
+    Image::from_fn(7, 3, |_, _| Color::RED).save(folder.path().join("a.png"))?;
+    assert_eq!(
+        fusee(folder.path(), &["inspect", "a.png", "--json"]).1,
+        "{\"kind\":\"image\",\"width\":7,\"height\":3}\n"
+    );
+    let facts: json::Value = json::from_str(&fusee(folder.path(), &["inspect", "--json", LANTERN]).1)?;
+    let bounds = json::json!({ "min": [-0.5, 0.0, -0.5], "max": [0.5, 1.5, 0.5] });
+    let expected = json::json!({ "kind": "model", "triangles": 84, "bounds": bounds, "materials": 2, "joints": 0, "clips": [] });
+    assert_eq!(facts, expected);
+    assert!(
+        fusee(folder.path(), &["inspect", LANTERN])
+            .1
+            .starts_with("model of 84 triangles, 1.00 × 1.50 × 1.00 m")
+    );
+    Ok(())
+}
+
+#[test]
+fn each_bad_file_gets_one_message_and_status_1() -> Result {
+    let folder = tempfile::tempdir()?;
+    let lantern = fs::read_to_string(LANTERN)?;
+    let with = |addition: &str| lantern.replacen('{', &format!("{{{addition},"), 1);
+    let textured = with(r#""images": [{"uri": "skin.png"}], "textures": [{"source": 0}]"#).replacen(
+        r#""baseColorFactor""#,
+        r#""baseColorTexture": {"index": 0}, "baseColorFactor""#,
+        1,
+    );
+    for (name, contents, cause) in [
+        ("cut.gltf", &lantern[..lantern.len() / 2], "cut short"),
+        ("text.png", "hello", "PNG"),
+        ("notes.txt", "hello", "not a kind of file"),
+        ("future.gltf", &with(r#""extensionsRequired": ["ACME_holograms"]"#), "ACME_holograms"),
+        ("bare.gltf", &textured, "\"skin.png\" not found"),
+    ] {
+        fs::write(folder.path().join(name), contents)?;
+        for arguments in [&["inspect", name][..], &["view", name, "--headless", "--ticks", "1"]] {
+            let (status, _, errors) = fusee(folder.path(), arguments);
+            assert!(status == 1 && errors.lines().count() == 1, "{arguments:?}: {status}, {errors}");
+            assert!(errors.contains(name) && errors.contains(cause), "{arguments:?}: {errors}");
+        }
+    }
+    for arguments in [&["inspect"][..], &["view"], &["view", LANTERN, "--size", "big"], &["veiw"]] {
+        assert_eq!(fusee(folder.path(), arguments).0, 2, "{arguments:?}");
+    }
+    Ok(())
+}
+
+fn models_in(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let is_model =
+        |path: &PathBuf| path.extension().is_some_and(|extension| extension == "gltf" || extension == "glb");
+    paths
+        .into_iter()
+        .flat_map(|path| if path.is_dir() { models_in(&path) } else { vec![path] })
+        .filter(is_model)
+        .collect()
+}
+
+#[test]
+fn real_models_are_framed_and_drawn() -> Result {
+    let Some(data) = std::env::var_os("FUSEE_TEST_DATA").map(PathBuf::from) else {
+        eprintln!("left out: FUSEE_TEST_DATA is not set");
+        return Ok(());
+    };
+    let (folder, models) =
+        (tempfile::tempdir()?, [models_in(&data.join("gltf")), models_in(&data.join("kits"))].concat());
+    assert!(!models.is_empty());
+    for model in models.iter().step_by(if std::env::var_os("FUSEE_FULL_TESTS").is_some() { 1 } else { 7 }) {
+        let flags =
+            ["--headless", "--ticks", "1", "--transparent", "--size", "96x96", "--screenshot", "shot.png"];
+        let (status, _, errors) =
+            fusee(folder.path(), &[&["view", model.to_str().ok_or("odd path")?], &flags[..]].concat());
+        assert_eq!(status, 0, "{errors}");
+        let picture = Image::decode(&fs::read(folder.path().join("shot.png"))?)?;
+        let on_border = (0..96).any(|at| {
+            [(at, 0), (at, 95), (0, at), (95, at)].iter().any(|&(x, y)| picture.pixel(x, y)[3] > 0)
+        });
+        let covered = picture.pixels().iter().filter(|pixel| pixel[3] > 0).count();
+        assert!(covered > 200 && !on_border, "{}: {covered} pixels", model.display());
+    }
+    Ok(())
+}

@@ -1,0 +1,38 @@
+use fusee::prelude::*;
+
+#[derive(Serialize, Deserialize)]
+struct Dice<const FORGETFUL: bool> {
+    total: u64,
+    #[serde(skip)]
+    streak: u64,
+}
+
+impl<const FORGETFUL: bool> Application for Dice<FORGETFUL> {
+    fn new(_: &mut Setup<Self>) -> Result<Self> {
+        Ok(Self { total: 0, streak: 0 })
+    }
+
+    fn tick(&mut self, tick: &mut Tick) {
+        self.streak += u64::from(FORGETFUL && tick.now.0 >= 7);
+        self.total += tick.random.range(1..=6_u64) + self.streak;
+    }
+}
+
+fn hash(arguments: &[&str]) -> Result<String> {
+    Harness::<Dice<false>>::new(Config::new("").arguments(arguments))?.run("wait 100; hash")
+}
+
+#[test]
+fn the_seed_decides_the_hash_and_the_view_or_the_sync_test_do_not() -> Result {
+    assert_eq!(hash(&[])?, hash(&["--seed", "0", "--sync-test", "--size", "64x64", "--workers", "0"])?);
+    assert_ne!(hash(&[])?, hash(&["--seed", "1"])?);
+    Ok(())
+}
+
+#[test]
+fn the_sync_test_catches_a_field_that_is_not_saved() -> Result {
+    let error =
+        Harness::<Dice<true>>::new(Config::new("").arguments(["--sync-test"]))?.run("wait 100").unwrap_err();
+    assert!(error.to_string().contains("sync test failed at tick 8"), "{error}");
+    Ok(())
+}

@@ -1,0 +1,212 @@
+use fusee::prelude::*;
+
+use crate::studio::{Studio, assert_near, difference};
+
+fn from_the_front(height: f32) -> Camera3d {
+    Camera3d::looking_at(Vec3::Z * 10.0, Vec3::ZERO).orthographic(height)
+}
+
+#[test]
+fn an_emissive_surface_glows_and_an_equally_bright_lit_one_does_not() {
+    let mut studio = Studio::new(96, 96, true);
+    let quad = studio.assets.add(Mesh::quad(Vec2::ONE));
+    let mut shoot = |material: Material, lux: f32| {
+        let material = studio.assets.add(material);
+        studio.picture(|frame| {
+            let mut stage = frame.stage(&from_the_front(4.0));
+            stage.sun(Sun::OFF);
+            stage.ambient(Ambient::uniform(Color::WHITE, lux));
+            stage.mesh(quad, material, Vec3::ZERO);
+        })
+    };
+    let glowing = shoot(Material::glowing(Color::WHITE, 6.0), 0.0);
+    let lit = shoot(Material::new(Color::WHITE), 6.0 * fusee::scene::LUX_PER_UNIT);
+    assert!(lit.pixel(48, 48)[0] > 250 && difference(lit.pixel(48, 48), glowing.pixel(48, 48)) <= 2);
+    assert_eq!(lit.pixel(66, 48), [0, 0, 0, 255]);
+    assert!(glowing.pixel(66, 48)[0] > 60 && glowing.pixel(66, 48)[0] > glowing.pixel(80, 48)[0]);
+}
+
+#[test]
+fn one_nan_or_infinite_pixel_does_not_spread() {
+    for msaa in [false, true] {
+        let mut studio = Studio::new(64, 64, msaa);
+        let quad = studio.assets.add(Mesh::quad(Vec2::ONE));
+        for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
+            let material =
+                studio.assets.add(Material { emissive: Color::linear(bad, bad, bad), ..Material::default() });
+            let picture = studio.picture(|frame| {
+                frame.background = Color::GRAY;
+                frame.stage(&from_the_front(64.0)).mesh(quad, material, vec3(0.5, 0.5, 0.0));
+            });
+            let changed = picture.pixels().iter().filter(|&&pixel| pixel != Color::GRAY.to_srgb8()).count();
+            assert_eq!(changed, 1, "{bad}, msaa {msaa}");
+        }
+    }
+}
+
+#[test]
+fn sunlight_follows_the_cosine_law() {
+    let mut studio = Studio::new(8, 8, false);
+    let quad = studio.assets.add(Mesh::quad(Vec2::splat(9.0)));
+    let chalk = studio.assets.add(Material { roughness: 1.0, ..Material::new(Color::linear(0.8, 0.8, 0.8)) });
+    for degrees in [0.0_f32, 30.0, 60.0, 100.0] {
+        let angle = degrees.to_radians();
+        let picture = studio.picture(|frame| {
+            frame.look.tone_map = ToneMap::None;
+            let mut stage = frame.stage(&from_the_front(1.0));
+            stage.sun(Sun { lux: 1000.0 * PI, ..Sun::along(-vec3(sin(angle), 0.0, cos(angle))) });
+            stage.ambient(Ambient::OFF);
+            stage.mesh(quad, chalk, Vec3::ZERO);
+        });
+        // glTF's model at roughness 1: 96% scatters, and 4% is mirrored with a visibility of 1 / 2(n·l + n·v).
+        let light = cos(angle).max(0.0) * (0.96 * 0.8 + 0.04 / (2.0 * (cos(angle) + 1.0)));
+        assert_near(picture.pixel(4, 4), Color::linear(light, light, light), 1);
+    }
+}
+
+#[test]
+fn tone_maps_give_their_formulas_values() {
+    let mut studio = Studio::new(4, 4, true);
+    let quad = studio.assets.add(Mesh::quad(Vec2::splat(9.0)));
+    let unlit = studio.assets.add(Material { unlit: true, ..Material::default() });
+    let aces =
+        |x: f32| (x * (x + 0.024_578_6) - 0.000_090_537) / (x * (0.983_729 * x + 0.432_951) + 0.238_081);
+    for (tone_map, exposure, expected) in [
+        (ToneMap::None, 0.3, 0.3),
+        (ToneMap::Neutral, 0.5, 0.46),
+        (ToneMap::Neutral, 4.0, 1.0 - 0.24 * 0.24 / (3.96 + 0.24 - 0.76)),
+        (ToneMap::Aces, 0.18, aces(0.18 / 0.6)),
+        (ToneMap::Aces, 3.0, aces(3.0 / 0.6)),
+        // AgX puts middle grey at half of the display's range.
+        (ToneMap::Agx, 0.18, Color::srgb(0.5, 0.5, 0.5).r),
+    ] {
+        let picture = studio.picture(|frame| {
+            (frame.look.tone_map, frame.look.exposure) = (tone_map, exposure);
+            frame.stage(&from_the_front(1.0)).mesh(quad, unlit, Vec3::ZERO);
+        });
+        assert_near(picture.pixel(2, 2), Color::linear(expected, expected, expected), 1);
+    }
+}
+
+#[test]
+fn a_mirrored_mesh_stays_right_side_out() {
+    let mut studio = Studio::new(48, 48, false);
+    let (cone, clay) =
+        (studio.assets.add(Mesh::cone(1.0, 2.0)), studio.assets.add(Material::new(Color::ORANGE)));
+    let mut shoot = |scale: Vec3| {
+        let camera = Camera3d::looking_at(vec3(2.0, 1.0, 3.0), Vec3::ZERO);
+        studio.picture(|frame| frame.stage(&camera).mesh(cone, clay, Transform::IDENTITY.scaled(scale)))
+    };
+    let (plain, mirrored) = (shoot(Vec3::ONE), shoot(vec3(-1.0, 1.0, 1.0)));
+    assert!(plain.pixel(24, 24)[0] > 100);
+    assert!(plain.pixels().iter().zip(mirrored.pixels()).all(|(&a, &b)| difference(a, b) <= 3));
+}
+
+#[test]
+fn depth_sorts_solid_things_and_distance_sorts_blended_ones() {
+    let mut studio = Studio::new(4, 4, false);
+    let quad = studio.assets.add(Mesh::quad(Vec2::splat(1e7)));
+    let [blue, green, far, red] = [Color::BLUE.alpha(0.5), Color::GREEN.alpha(0.5), Color::WHITE, Color::RED]
+        .map(|color| studio.assets.add(Material { unlit: true, ..Material::new(color) }));
+    let picture = studio.picture(|frame| {
+        frame.look.tone_map = ToneMap::None;
+        let mut stage = frame.stage(&Camera3d::default());
+        // With reversed depth, a metre still tells at 100 km.
+        for (material, distance) in [(blue, 1e3), (red, 1e5), (green, 2e3), (far, 1e5 + 1.0)] {
+            stage.mesh(quad, material, Vec3::NEG_Z * distance);
+        }
+    });
+    assert_near(picture.pixel(2, 2), Color::linear(0.25, 0.25, 0.5), 1);
+}
+
+#[test]
+fn msaa_smooths_edges_and_alpha_is_straight_coverage() {
+    let partly_covered = |msaa| {
+        let mut studio = Studio::new(32, 32, msaa);
+        let (quad, red) = (
+            studio.assets.add(Mesh::quad(Vec2::ONE)),
+            Material { unlit: true, ..Material::new(Color::hex(0xc04020)) },
+        );
+        let red = studio.assets.add(red);
+        let picture = studio.picture(|frame| {
+            (frame.background, frame.look.tone_map) = (Color::TRANSPARENT, ToneMap::None);
+            frame.stage(&from_the_front(2.0)).mesh(
+                quad,
+                red,
+                Transform::IDENTITY.rotation(Quat::from_rotation_z(0.3)),
+            );
+        });
+        let edge = picture.pixels().iter().filter(|pixel| (1..255).contains(&pixel[3]));
+        edge.inspect(|pixel| assert_near([pixel[0], pixel[1], pixel[2], 255], Color::hex(0xc04020), 2))
+            .count()
+    };
+    assert!(partly_covered(false) == 0 && partly_covered(true) > 30);
+}
+
+#[test]
+fn a_distant_texture_is_averaged_by_its_mipmaps() {
+    let mut studio = Studio::new(16, 16, false);
+    let squares = studio
+        .assets
+        .add(Image::from_fn(256, 256, |x, y| if (x + y) % 2 == 0 { Color::WHITE } else { Color::BLACK }));
+    let (quad, material) = (
+        studio.assets.add(Mesh::quad(Vec2::splat(1.37))),
+        Material { unlit: true, ..Material::textured(squares) },
+    );
+    let material = studio.assets.add(material);
+    let picture = studio.picture(|frame| {
+        frame.look.tone_map = ToneMap::None;
+        frame.stage(&from_the_front(1.0)).mesh(quad, material, Vec3::ZERO);
+    });
+    picture.pixels().iter().for_each(|&pixel| assert_near(pixel, Color::linear(0.5, 0.5, 0.5), 2));
+}
+
+#[test]
+fn culling_on_the_gpu_or_the_cpu_loses_nothing_and_draws_are_batched() {
+    let (mut studio, mut random) = (Studio::new(96, 64, false), Random::new(9));
+    let meshes = [Mesh::cube(1.0), Mesh::cone(0.5, 2.0)];
+    let (handles, white) =
+        (meshes.clone().map(|mesh| studio.assets.add(mesh)), studio.assets.add(Material::default()));
+    let places: Vec<_> = (0..1500)
+        .map(|_| {
+            Transform::at(random.direction3() * random.range(8.0..30.0))
+                .scaled(random.direction3().signum() * random.range(0.3..1.5))
+        })
+        .collect();
+    let (mut scenery, mut whole) = (Scenery::default(), Mesh::default());
+    for (index, place) in places.iter().enumerate() {
+        scenery.add(handles[index % 2], white, *place);
+        whole.append(&meshes[index % 2].clone().transformed(place.matrix()));
+    }
+    let (scenery, whole) = (studio.assets.add(scenery), studio.assets.add(whole));
+    for _ in 0..4 {
+        let camera = Camera3d::looking_at(random.direction3(), random.direction3() * 9.0);
+        // One mesh around the camera is never culled.
+        let unculled = studio.picture(|frame| frame.stage(&camera).mesh(whole, white, Vec3::ZERO));
+        let listed = studio.picture(|frame| {
+            let mut stage = frame.stage(&camera);
+            places
+                .iter()
+                .enumerate()
+                .for_each(|(index, place)| stage.mesh(handles[index % 2], white, *place));
+        });
+        let counts = studio.renderer.counts();
+        assert!(counts.draws == 4 && (100..400).contains(&counts.instances), "{counts:?}");
+        assert!(studio.picture(|frame| frame.stage(&camera).scenery(scenery)) == listed);
+        let differing =
+            unculled.pixels().iter().zip(listed.pixels()).filter(|&(&a, &b)| difference(a, b) > 2).count();
+        assert!(differing <= 3, "{differing} pixels");
+    }
+}
+
+#[test]
+fn a_world_far_from_the_origin_looks_the_same() {
+    let mut studio = Studio::new(32, 32, true);
+    let (ball, white) = (studio.assets.add(Mesh::sphere(0.1)), studio.assets.add(Material::default()));
+    let [near, far] = [Vec3::ZERO, Vec3::splat(1e6)].map(|place| {
+        studio.picture(|frame| {
+            frame.stage(&Camera3d::looking_at(place + Vec3::Z * 0.25, place)).mesh(ball, white, place)
+        })
+    });
+    assert!(near == far && near.pixel(16, 16)[0] > 100);
+}

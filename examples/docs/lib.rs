@@ -1,0 +1,15 @@
+//! Lets `cargo test` compile the code in the README and the manual.
+
+macro_rules! pages {
+    ($($name:ident = $path:literal),* $(,)?) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!(concat!("../../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme = "README.md",
+    games = "docs/games.md",
+    drawing = "docs/drawing.md",
+}

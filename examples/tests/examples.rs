@@ -1,0 +1,110 @@
+//! Runs every example, all in one binary.
+
+use fusee::{input::InputEvent, prelude::*};
+
+/// Runs a script under the sync test.
+fn play<G: Application>(config: Config, script: &str) -> Result<Harness<G>> {
+    let mut game = Harness::new(config.arguments(["--sync-test"]))?;
+    game.run(script)?;
+    assert_eq!(game.runner().assets().faults(), [""; 0]);
+    Ok(game)
+}
+
+fn rgb(picture: &Image, x: u32, y: u32) -> u32 {
+    u32::from_be_bytes(picture.pixel(x, y)) >> 8
+}
+
+macro_rules! examples {
+    ($($name:ident $test:block)*) => {
+        $(mod $name {
+            include!(concat!("../", stringify!($name), ".rs"));
+
+            #[test]
+            fn runs() -> Result {
+                // Only the real program calls it, since it reads the command line.
+                let _ = main;
+                use super::*;
+                $test
+                Ok(())
+            }
+        })*
+
+        #[test]
+        fn every_example_is_run_here() -> Result {
+            for entry in std::fs::read_dir(env!("CARGO_MANIFEST_DIR"))? {
+                let file = entry?.file_name().to_string_lossy().into_owned();
+                assert!(file.strip_suffix(".rs").is_none_or(|name| [$(stringify!($name)),*].contains(&name)), "{file}");
+            }
+            Ok(())
+        }
+    };
+}
+
+examples! {
+    hello {
+        let picture = play::<Hello>(Config::new(""), "axis move 0 1; wait 30")?.picture()?;
+        assert_eq!((rgb(&picture, 640, 360 - 150), rgb(&picture, 640, 360)), (0xffa500, 0));
+    }
+    shapes {
+        let picture = play::<Shapes>(Config::new("").set("render.bloom", false), "wait 1")?.picture()?;
+        assert_eq!((rgb(&picture, 190, 210), rgb(&picture, 870, 210)), (0xffa500, 0xffff00));
+        assert!((200..1100).any(|x| rgb(&picture, x, 560) == 0xffffff), "the text is in front of the line");
+    }
+    sprites {
+        let picture = play::<Sprites>(Config::new(""), "wait 108")?.picture()?;
+        let colors = [-28, 0, 28].map(|x| picture.pixel((640 + 13 * (x + 1)) as u32, 295));
+        assert_eq!(colors, [5.0, 1.0, 3.0].map(|cell| Color::hsv(cell * 55.0, 0.7, 1.0).to_srgb8()));
+    }
+    input {
+        let script = "type héllo!; key backspace; pointer 960 180; click; wait 3";
+        assert_eq!(play::<Stamps>(Config::new(""), script)?.state().stamps, [(vec2(40.0, 22.5), "héllo".into())]);
+    }
+    clocks {
+        let mut game = Harness::<Wanderer>::new(config())?;
+        game.run("wait 432000")?;
+        assert_eq!((game.state().moves, game.state().thoughts), (3600 * 120, 3600 * 10));
+        let game = play::<Wanderer>(config(), "key p; wait 9; key n; wait 9; key n; wait 9")?;
+        assert_eq!(game.state().moves, 1 + 2);
+    }
+    events {
+        let mut game = play::<Primes>(Config::new(""), "wait 61")?;
+        assert_eq!((game.state().below, game.state().found), (2000, 303));
+        game.run("press hush; wait 120; release hush; wait 31")?;
+        assert_eq!((game.state().below, game.state().found), (3000, 430));
+    }
+    loading {
+        let mut game = play::<Loading>(Config::new(""), "")?;
+        assert_eq!(rgb(&game.picture()?, 435, 360), 0xffffff, "the bar's frame");
+        game.tick()?;
+        assert!(game.state().progress == 1.0 && rgb(&game.picture()?, 400, 250) != 0);
+    }
+    meshes {
+        let mut game = play::<Meshes>(Config::new("").size(320, 180), "wait 1")?;
+        let picture = game.picture()?;
+        assert!(picture.pixel(160, 83)[0] > 240, "the lantern's flame");
+        game.run("key o; wait 1")?;
+        assert_ne!(game.picture()?, picture);
+    }
+    scenery {
+        let mut game = play::<Walk>(Config::new("").size(160, 90), "click; wait 1")?;
+        game.send(InputEvent::Motion(vec2(-PI / 2.0 / RADIANS_PER_COUNT, 0.0)));
+        let before_the_tick = game.picture()?;
+        game.tick()?;
+        assert_eq!((game.picture()?, game.runner().window().cursor), (before_the_tick, Cursor::Grabbed));
+        game.run("axis walk 0 1; wait 60")?;
+        assert!(game.state().position.abs_diff_eq(vec3(-12.0, 1.7, 0.0), 1e-3));
+    }
+    quitting {
+        let mut game = play::<Quitting>(Config::new(""), "")?;
+        game.send(InputEvent::CloseRequested);
+        game.run("wait 5")?;
+        assert!(game.state().asking && !game.has_quit());
+        game.run("key y; wait 1")?;
+        assert!(game.has_quit());
+    }
+    own_loop {
+        // v² / 2g is 75, and stepping the speed first adds half a tick's way.
+        let picture = highest_point()?;
+        assert_eq!([9, 12, 33, 36].map(|y| rgb(&picture, 100, y)), [0, 0xff0000, 0xff0000, 0]);
+    }
+}

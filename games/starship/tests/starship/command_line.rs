@@ -1,0 +1,92 @@
+use std::fs;
+
+use fusee::{json, prelude::*};
+
+use crate::process::{finish, starship};
+
+#[test]
+fn scripts_run_in_the_order_given_and_the_hash_comes_last() -> Result {
+    let home = tempfile::tempdir()?;
+    fs::write(home.path().join("middle.cfg"), "echo two; wait 3")?;
+    let flags = [
+        "--headless",
+        "-c",
+        "echo one",
+        "--exec",
+        "middle.cfg",
+        "-c",
+        "hash; wait 1; echo never",
+        "--ticks",
+        "3",
+    ];
+    let run = finish(starship(home.path(), &flags).args(["--size", "64x32", "--screenshot", "out/last.png"]));
+    let lines: Vec<_> = run.output.lines().collect();
+    assert_eq!((run.status, &lines[..2], lines.len()), (0, &["one", "two"][..], 4), "{}", run.errors);
+    assert!(lines[2] == lines[3] && lines[3].starts_with("tick=3 hash="));
+    assert_eq!(Image::decode(&fs::read(home.path().join("out/last.png"))?)?.size(), uvec2(64, 32));
+    assert!(!home.path().join("config").exists() && !home.path().join("data").exists());
+    Ok(())
+}
+
+#[test]
+fn failures_have_one_message_and_their_exit_status() -> Result {
+    let home = tempfile::tempdir()?;
+    for (flags, status, cause) in [
+        (&["--headles"][..], 2, "--headless"),
+        (&["--size", "0x10"], 2, "1280x720"),
+        (&["--ticks", "soon"], 2, "--ticks"),
+        (&["--headless", "--set", "tick_rate=fast"], 2, "tick_rate takes a whole number"),
+        (&["--headless", "-c", "wait 2; fly"], 1, "unknown command \"fly\""),
+        (&["--headless", "--config", "none.toml"], 1, "none.toml: not found"),
+        (&["--headless", "-c", "screenshot ."], 1, "cannot write"),
+        (&["--ticks", "1"], 1, "no display"),
+    ] {
+        let run = finish(&mut starship(home.path(), flags));
+        assert!(
+            run.status == status && run.errors.contains(cause),
+            "{flags:?}: {}, {}",
+            run.status,
+            run.errors
+        );
+        assert_eq!(run.errors.matches("error: ").count(), 1, "{}", run.errors);
+    }
+    Ok(())
+}
+
+#[test]
+fn the_gpu_is_needed_only_for_a_picture() -> Result {
+    let home = tempfile::tempdir()?;
+    let without_gpu = |lines| {
+        finish(
+            starship(home.path(), &["--headless", "--ticks", "1", "-c", lines]).env("WGPU_BACKEND", "noop"),
+        )
+    };
+    assert!(without_gpu("adapters; displays").output.starts_with("[]\n[]\ntick=1"));
+    let run = without_gpu("screenshot a.png");
+    assert!(run.status == 1 && run.errors.contains("no GPU adapter was found"), "{}", run.errors);
+
+    let listed = finish(&mut starship(home.path(), &["--headless", "-c", "adapters; quit"])).output;
+    let adapters: json::Value = json::from_str(listed.lines().next().unwrap_or_default())?;
+    let choice = format!("render.adapter={}", adapters[0]["name"].as_str().ok_or("no adapter")?);
+    assert_eq!(
+        finish(&mut starship(home.path(), &["--headless", "--set", &choice, "-c", "screenshot a.png; quit"]))
+            .status,
+        0
+    );
+    Ok(())
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_with_no_end_ends_in_good_order_when_interrupted() -> Result {
+    use std::io::{BufRead, BufReader};
+
+    let home = tempfile::tempdir()?;
+    let mut command = starship(home.path(), &["--headless", "-c", "echo up"]);
+    let mut game = crate::process::Guarded::start(command.stdout(std::process::Stdio::piped()));
+    let mut lines = BufReader::new(game.0.stdout.take().ok_or("no output")?).lines().map_while(Result::ok);
+    assert_eq!(lines.next().as_deref(), Some("up"));
+    assert_eq!(game.interrupt(), Some(0));
+    assert!(lines.next().is_some_and(|line| line.starts_with("tick=")));
+    Ok(())
+}

@@ -1,0 +1,102 @@
+//! A real X server with a window manager, and the game in a window on it.
+
+use std::{
+    io::{BufRead, BufReader, Lines},
+    process::{ChildStdout, Command, Stdio},
+    thread,
+    time::Duration,
+};
+
+use fusee::json::{self, Value};
+use tempfile::TempDir;
+
+use crate::process::{Guarded, finish, starship};
+
+pub struct Desktop {
+    pub home: TempDir,
+    display: String,
+    _manager: Guarded,
+    _server: Guarded,
+}
+
+impl Desktop {
+    pub fn start() -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "640x480x24"]);
+        let mut server = Guarded::start(server.stdout(Stdio::piped()).stderr(Stdio::null()));
+        let display = format!(":{}", lines_of(&mut server).next().unwrap().unwrap());
+        let home = tempfile::tempdir().unwrap();
+        let mut manager = Command::new("openbox");
+        manager.env("DISPLAY", &display).env("HOME", home.path()).stdout(Stdio::null()).stderr(Stdio::null());
+        let desktop = Self { _manager: Guarded::start(&mut manager), home, display, _server: server };
+        wait_until("the window manager", || !desktop.xdotool("get_num_desktops").is_empty());
+        desktop
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = starship(self.home.path(), arguments);
+        command.env("DISPLAY", &self.display);
+        command
+    }
+
+    /// The game in a small window that has the keyboard, reporting every few ticks.
+    pub fn play(&self, arguments: &[&str]) -> Playing {
+        let reports = "wait 4; status; stats;".repeat(3000);
+        let mut command =
+            self.command(&["--size", "320x200", "--seed", "1", "--set", "render.msaa=off", "-c", &reports]);
+        let mut process = Guarded::start(command.args(arguments).stdout(Stdio::piped()));
+        let mut playing = Playing { lines: lines_of(&mut process), process, window: String::new() };
+        playing.until("a frame", |report| report["frames"].as_u64() > Some(0));
+        wait_until("the keyboard", || {
+            playing.window = self.xdotool("search --name ^Starship$");
+            !playing.window.is_empty()
+                && self.xdotool(&format!("windowactivate {} getactivewindow", playing.window))
+                    == playing.window
+        });
+        playing
+    }
+
+    pub fn xdotool(&self, arguments: &str) -> String {
+        finish(Command::new("xdotool").env("DISPLAY", &self.display).args(arguments.split(' ')))
+            .output
+            .trim()
+            .to_owned()
+    }
+}
+
+pub struct Playing {
+    pub process: Guarded,
+    pub window: String,
+    lines: Lines<BufReader<ChildStdout>>,
+}
+
+impl Playing {
+    /// The next `status` and `stats`, as one object.
+    pub fn report(&mut self) -> Option<Value> {
+        let mut next = || json::from_str::<json::Map<_, _>>(&self.lines.next()?.ok()?).ok();
+        Some(next()?.into_iter().chain(next()?).collect())
+    }
+
+    #[track_caller]
+    pub fn until(&mut self, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
+        std::iter::from_fn(|| self.report())
+            .take(450)
+            .find(holds)
+            .unwrap_or_else(|| panic!("waited in vain for {what}"))
+    }
+}
+
+fn lines_of(process: &mut Guarded) -> Lines<BufReader<ChildStdout>> {
+    BufReader::new(process.0.stdout.take().unwrap()).lines()
+}
+
+#[track_caller]
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    for _ in 0..1000 {
+        if holds() {
+            return;
+        }
+        thread::sleep(Duration::from_millis(20));
+    }
+    panic!("waited in vain for {what}");
+}

@@ -1,0 +1,9 @@
+//! Starship's rules, and the engine's host as its program shows it.
+
+mod command_line;
+#[cfg(target_os = "linux")]
+mod desktop;
+mod play;
+mod process;
+#[cfg(target_os = "linux")]
+mod window;

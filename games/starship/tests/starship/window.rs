@@ -1,0 +1,125 @@
+use std::process::{Command, Stdio};
+
+use fusee::json::{self, Value};
+
+use crate::{
+    desktop::{Desktop, wait_until},
+    process::{Guarded, finish, starship},
+};
+
+fn number(report: &Value, field: &str) -> u64 {
+    report[field].as_u64().unwrap()
+}
+
+#[test]
+fn it_plays_by_keyboard_and_keeps_the_high_score_after_closing() {
+    let desktop = Desktop::start();
+    let mut game = desktop.play(&[]);
+    desktop.xdotool("key Return keydown space keydown Left");
+    game.until("a score", |report| report["mode"] == "playing" && number(report, "score") > 0);
+    desktop.xdotool("keyup space keyup Left key Escape");
+    let score = number(&game.until("the pause menu", |report| report["mode"] == "paused"), "score");
+    desktop.xdotool("key alt+F4");
+    while game.report().is_some() {}
+    assert_eq!(game.process.0.wait().unwrap().code(), Some(0));
+    assert_eq!(number(&desktop.play(&[]).until("a report", |_| true), "high_score"), score);
+}
+
+#[test]
+fn a_minimised_window_lets_go_of_its_keys_draws_nothing_and_sleeps() {
+    let desktop = Desktop::start();
+    let mut game = desktop.play(&[]);
+    desktop.xdotool("key Return keydown space");
+    game.until("bullets", |report| report["mode"] == "playing" && number(report, "bullets") > 2);
+    desktop.xdotool(&format!("windowminimize {}", game.window));
+    let hidden = game.until("the firing to stop", |report| number(report, "bullets") == 0);
+    assert_eq!(hidden["lives"], 4);
+    let later =
+        game.until("a second to pass", |report| number(report, "tick") >= number(&hidden, "tick") + 60);
+    assert_eq!(later["frames"], hidden["frames"]);
+    assert!(number(&later, "wakes") - number(&hidden, "wakes") < 200, "{hidden} then {later}");
+    desktop.xdotool(&format!("keyup space windowactivate {}", game.window));
+    game.until("frames again", |report| report["frames"] != hidden["frames"]);
+}
+
+#[test]
+fn it_follows_the_windows_size_and_obeys_a_frame_cap() {
+    let desktop = Desktop::start();
+    let mut game = desktop.play(&["--set", "window.frame_cap=10"]);
+    for (width, height) in [(1, 1), (500, 111)] {
+        desktop.xdotool(&format!("windowsize {} {width} {height}", game.window));
+        let resized =
+            game.until("the new size", |report| report["width"] == width && report["height"] == height);
+        let later =
+            game.until("two seconds", |report| number(report, "tick") >= number(&resized, "tick") + 120);
+        assert!(
+            (1..40).contains(&(number(&later, "frames") - number(&resized, "frames"))),
+            "{resized} then {later}"
+        );
+    }
+}
+
+#[test]
+fn full_screen_fills_the_listed_display_in_either_mode() {
+    let desktop = Desktop::start();
+    let listed = finish(&mut desktop.command(&["--headless", "-c", "displays; quit"])).output;
+    let displays: Value = json::from_str(listed.lines().next().unwrap()).unwrap();
+    assert_eq!((number(&displays[0], "width"), number(&displays[0]["modes"][0], "height")), (640, 480));
+    for mode in ["window.display_mode=borderless", "window.display_mode=640x480"] {
+        let mut game =
+            desktop.play(&["--set", "window.fullscreen=on", "--set", "window.monitor=0", "--set", mode]);
+        game.until("full screen", |report| report["width"] == 640 && report["height"] == 480);
+    }
+    let refused =
+        finish(&mut desktop.command(&["-c", "set window.display_mode 123x45; set window.fullscreen on"]));
+    assert!(refused.status == 1 && refused.errors.contains("no mode is \"123x45\""), "{}", refused.errors);
+}
+
+#[test]
+fn the_game_goes_on_with_a_new_surface_and_device_on_a_dense_display() {
+    let desktop = Desktop::start();
+    let script = "wait 20; set render.adapter 0; set window.vsync off; stats; wait 60; stats; quit";
+    let run =
+        finish(desktop.command(&["--size", "300x200", "-c", script]).env("WINIT_X11_SCALE_FACTOR", "2"));
+    let stats: Vec<Value> = run.output.lines().map(|line| json::from_str(line).unwrap()).collect();
+    assert!(run.status == 0 && number(&stats[1], "frames") > number(&stats[0], "frames"), "{}", run.errors);
+    assert_eq!((stats[1]["scale"].as_f64(), number(&stats[1], "width")), (Some(2.0), 300));
+}
+
+#[test]
+fn parts_stop_in_reverse_order_also_when_the_start_fails_halfway() {
+    let desktop = Desktop::start();
+    let parts = |flags: &[&str]| {
+        let errors = finish(desktop.command(flags).env("FUSEE_LOG", "debug")).errors;
+        let is_part = |line: &&str| line.starts_with("started ") || line.starts_with("stopped ");
+        errors
+            .lines()
+            .filter_map(|line| line.strip_prefix("debug: "))
+            .filter(is_part)
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    let whole = "started jobs, started window, started renderer, started game, \
+                 stopped game, stopped renderer, stopped window, stopped jobs";
+    assert_eq!(parts(&["--ticks", "1"]), whole);
+    assert_eq!(
+        parts(&["--set", "render.adapter=abacus"]),
+        "started jobs, started window, stopped window, stopped jobs"
+    );
+}
+
+#[test]
+fn it_draws_on_wayland() {
+    let home = tempfile::tempdir().unwrap();
+    let mut weston = Command::new("weston");
+    weston.args(["--backend=headless-backend.so", "--use-pixman", "--socket=test", "--no-config"]);
+    let _compositor = Guarded::start(
+        weston.env("XDG_RUNTIME_DIR", home.path()).stdout(Stdio::null()).stderr(Stdio::null()),
+    );
+    wait_until("the compositor", || home.path().join("test").exists());
+    let flags = ["--size", "320x200", "-c", "wait 90; stats; set window.fullscreen on; wait 90; stats; quit"];
+    let run = finish(starship(home.path(), &flags).env("WAYLAND_DISPLAY", "test"));
+    let stats: Vec<Value> = run.output.lines().map(|line| json::from_str(line).unwrap()).collect();
+    assert!(run.status == 0 && number(&stats[0], "frames") > 0, "{}", run.errors);
+    assert!(number(&stats[0], "width") == 320 && number(&stats[1], "width") > 320, "{stats:?}");
+}

@@ -1,0 +1,76 @@
+//! Keeps the crates' dependencies pointing one way. `docs/architecture.md` explains the layers.
+
+use serde_json::Value;
+
+use crate::shell::{Result, cargo, output};
+
+/// From the top down, each with the libraries that it alone may use.
+const LAYERS: &[(&str, &[&str])] = &[
+    ("fusee-cli", &[]),
+    ("fusee", &[]),
+    ("fusee-host", &["winit"]),
+    ("fusee-render", &["wgpu"]),
+    ("fusee-sim", &[]),
+    ("fusee-scene", &[]),
+    ("fusee-input", &[]),
+    ("fusee-assets", &["image", "bevy_mikktspace"]),
+    ("fusee-console", &[]),
+    ("fusee-jobs", &["rayon-core"]),
+    ("fusee-math", &["glam"]),
+    ("fusee-base", &[]),
+];
+
+/// All that a game or an example may depend on.
+const FOR_GAMES: [&str; 2] = ["fusee", "serde"];
+
+pub fn check() -> Result {
+    let metadata =
+        output(&mut cargo("metadata --no-deps --format-version 1")).ok_or("`cargo metadata` failed")?;
+    let metadata: Value = serde_json::from_str(&metadata)?;
+    let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
+    let text = |value: &Value| value.as_str().unwrap_or_default().replace('\\', "/");
+    for package in list(&metadata["packages"]) {
+        let folder = text(&package["manifest_path"]).replace(&text(&metadata["workspace_root"]), "");
+        for dependency in
+            list(&package["dependencies"]).iter().filter(|dependency| dependency["kind"] != "dev")
+        {
+            let (name, used) = (text(&package["name"]), text(&dependency["name"]));
+            if let Some(rule) = broken_rule(&folder, &name, &used) {
+                return Err(format!("{name} depends on {used}, but {rule} (see xtask/src/layers.rs)").into());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn broken_rule(folder: &str, name: &str, used: &str) -> Option<&'static str> {
+    let layer = |name| LAYERS.iter().position(|&(layer, _)| layer == name);
+    if folder.starts_with("/games/") || folder.starts_with("/examples/") {
+        return (!FOR_GAMES.contains(&used)).then_some("a game may use only fusee and serde");
+    }
+    if LAYERS.iter().any(|&(owner, libraries)| owner != name && libraries.contains(&used)) {
+        return Some("that library belongs to another crate");
+    }
+    match (layer(name), layer(used)) {
+        (None, _) if folder.starts_with("/crates/") => Some("it has no layer yet"),
+        (Some(own), Some(other)) if other <= own => Some("that crate lies above it"),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_rule_is_enforced() {
+        assert_eq!(broken_rule("/crates/sim/", "fusee-sim", "fusee-math"), None);
+        assert_eq!(broken_rule("/crates/math/", "fusee-math", "fusee-sim"), Some("that crate lies above it"));
+        assert_eq!(
+            broken_rule("/crates/sim/", "fusee-sim", "wgpu"),
+            Some("that library belongs to another crate")
+        );
+        assert_eq!(broken_rule("/crates/new/", "fusee-new", "serde"), Some("it has no layer yet"));
+        assert_eq!(broken_rule("/games/a/", "a", "toml"), Some("a game may use only fusee and serde"));
+    }
+}

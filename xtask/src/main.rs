@@ -1,0 +1,79 @@
+//! The project's own commands, run as `cargo xtask`.
+
+mod layers;
+mod packages;
+mod shell;
+
+use std::{env, path::Path, process::ExitCode};
+
+use crate::shell::{Result, cargo, root, run};
+
+const USAGE: &str = "\
+usage: cargo xtask run [GAME FLAGS]   play Starship
+       cargo xtask test [--full]      check and test everything; --full runs the long sweeps whole";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["run", "--", ref flags @ ..] | ["run", ref flags @ ..] => play(flags),
+        ["test"] => test(false),
+        ["test", "--full"] => test(true),
+        _ => {
+            eprintln!("{USAGE}");
+            return 2.into();
+        }
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn play(flags: &[&str]) -> Result {
+    packages::install(packages::TO_PLAY)?;
+    let mut starship = cargo("run --release --package starship --");
+    let has_display = !cfg!(target_os = "linux")
+        || ["DISPLAY", "WAYLAND_DISPLAY"]
+            .iter()
+            .any(|name| env::var_os(name).is_some_and(|value| !value.is_empty()));
+    if has_display || flags.contains(&"--headless") {
+        return run(starship.args(flags));
+    }
+    let picture = root().join("target/starship.png");
+    let demo = ["--headless", "--ticks", "4000", "-c", "autoplay; press start", "--screenshot"];
+    run(starship.args(demo).arg(&picture).args(flags))?;
+    println!(
+        "There is no display, so the demo's pilot played headless. Its last frame is {}",
+        picture.display()
+    );
+    Ok(())
+}
+
+fn test(full: bool) -> Result {
+    packages::install(&[packages::TO_PLAY, packages::TO_TEST].concat())?;
+    packages::install_components()?;
+    run(&mut cargo("fmt --all --check"))?;
+    layers::check()?;
+    run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- --deny warnings"))?;
+    run(&mut cargo("check --locked --package fusee --no-default-features"))?;
+    run(&mut cargo("check --locked --package fusee"))?;
+
+    // Tests run in their own packages' folders, so they need the whole path.
+    let data = env::var_os("FUSEE_TEST_DATA").and_then(|folder| Path::new(&folder).canonicalize().ok());
+    // Examples are compiled above, and run from one test binary instead of being linked one by one.
+    for targets in ["--lib --bins --tests", "--doc"] {
+        let mut tests = cargo(&format!("test --locked --workspace --all-features --no-fail-fast {targets}"));
+        tests.env_remove("FUSEE_TEST_DATA").envs(data.iter().map(|folder| ("FUSEE_TEST_DATA", folder)));
+        run(tests.envs(full.then_some(("FUSEE_FULL_TESTS", "1"))))?;
+    }
+    if data.is_none() {
+        println!("Left out: the tests on real glTF files, since FUSEE_TEST_DATA names no folder.");
+    }
+    if !full {
+        println!("Long sweeps took a sample; --full runs them whole.");
+    }
+    Ok(())
+}

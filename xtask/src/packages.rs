@@ -1,0 +1,76 @@
+//! Installs what is missing on Debian and Ubuntu.
+
+use std::{
+    io::{self, IsTerminal},
+    process::Command,
+};
+
+use crate::shell::{Result, cargo, output, run};
+
+/// Loaded while a game runs: Vulkan, and the X11 and Wayland libraries.
+pub const TO_PLAY: &[&str] = &[
+    "libvulkan1",
+    "mesa-vulkan-drivers",
+    "libxkbcommon-x11-0",
+    "libxcursor1",
+    "libxi6",
+    "libx11-xcb1",
+    "libwayland-client0",
+];
+
+/// For the tests that play in real windows.
+pub const TO_TEST: &[&str] = &["xvfb", "xdotool", "openbox", "weston"];
+
+pub fn install(packages: &[&str]) -> Result {
+    if output(Command::new("apt-get").arg("--version")).is_none() {
+        if cfg!(target_os = "linux") {
+            eprintln!(
+                "This is not Debian or Ubuntu; make sure that it has the likes of: {}",
+                packages.join(" ")
+            );
+        }
+        return Ok(());
+    }
+    let is_installed = |package: &str| {
+        let states = output(Command::new("dpkg-query").args([
+            "--show",
+            "--showformat=${db:Status-Status}\n",
+            package,
+        ]));
+        states.is_some_and(|states| states.lines().any(|state| state == "installed"))
+    };
+    let missing: Vec<&str> = packages.iter().copied().filter(|package| !is_installed(package)).collect();
+    if missing.is_empty() || !agreed(&format!("these system packages: {}", missing.join(" ")))? {
+        return Ok(());
+    }
+    let is_root = output(Command::new("id").arg("-u")).is_some_and(|id| id.trim() == "0");
+    let apt = || {
+        let mut command = Command::new(if is_root { "env" } else { "sudo" });
+        command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "--quiet", "--yes"]);
+        command
+    };
+    // One broken source of packages fails the update, but need not keep these from being installed.
+    _ = run(apt().arg("update"));
+    run(apt().args(["install", "--no-install-recommends"]).args(&missing))
+        .map_err(|error| format!("{error}; install these as root: {}", missing.join(" ")).into())
+}
+
+pub fn install_components() -> Result {
+    for (subcommand, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
+        if output(&mut cargo(&format!("{subcommand} --version"))).is_none() && agreed(component)? {
+            run(Command::new("rustup").args(["component", "add", component]))?;
+        }
+    }
+    Ok(())
+}
+
+/// Asks, if there is a person to ask.
+fn agreed(what: &str) -> Result<bool> {
+    if !io::stdin().is_terminal() {
+        return Ok(true);
+    }
+    eprint!("Install {what}? [Y/n] ");
+    let mut answer = String::new();
+    let has_answered = io::stdin().read_line(&mut answer)? > 0;
+    Ok(has_answered && matches!(answer.trim().to_lowercase().as_str(), "" | "y" | "yes"))
+}

@@ -1,0 +1,34 @@
+use std::{
+    env,
+    path::Path,
+    process::{Command, Stdio},
+};
+
+pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// The workspace's folder.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(Path::new("."))
+}
+
+/// Cargo with these arguments, none of which has a space in it.
+pub fn cargo(arguments: &str) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.args(arguments.split(' '));
+    command
+}
+
+pub fn run(command: &mut Command) -> Result {
+    let words =
+        [command.get_program()].into_iter().chain(command.get_args()).map(|word| word.to_string_lossy());
+    let shown = words.collect::<Vec<_>>().join(" ");
+    eprintln!("$ {shown}");
+    let status = command.status().map_err(|error| format!("`{shown}` cannot be run: {error}"))?;
+    if status.success() { Ok(()) } else { Err(format!("`{shown}` failed ({status})").into()) }
+}
+
+/// What a command prints, or `None` if it cannot be run or fails.
+pub fn output(command: &mut Command) -> Option<String> {
+    let ended = command.stderr(Stdio::null()).output().ok()?;
+    ended.status.success().then(|| String::from_utf8_lossy(&ended.stdout).into_owned())
+}
