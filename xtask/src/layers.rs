@@ -13,6 +13,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("fusee-sim", &[]),
     ("fusee-scene", &[]),
     ("fusee-input", &[]),
+    ("fusee-net", &[]),
     ("fusee-assets", &["image", "bevy_mikktspace"]),
     ("fusee-console", &[]),
     ("fusee-jobs", &["rayon-core"]),

@@ -210,3 +210,24 @@ fn a_world_far_from_the_origin_looks_the_same() {
     });
     assert!(near == far && near.pixel(16, 16)[0] > 100);
 }
+
+#[test]
+fn the_suns_highlight_lies_where_a_mirror_would_show_it_on_a_surface_coloured_by_vertex_and_tint() {
+    let mut studio = Studio::new(120, 80, false);
+    let floor = studio.assets.add(Mesh::plane(Vec2::splat(50.0)).colored(Color::YELLOW));
+    let steel = studio.assets.add(Material::metal(Color::WHITE, 0.2));
+    let (camera, spot) = (Camera3d::looking_at(vec3(1.0, 3.0, 4.0), Vec3::ZERO), vec3(2.0, 0.0, -0.5));
+    let picture = studio.picture(|frame| {
+        (frame.look.tone_map, frame.look.exposure) = (ToneMap::None, 0.002);
+        let mut stage = frame.stage(&camera);
+        stage.sun(Sun::along((camera.transform.position - spot) * vec3(1.0, -1.0, 1.0)));
+        stage.mesh(floor, steel, Instance::new(Vec3::ZERO).tint(Color::CYAN));
+    });
+    let pixels = (0..120 * 80).map(|index| uvec2(index % 120, index / 120));
+    let brightest = pixels.max_by_key(|at| picture.pixel(at.x, at.y)[1]).unwrap();
+    let [red, green, blue, _] = picture.pixel(brightest.x, brightest.y);
+    assert!(green > 3 * red.max(blue));
+    assert!(
+        camera.world_to_screen(spot, studio.frame.view).unwrap().distance(brightest.as_vec2() + 0.5) < 2.0
+    );
+}

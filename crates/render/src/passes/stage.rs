@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use bytemuck::{Pod, Zeroable};
 use fusee_assets::{Instance, Topology};
 use fusee_base::Result;
-use fusee_math::{Color, Mat4, Vec3, Vec4};
-use fusee_scene::{Frame, LUX_PER_UNIT, Projection};
+use fusee_math::{Color, Mat4, Transform, Vec2, Vec3, Vec4};
+use fusee_scene::{Camera3d, Frame, LUX_PER_UNIT};
 use wgpu::util::DrawIndexedIndirectArgs;
 
 use super::stage_queue::{DrawState, Instances, StageQueue};
@@ -21,7 +21,7 @@ use crate::{
 const INSTANCE_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     array_stride: size_of::<Instance>() as u64,
     step_mode: wgpu::VertexStepMode::Instance,
-    attributes: &wgpu::vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Unorm16x4],
+    attributes: &wgpu::vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Uint32x2],
 };
 
 /// `View` of `stage.wgsl`.
@@ -31,7 +31,7 @@ struct Uniform {
     clip_from_offset: Mat4,
     position: Vec3,
     exposure: f32,
-    eye: Vec4,
+    to_eye: [Vec4; 3],
     to_sun: Vec4,
     sun: Color,
     sky: Color,
@@ -115,14 +115,20 @@ impl StagePass {
 fn uniform(frame: &Frame) -> Uniform {
     let lists = frame.stage_lists();
     let (camera, ambient) = (&lists.camera, &lists.ambient);
+    let (at_origin, size) = (
+        Camera3d { transform: Transform::IDENTITY.rotation(camera.transform.rotation), ..*camera },
+        frame.view.size.y as f32,
+    );
+    let to_eye = |pixel| {
+        at_origin.screen_to_world(pixel, 0.0, frame.view) - at_origin.screen_to_world(pixel, 1.0, frame.view)
+    };
+    let origin = to_eye(Vec2::ZERO);
+    let per_pixel = |axis| (to_eye(axis * size) - origin) / size;
     Uniform {
         clip_from_offset: camera.clip_from_offset(frame.view),
         position: camera.transform.position,
         exposure: frame.look.exposure,
-        eye: match camera.projection {
-            Projection::Perspective { .. } => Vec4::W,
-            Projection::Orthographic { .. } => (-camera.transform.forward()).extend(0.0),
-        },
+        to_eye: [per_pixel(Vec2::X), per_pixel(Vec2::Y), origin].map(|column| column.extend(0.0)),
         to_sun: (-lists.sun.direction).normalize_or(Vec3::Y).extend(0.0),
         sun: lists.sun.color.times(lists.sun.lux / LUX_PER_UNIT),
         sky: ambient.sky.times(ambient.lux / LUX_PER_UNIT),
@@ -136,12 +142,13 @@ fn make_pipeline(
     state: DrawState,
     attachments: Attachments,
 ) -> wgpu::RenderPipeline {
-    let DrawState { shading, topology, mirrored } = state;
+    let DrawState { shading, topology, mirrored, colored } = state;
     let constants = [
         ("BLENDED", shading.blended),
         ("MASKED", shading.masked),
         ("TEXTURED", shading.textured),
         ("MIRRORED", mirrored),
+        ("COLORED", colored),
     ];
     let variant = Variant {
         vertex: "vertex",

@@ -2,14 +2,15 @@ override BLENDED: bool;
 override MASKED: bool;
 override TEXTURED: bool;
 override MIRRORED: bool;
+override COLORED: bool;
 
 // Places are offsets from the camera. Light is in units of white: 1 makes a matte surface show its colour.
 struct View {
     clip_from_offset: mat4x4f,
     position: vec3f,
     exposure: f32,
-    // The eye as a point (w = 1), or without perspective as a direction (w = 0).
-    eye: vec4f,
+    // From a pixel's coordinates to the direction of the eye.
+    to_eye: mat3x3f,
     to_sun: vec3f,
     sun: vec3f,
     sky: vec3f,
@@ -60,17 +61,17 @@ struct Instance {
     @location(5) row_x: vec4f,
     @location(6) row_y: vec4f,
     @location(7) row_z: vec4f,
-    @location(8) tint: vec4f,
+    @location(8) tint: vec2u,
 }
 
+// Small meshes are bound by how much passes through here, so a pipeline writes only what it reads.
 struct Varyings {
     @builtin(position) clip: vec4f,
-    @location(0) offset: vec3f,
-    @location(1) normal: vec3f,
+    @location(0) normal: vec3f,
+    @location(1) @interpolate(flat) tint: vec2u,
     @location(2) color: vec4f,
     @location(3) tangent: vec4f,
     @location(4) uvs: vec4f,
-    @location(5) @interpolate(flat) tint: vec3f,
 }
 
 fn unit_or_zero(v: vec3f) -> vec3f {
@@ -84,11 +85,13 @@ fn vertex(vertex: Vertex, instance: Instance) -> Varyings {
     let cofactors = mat3x3f(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
     let handedness = select(1.0, -1.0, MIRRORED);
     var out: Varyings;
-    out.offset = vertex.position * rows + (vec3f(instance.row_x.w, instance.row_y.w, instance.row_z.w) - view.position);
-    out.clip = view.clip_from_offset * vec4f(out.offset, 1.0);
+    let offset = vertex.position * rows + (vec3f(instance.row_x.w, instance.row_y.w, instance.row_z.w) - view.position);
+    out.clip = view.clip_from_offset * vec4f(offset, 1.0);
     out.normal = unit_or_zero(vertex.normal * cofactors) * handedness;
-    out.color = vertex.color * instance.tint;
-    out.tint = instance.tint.rgb;
+    out.tint = instance.tint;
+    if COLORED {
+        out.color = vertex.color;
+    }
     if TEXTURED {
         out.tangent = vec4f(unit_or_zero(vertex.tangent.xyz * rows), vertex.tangent.w * handedness);
         out.uvs = vertex.uvs;
@@ -108,8 +111,9 @@ fn uv_of(slot: u32, uvs: vec4f) -> vec2f {
 
 @fragment
 fn fragment(in: Varyings, @builtin(front_facing) front_facing: bool) -> ColorAndGlow {
-    var color = material.color * in.color;
-    var emissive = material.emissive.rgb * in.tint;
+    let tint = vec4f(unpack2x16unorm(in.tint.x), unpack2x16unorm(in.tint.y));
+    var color = material.color * tint * select(vec4f(1.0), in.color, COLORED);
+    var emissive = material.emissive.rgb * tint.rgb;
     var normal = in.normal;
     var surface = Surface(vec3f(), vec3f(), material.metallic, material.roughness, 1.0);
     if has_texture(0u) {
@@ -142,7 +146,7 @@ fn fragment(in: Varyings, @builtin(front_facing) front_facing: bool) -> ColorAnd
     if material.unlit != 0u {
         emissive = vec3f(0.0);
     } else if any(normal != vec3f(0.0)) {
-        light = reflected(surface, normalize(view.eye.xyz - in.offset * view.eye.w));
+        light = reflected(surface, normalize(view.to_eye * vec3f(in.clip.xy, 1.0)));
     }
     let alpha = select(1.0, saturate(color.a), BLENDED);
     return ColorAndGlow(

@@ -20,6 +20,7 @@ pub struct DrawState {
     pub shading: Shading,
     pub topology: Topology,
     pub mirrored: bool,
+    pub colored: bool,
 }
 
 pub enum Instances {
@@ -178,7 +179,8 @@ impl StageQueue {
 
 impl Draw {
     fn new(mesh: &GpuMesh, material: &GpuMaterial, mirrored: bool, instances: Instances) -> Self {
-        let state = DrawState { shading: material.shading, topology: mesh.topology, mirrored };
+        let state =
+            DrawState { shading: material.shading, topology: mesh.topology, mirrored, colored: mesh.colored };
         Self { state, mesh: mesh.clone(), material: material.clone(), instances }
     }
 }

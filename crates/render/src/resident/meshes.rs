@@ -41,6 +41,8 @@ pub struct GpuMesh {
     pub indices: wgpu::Buffer,
     pub index_count: u32,
     pub topology: Topology,
+    /// Whether any vertex is not white.
+    pub colored: bool,
     pub center: Vec3,
     pub radius: f32,
 }
@@ -93,6 +95,7 @@ fn upload(gpu: &Gpu, mesh: &Mesh) -> Option<GpuMesh> {
         indices: gpu.buffer_with("indices", &mesh.indices, wgpu::BufferUsages::INDEX),
         index_count: mesh.indices.len() as u32,
         topology: mesh.topology,
+        colored: vertices.iter().any(|vertex| vertex.color != [u16::MAX; 4]),
         center,
         radius: vertices
             .iter()
