@@ -1,0 +1,66 @@
+//! Closes connections in the background, so that their last messages arrive and nobody waits.
+
+use std::collections::VecDeque;
+
+use crate::connection::Connection;
+
+/// Seconds that the other side gets to read and hang up.
+const GRACE: f64 = 5.0;
+/// Beyond this many connections, the oldest is cut short.
+const COUNT_LIMIT: usize = 128;
+/// Beyond this many unsent bytes, likewise.
+const UNSENT_LIMIT: usize = 64 << 20;
+
+#[derive(Default)]
+pub struct Closing(VecDeque<Leaver>);
+
+struct Leaver {
+    connection: Connection,
+    /// Set by the first poll.
+    deadline: Option<f64>,
+    output_ended: bool,
+}
+
+impl Closing {
+    pub fn add(&mut self, connection: Connection) {
+        let mut leaver = Leaver { connection, deadline: None, output_ended: false };
+        if leaver.advance() {
+            while self.0.len() >= COUNT_LIMIT || self.unsent() > UNSENT_LIMIT {
+                self.0.pop_front();
+            }
+            self.0.push_back(leaver);
+        }
+    }
+
+    /// Closes `connection` after telling it why.
+    pub fn refuse(&mut self, mut connection: Connection, reason: &str) {
+        connection.queue(&format!("error {reason}"));
+        self.add(connection);
+    }
+
+    pub fn poll(&mut self, now: f64) {
+        self.0.retain_mut(|leaver| now < *leaver.deadline.get_or_insert(now + GRACE));
+        self.flush();
+    }
+
+    pub fn flush(&mut self) {
+        self.0.retain_mut(Leaver::advance);
+    }
+
+    pub fn unsent(&self) -> usize {
+        self.0.iter().map(|leaver| leaver.connection.unsent()).sum()
+    }
+}
+
+impl Leaver {
+    /// Says whether there is more to do.
+    fn advance(&mut self) -> bool {
+        self.connection.flush();
+        self.connection.discard_input();
+        if !self.output_ended && self.connection.unsent() == 0 {
+            self.connection.end_output();
+            self.output_ended = true;
+        }
+        !(self.output_ended && self.connection.input_ended())
+    }
+}

@@ -1,0 +1,142 @@
+//! One socket that never blocks, with a buffer each way.
+
+use std::{
+    collections::VecDeque,
+    io::{self, ErrorKind, Read, Write},
+    net::{Shutdown, TcpStream},
+};
+
+use crate::inbox::Inbox;
+
+/// The answer to a message that is not text.
+pub const NOT_UTF8: &str = "error the message is not valid UTF-8 and was skipped; send text as UTF-8";
+
+const READ_SIZE: usize = 16 << 10;
+/// After a read this large, read again: even a short one makes room for what the sender held back.
+const BUSY_READ: usize = 512;
+/// The most reads that one call spends on input that nobody wants.
+const DISCARD_READS: usize = 16;
+/// An empty send queue gives back its memory beyond this.
+const KEPT_CAPACITY: usize = 64 << 10;
+
+pub struct Connection {
+    stream: TcpStream,
+    pub inbox: Inbox,
+    outbox: VecDeque<u8>,
+    /// The last read was a busy one, so another is worth a system call.
+    may_have_more: bool,
+    input_ended: bool,
+    broken: bool,
+}
+
+impl Connection {
+    /// Takes over `stream`, to receive messages of up to `limit` bytes.
+    pub fn new(stream: TcpStream, limit: usize) -> io::Result<Self> {
+        stream.set_nonblocking(true)?;
+        stream.set_nodelay(true)?;
+        Ok(Self {
+            stream,
+            inbox: Inbox::new(limit),
+            outbox: VecDeque::new(),
+            may_have_more: false,
+            input_ended: false,
+            broken: false,
+        })
+    }
+
+    /// Reads until a message is whole, and says whether anything came. The rest stays with the system,
+    /// which slows the sender down.
+    pub fn receive(&mut self) -> bool {
+        self.may_have_more = !self.input_ended;
+        self.refill()
+    }
+
+    /// As [`Self::receive`], unless the socket was last seen empty.
+    pub fn refill(&mut self) -> bool {
+        let mut received = false;
+        while self.may_have_more && !self.inbox.has_frame() {
+            let buffer = &mut [0; READ_SIZE][..READ_SIZE.min(self.inbox.limit)];
+            let count = self.read(buffer);
+            self.inbox.push(&buffer[..count]);
+            received |= count > 0;
+        }
+        received
+    }
+
+    /// Reads and forgets, since closing a socket with unread input resets it and loses what we sent.
+    pub fn discard_input(&mut self) {
+        let mut buffer = [0; READ_SIZE];
+        for _ in 0..DISCARD_READS {
+            if self.input_ended || self.read(&mut buffer) == 0 {
+                break;
+            }
+        }
+    }
+
+    fn read(&mut self, buffer: &mut [u8]) -> usize {
+        let result = self.stream.read(buffer);
+        match &result {
+            Ok(count) => self.input_ended = *count == 0,
+            Err(error) if is_temporary(error) => {}
+            Err(_) => (self.input_ended, self.broken) = (true, true),
+        }
+        let count = result.unwrap_or(0);
+        self.may_have_more = count >= BUSY_READ;
+        count
+    }
+
+    /// Whether the other side will send no more.
+    pub fn input_ended(&self) -> bool {
+        self.input_ended
+    }
+
+    /// Whether the other side will send no more, and all its messages are taken.
+    pub fn is_exhausted(&mut self) -> bool {
+        self.input_ended && !self.inbox.has_frame()
+    }
+
+    /// Whether nothing reaches the other side any more. What it sent may still be read.
+    pub fn is_broken(&self) -> bool {
+        self.broken
+    }
+
+    /// Queues `message`, which holds no NUL. The caller keeps [`Self::unsent`] in bounds.
+    pub fn queue(&mut self, message: &str) {
+        self.outbox.extend(message.as_bytes());
+        self.outbox.push_back(0);
+    }
+
+    pub fn unsent(&self) -> usize {
+        self.outbox.len()
+    }
+
+    /// Writes as much as the socket takes.
+    pub fn flush(&mut self) {
+        while !self.outbox.is_empty() && !self.broken {
+            match self.stream.write(self.outbox.as_slices().0) {
+                Ok(count @ 1..) => drop(self.outbox.drain(..count)),
+                Err(error) if is_temporary(&error) => return,
+                _ => self.broken = true,
+            }
+        }
+        self.outbox.clear();
+        self.outbox.shrink_to(KEPT_CAPACITY);
+    }
+
+    /// Tells the other side that no more will come.
+    pub fn end_output(&self) {
+        // It fails only if the connection is gone already.
+        self.stream.shutdown(Shutdown::Write).ok();
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.flush();
+        self.discard_input();
+    }
+}
+
+fn is_temporary(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
+}

@@ -1,0 +1,174 @@
+//! The connection between games.
+
+mod dialer;
+mod errand;
+mod parts;
+mod peer;
+mod peers;
+mod types;
+
+use std::net::SocketAddr;
+
+use fusee_base::Result;
+pub use parts::LINE_LIMIT;
+pub use types::{DisconnectReason, LinkEvent, LinkState, Mode, PeerId};
+
+use self::{dialer::Dialer, errand::Errand, peer::Peer, peers::Peers};
+use crate::{
+    MESSAGE_LIMIT,
+    address::{port_of, resolve},
+    listener::Listener,
+};
+
+/// The most clients of a server. One more is told so and closed.
+pub const PEER_LIMIT: usize = 4096;
+
+const ACCEPTS_PER_POLL: usize = 256;
+/// No connection is made while this many events wait, which bounds their queue.
+const EVENT_LIMIT: usize = 2 * PEER_LIMIT;
+/// The most seconds of silence that one poll counts. A longer gap is a stall of our own, and a peer on
+/// the same machine may have shared it.
+const LONGEST_STEP: f64 = 1.0;
+
+/// A TCP client or server that never blocks. Each tick: `poll`, `next_event`, `send`, then `flush`.
+#[derive(Default)]
+pub struct Link {
+    role: Role,
+    peers: Peers,
+    last_id: u32,
+    last_poll: Option<f64>,
+}
+
+#[derive(Default)]
+enum Role {
+    #[default]
+    Off,
+    Failed,
+    /// A server whose name is being looked up. The port is bound here afterwards, so that an abandoned
+    /// thread never holds it.
+    Resolving(String, Errand<Vec<SocketAddr>>),
+    Server(Listener),
+    Client(Dialer),
+}
+
+impl Link {
+    /// Closes what was open, then listens on or connects to `HOST:PORT`. An error leaves it disconnected.
+    pub fn open(&mut self, mode: Mode, address: &str) -> Result {
+        self.peers.remove_all();
+        self.role = Role::Failed;
+        self.role = match mode {
+            Mode::None => Role::Off,
+            Mode::Client if port_of(address)? == 0 => {
+                return Err(
+                    format!("cannot connect to {address}: no server has port 0; give its real port").into()
+                );
+            }
+            Mode::Client => Role::Client(Dialer::new(address)),
+            Mode::Server => {
+                port_of(address)?;
+                #[cfg(unix)]
+                crate::listener::allow_many_sockets();
+                match address.parse() {
+                    Ok(literal) => Role::Server(Listener::bind(address, Ok(vec![literal]))?),
+                    Err(_) => Role::Resolving(address.into(), Errand::start(address, resolve)),
+                }
+            }
+        };
+        Ok(())
+    }
+
+    /// Connects, reads, sends heartbeats, and drops peers silent for `timeout`. Both times are in seconds.
+    pub fn poll(&mut self, now: f64, timeout: f64) {
+        let step = self.last_poll.replace(now).map_or(0.0, |last| (now - last).clamp(0.0, LONGEST_STEP));
+        if self.peers.events.len() < EVENT_LIMIT {
+            self.find_peers(now);
+        }
+        self.peers.poll(now, step, timeout);
+    }
+
+    fn find_peers(&mut self, now: f64) {
+        match &mut self.role {
+            Role::Off | Role::Failed => {}
+            Role::Resolving(name, errand) => {
+                match errand.outcome().map(|found| Listener::bind(name, found)) {
+                    None => {}
+                    Some(Ok(listener)) => self.role = Role::Server(listener),
+                    Some(Err(error)) => {
+                        self.role = Role::Failed;
+                        self.peers.events.push_back(LinkEvent::Failed(error.to_string()));
+                    }
+                }
+            }
+            Role::Server(listener) => {
+                for (connection, address) in
+                    (0..ACCEPTS_PER_POLL).map_while(|_| listener.accept(MESSAGE_LIMIT))
+                {
+                    if self.peers.by_id.len() < PEER_LIMIT && self.last_id < u32::MAX {
+                        self.last_id += 1;
+                        self.peers.add(PeerId(self.last_id), Peer::new(connection, address, now));
+                    } else {
+                        self.peers.closing.refuse(connection, "the server is full; try again later");
+                    }
+                }
+            }
+            Role::Client(dialer) => {
+                if self.peers.by_id.is_empty()
+                    && let Some((connection, address)) = dialer.poll(now)
+                {
+                    self.peers.add(PeerId::SERVER, Peer::new(connection, address, now));
+                }
+            }
+        }
+    }
+
+    /// The next event, with peers taking turns. A flood keeps it going, so the caller sets a budget.
+    pub fn next_event(&mut self) -> Option<LinkEvent> {
+        self.peers.next_event()
+    }
+
+    /// Queues `line` for `peer`. A line with a NUL or over [`LINE_LIMIT`] is logged as an error instead.
+    pub fn send(&mut self, peer: PeerId, line: &str) {
+        self.peers.send(&[peer], line);
+    }
+
+    /// As [`Self::send`], for every peer.
+    pub fn broadcast(&mut self, line: &str) {
+        let everyone: Vec<_> = self.peers.by_id.keys().copied().collect();
+        self.peers.send(&everyone, line);
+    }
+
+    /// Writes as much as the sockets take.
+    pub fn flush(&mut self) {
+        self.peers.flush();
+        self.peers.closing.flush();
+    }
+
+    /// Drops `peer`; what is queued for it gets a few more seconds to leave. A client connects again.
+    pub fn disconnect(&mut self, peer: PeerId) {
+        self.peers.remove(peer, DisconnectReason::Dropped);
+    }
+
+    /// How the link stands now, which may be ahead of the events taken so far.
+    pub fn state(&self) -> LinkState {
+        match &self.role {
+            _ if !self.peers.by_id.is_empty() => LinkState::Connected,
+            Role::Off => LinkState::Off,
+            Role::Server(_) => LinkState::Listening,
+            Role::Failed | Role::Client(Dialer { has_connected: true, .. }) => LinkState::Disconnected,
+            Role::Resolving(..) | Role::Client(_) => LinkState::Connecting,
+        }
+    }
+
+    /// What a server is bound to, with the real port if it asked for port 0.
+    pub fn address(&self) -> Option<SocketAddr> {
+        match &self.role {
+            Role::Server(listener) => Some(listener.address),
+            _ => None,
+        }
+    }
+
+    /// Where a connected peer is.
+    pub fn peer_address(&self, peer: PeerId) -> Option<SocketAddr> {
+        self.peers.by_id.get(&peer).map(|peer| peer.address)
+    }
+}

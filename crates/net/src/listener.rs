@@ -1,0 +1,80 @@
+//! An open port that never blocks.
+
+use std::{
+    io::{self, ErrorKind},
+    net::{SocketAddr, TcpListener},
+};
+
+use fusee_base::Result;
+use socket2::{Domain, Socket, Type};
+
+use crate::{address::first_success, connection::Connection};
+
+/// With the standard library's 128, a crowd that connects within one tick waits seconds to retry.
+const BACKLOG: i32 = 4096;
+
+pub struct Listener {
+    socket: TcpListener,
+    pub address: SocketAddr,
+    /// A lasting fault is logged once.
+    failing: bool,
+}
+
+impl Listener {
+    /// Opens the first that works of the addresses that `name` resolved to.
+    pub fn bind(name: &str, resolved: io::Result<Vec<SocketAddr>>) -> Result<Self> {
+        resolved.and_then(|candidates| first_success(&candidates, Self::open)).map_err(|error| {
+            let way_out = match error.kind() {
+                ErrorKind::AddrInUse => "choose another port, or stop the program that has this one",
+                ErrorKind::PermissionDenied => "choose a port above 1023",
+                _ => "use an address of this machine, such as 127.0.0.1, or 0.0.0.0 for all of them",
+            };
+            format!("cannot listen on {name}: {error}; {way_out}").into()
+        })
+    }
+
+    fn open(address: SocketAddr) -> io::Result<Self> {
+        let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+        // Lets a restarted server have its port back. Windows does so anyway, and would share the port.
+        socket.set_reuse_address(cfg!(unix))?;
+        socket.bind(&address.into())?;
+        socket.listen(BACKLOG)?;
+        socket.set_nonblocking(true)?;
+        let socket = TcpListener::from(socket);
+        Ok(Self { address: socket.local_addr()?, socket, failing: false })
+    }
+
+    /// A waiting client, whose messages may have `limit` bytes. After a fault, such as running out of
+    /// file descriptors, clients stay in the backlog for a later call.
+    pub fn accept(&mut self, limit: usize) -> Option<(Connection, SocketAddr)> {
+        match self.socket.accept() {
+            Ok((stream, address)) => return Some((Connection::new(stream, limit).ok()?, address)),
+            Err(error) if error.kind() == ErrorKind::WouldBlock => self.failing = false,
+            Err(error) if error.kind() == ErrorKind::ConnectionAborted || self.failing => {}
+            Err(error) => {
+                self.failing = true;
+                let address = self.address;
+                tracing::warn!(
+                    "{address} cannot take more clients for now: {error}; check the limit on open files"
+                );
+            }
+        }
+        None
+    }
+}
+
+/// Lifts the usual limit of 1,024 or 256 open files. A refusal only means fewer clients.
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "the standard library cannot set resource limits")]
+pub fn allow_many_sockets() {
+    /// The most that macOS grants.
+    const WANTED: libc::rlim_t = 10_240;
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: both calls get a pointer to a live `rlimit`, and neither keeps it.
+    unsafe {
+        if libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) == 0 && limit.rlim_cur < WANTED {
+            limit.rlim_cur = WANTED.min(limit.rlim_max);
+            libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
+        }
+    }
+}
