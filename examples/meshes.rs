@@ -21,7 +21,7 @@ impl Application for Meshes {
             (Mesh::sphere(0.6), Material::metal(Color::WHITE, 0.2), vec3(-1.8, 0.6, 1.6)),
             (Mesh::cylinder(0.5, 1.4), Material::new(Color::FOREST), vec3(-0.6, 0.7, -2.6)),
             (Mesh::cone(0.6, 1.4), Material::new(Color::PURPLE), vec3(2.0, 0.7, -2.0)),
-            (Mesh::capsule(0.4, 1.6), Material::new(Color::SKY.alpha(0.5)), vec3(1.2, 0.8, 2.2)),
+            (Mesh::capsule(0.4, 1.6), Material::new(Color::SKY.alpha(0.5)), vec3(2.3, 0.8, 2.4)),
             (Mesh::torus(0.6, 0.25), Material::glowing(Color::CYAN, 3.0), vec3(3.2, 0.3, 0.4)),
         ];
         Ok(Self {
