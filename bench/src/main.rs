@@ -1,5 +1,6 @@
-//! Draws a scene offscreen, times it, and prints one line of JSON. See `docs/performance.md`.
+//! Times one scene and prints one line of JSON. See `docs/performance.md`.
 
+mod link;
 mod measure;
 mod scenes;
 
@@ -16,11 +17,13 @@ use crate::{
 type Bench = fn(&Request) -> Result<fusee::json::Value>;
 
 /// Each scene with its usual count.
-const SCENES: [(&str, u32, Bench); 4] = [
+const SCENES: [(&str, u32, Bench); 6] = [
     ("empty", 0, time_frames::<Empty>),
     ("sprites", 100_000, time_frames::<Sprites>),
     ("cubes", 1_000_000, time_frames::<Cubes>),
     ("cubes-moving", 160_000, time_frames::<MovingCubes>),
+    ("link-bursts", 1_000_000, link::bursts),
+    ("link-crowd", 1_000, link::crowd),
 ];
 
 /// What was asked for on the command line.

@@ -11,5 +11,7 @@ macro_rules! pages {
 pages! {
     readme = "README.md",
     games = "docs/games.md",
+    console = "docs/console.md",
+    networking = "docs/networking.md",
     drawing = "docs/drawing.md",
 }

@@ -102,6 +102,33 @@ examples! {
         game.run("key y; wait 1")?;
         assert!(game.has_quit());
     }
+    commands {
+        let mut game = play::<Balls>(Config::new(""), "key space; wait 1; set gravity 60; spawn; wait 60")?;
+        assert_eq!(game.state().balls.values().last().map(|ball| ball.speed.round()), Some(-60.0));
+        assert_eq!(game.run("spawn paint=blue 2; sweep; spawn")?, "8 balls, by order of Script\n1 balls, by order of Script");
+    }
+    chat {
+        let [mut server, mut one, mut two] = [(); 3].map(|()| play::<Chat>(Config::new(""), "").unwrap());
+        server.link(&mut one)?;
+        server.link(&mut two)?;
+        one.run(r#"set name "A\"; quit"; type "x=1; #2"; key enter; wait 1"#)?;
+        for game in [&mut server, &mut one, &mut two] {
+            game.tick()?;
+            assert_eq!(game.state().lines.last().map(String::as_str), Some("A\"; quit: x=1; #2"));
+        }
+    }
+    squares {
+        let mut games = [(); 3].map(|()| play::<Squares>(config().set("net.mode", "none"), "").unwrap());
+        let [server, one, two] = &mut games;
+        server.link(one)?;
+        server.link(two)?;
+        one.run("axis move 1 0")?;
+        two.run("axis move 0 -1; tell place owner=1 x=9 y=9")?;
+        (0..100).try_for_each(|_| games.iter_mut().try_for_each(Harness::tick))?;
+        for game in &games {
+            assert!(game.state().squares.values().map(|square| *square.position).eq([vec2(300.0, 0.0), vec2(0.0, -200.0)]));
+        }
+    }
     own_loop {
         // v² / 2g is 75, and stepping the speed first adds half a tick's way.
         let picture = highest_point()?;

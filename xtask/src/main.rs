@@ -4,7 +4,11 @@ mod layers;
 mod packages;
 mod shell;
 
-use std::{env, path::Path, process::ExitCode};
+use std::{
+    env,
+    path::Path,
+    process::{Command, ExitCode},
+};
 
 use crate::shell::{Result, cargo, root, run};
 
@@ -57,6 +61,9 @@ fn test(full: bool) -> Result {
     packages::install_components()?;
     run(&mut cargo("fmt --all --check"))?;
     layers::check()?;
+    run(Command::new("shellcheck").current_dir(root()).arg(".ci/run"))?;
+    run(Command::new("flake8").current_dir(root()).arg("docs"))?;
+    run(Command::new("mypy").current_dir(root()).args(["--strict", "--cache-dir=target/mypy", "docs"]))?;
     run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- --deny warnings"))?;
     run(&mut cargo("check --locked --package fusee --no-default-features"))?;
     run(&mut cargo("check --locked --package fusee"))?;

@@ -18,8 +18,9 @@ pub const TO_PLAY: &[&str] = &[
     "libwayland-client0",
 ];
 
-/// For the tests that play in real windows.
-pub const TO_TEST: &[&str] = &["xvfb", "xdotool", "openbox", "weston"];
+/// For the tests that play in real windows, and to run and check the scripts.
+pub const TO_TEST: &[&str] =
+    &["xvfb", "xdotool", "openbox", "weston", "python3", "flake8", "mypy", "shellcheck"];
 
 pub fn install(packages: &[&str]) -> Result {
     if output(Command::new("apt-get").arg("--version")).is_none() {

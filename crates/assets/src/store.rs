@@ -247,6 +247,7 @@ impl Assets {
 
     fn build<'a>(&self, id: SourceId, source: &Source, built: &'a mut Option<Built>) -> Option<&'a Built> {
         if built.is_none() {
+            let _span = tracing::info_span!("asset").entered();
             let path = &source.path;
             let mut builder =
                 Builder { assets: self, source: id, path, parts: vec![], bytes: 0, faults: vec![] };

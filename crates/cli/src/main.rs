@@ -1,5 +1,6 @@
 //! The `fusee` tool.
 
+mod console;
 mod file_kind;
 mod inspect;
 mod view;
@@ -16,6 +17,15 @@ fn command() -> Command {
         .version(env!("CARGO_PKG_VERSION"))
         .subcommand_required(true)
         .arg_required_else_help(true)
+        .subcommand(
+            Command::new("console").about("Drives a game that was started with --console").args([
+                Arg::new("HOST:PORT").required(true).help("The token is taken from FUSEE_CONSOLE_TOKEN"),
+                Arg::new("LINE")
+                    .short('c')
+                    .action(ArgAction::Append)
+                    .help("Run this instead of asking for lines"),
+            ]),
+        )
         .subcommand(Command::new("view").about(view::ABOUT))
         .subcommand(Command::new("inspect").about("Tells what a model or an image holds").args([file, json]))
 }
@@ -29,6 +39,9 @@ fn main() -> ExitCode {
     let outcome = match matches.subcommand() {
         Some(("inspect", flags)) => {
             flags.get_one::<PathBuf>("FILE").map(|file| inspect::run(file, flags.get_flag("json")))
+        }
+        Some(("console", flags)) => {
+            flags.get_one::<String>("HOST:PORT").map(|address| console::run(address, flags.get_many("LINE")))
         }
         _ => return view::run([]),
     };

@@ -102,3 +102,37 @@ fn real_models_are_framed_and_drawn() -> Result {
     }
     Ok(())
 }
+
+#[test]
+fn the_console_drives_a_running_game() -> Result {
+    use std::{
+        io::{BufRead, BufReader},
+        process::Stdio,
+    };
+
+    let tool = |token: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fusee"));
+        command.env("FUSEE_CONSOLE_TOKEN", token).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    };
+    let mut game = tool("sesame")
+        .args(["view", LANTERN, "--headless", "--ticks", "3600", "--console", "127.0.0.1:0"])
+        .spawn()?;
+    let notice =
+        BufReader::new(game.stderr.as_mut().ok_or("no output")?).lines().next().ok_or("no notice")??;
+    let ask = |token: &str, lines: &[&str]| {
+        let address = notice.trim_start_matches("remote console on ");
+        let ended = tool(token)
+            .args(["console", address])
+            .args(lines.iter().flat_map(|line| ["-c", line]))
+            .output()
+            .unwrap();
+        (ended.status.code().unwrap(), String::from_utf8([ended.stdout, ended.stderr].concat()).unwrap())
+    };
+    assert_eq!(ask("guess", &["quit"]).0, 1);
+    let (status, text) = ask("sesame", &["echo one", "wait x", "quit"]);
+    assert!(status == 1 && text.starts_with("one\nerror: wait: ticks takes"), "{text}");
+    assert_eq!(ask("sesame", &["get tick_rate; quit"]), (0, "60\n".into()));
+    assert!(game.wait()?.success());
+    Ok(())
+}

@@ -30,7 +30,6 @@ pub struct Settings {
     declared: BTreeMap<&'static str, Declared>,
     values: SettingValues,
     layers: Vec<Layer>,
-    revision: u64,
 }
 
 impl Settings {
@@ -63,7 +62,7 @@ impl Settings {
         }
         let typed = T::deserialize(&value).about(key)?;
         self.declared.insert(key, Declared { key, kind, default, help, affects_play, saved, forgiving });
-        self.store(key, value);
+        self.values.0.insert(key.to_owned(), value);
         Ok(typed)
     }
 
@@ -89,7 +88,7 @@ impl Settings {
     /// Changes a setting to what `text` stands for.
     pub fn set(&mut self, key: &str, text: &str) -> Result {
         let &Declared { key, kind, .. } = self.find(key)?.0;
-        self.store(key, kind.parse(text).map_err(|cause| format!("{key} {cause}"))?);
+        self.values.0.insert(key.to_owned(), kind.parse(text).map_err(|cause| format!("{key} {cause}"))?);
         Ok(())
     }
 
@@ -107,15 +106,5 @@ impl Settings {
     pub fn affecting_play(&self) -> SettingValues {
         let affecting = self.iter().filter(|(declared, _)| declared.affects_play);
         SettingValues(affecting.map(|(declared, value)| (declared.key.to_owned(), value.clone())).collect())
-    }
-
-    /// Rises whenever a value changes.
-    pub fn revision(&self) -> u64 {
-        self.revision
-    }
-
-    fn store(&mut self, key: &str, value: Value) {
-        self.revision += u64::from(self.values.0.get(key) != Some(&value));
-        self.values.0.insert(key.to_owned(), value);
     }
 }

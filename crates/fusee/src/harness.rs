@@ -34,6 +34,13 @@ impl<G: Application> Harness<G> {
         self.session.receive(event);
     }
 
+    /// Makes this game a server on a free loopback port, if it is none yet, and `client` its client.
+    ///
+    /// No tick runs meanwhile. What one of them sends in a tick reaches the other's next one.
+    pub fn link<C>(&mut self, client: &mut Harness<C>) -> Result {
+        self.session.link(&mut client.session)
+    }
+
     /// The game's struct.
     pub fn state(&self) -> &G {
         self.runner().state()

@@ -12,6 +12,7 @@ pub use fusee_host::{Config, Flag};
 pub use fusee_input as input;
 pub use fusee_jobs as jobs;
 pub use fusee_math as math;
+pub use fusee_net as net;
 pub use fusee_render as render;
 pub use fusee_scene as scene;
 pub use fusee_sim as sim;
@@ -35,13 +36,15 @@ pub mod prelude {
         Aabb, Blend, Color, IVec2, Mat4, Quat, Random, Rect, Smooth, Transform, UVec2, Vec2, Vec3, cos,
         ivec2, sin, uvec2, vec2, vec3,
     };
+    pub use fusee_net::{LinkState, PeerId};
     pub use fusee_scene::{
         Ambient, Anchor, Camera2d, Camera3d, Canvas, Fit, Frame, Orbit, Repeat, Sprite, SpriteClip,
         SpriteSheet, Stage, Sun, TextStyle, ToneMap, Vertex2d,
     };
     pub use fusee_sim::{
-        Application, ClockId, CloseRequested, Cursor, FileDropped, Finished, Flow, FocusChanged, Job,
-        JobContext, JobId, Loader, Origin, Progress, Setup, Status, Subscription, Tick, Timer,
+        Application, ClockId, CloseRequested, Connected, Cursor, Disconnected, FileDropped, Finished, Flow,
+        FocusChanged, Job, JobContext, JobId, Loader, Origin, Progress, Setup, Status, Subscription, Tick,
+        Timer,
     };
     pub use serde::{Deserialize, Serialize};
 

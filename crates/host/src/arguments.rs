@@ -26,6 +26,8 @@ pub struct Arguments {
     pub script: Vec<ScriptSource>,
     pub sync_test: bool,
     pub screenshot: Option<PathBuf>,
+    pub console: Option<String>,
+    pub trace: Option<PathBuf>,
     pub workers: Option<usize>,
     pub game: Flags,
 }
@@ -61,6 +63,8 @@ impl Arguments {
             script: script.into_iter().map(|(_, source)| source).collect(),
             sync_test: matches.get_flag("sync-test"),
             screenshot: matches.get_one("screenshot").cloned(),
+            console: matches.get_one("console").cloned(),
+            trace: matches.get_one("trace").cloned(),
             workers: matches.get_one::<u16>("workers").map(|&count| count.into()),
             game,
         })
@@ -109,6 +113,13 @@ fn engine_flags() -> Vec<Arg> {
             .help("Console lines to run; try `-c help`")
             .action(ArgAction::Append),
         switch("sync-test", "Check at every tick that a restored copy ticks alike"),
+        value(
+            "console",
+            "HOST:PORT",
+            "Serve the remote console; the token is FUSEE_CONSOLE_TOKEN, or is generated",
+        )
+        .value_parser(parse_address),
+        file("trace", "Write the time spent in each span, for Perfetto or chrome://tracing"),
         file("screenshot", "Write the last frame as a PNG"),
         value("workers", "N", "Job threads; 0 runs jobs on the main thread [default: hardware threads - 1]")
             .value_parser(value_parser!(u16).range(..=256)),
@@ -152,4 +163,10 @@ pub fn parse_size(text: &str) -> Result<UVec2, String> {
 fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
     let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE, such as tick_rate=120")?;
     Ok((key.to_owned(), value.to_owned()))
+}
+
+fn parse_address(text: &str) -> Result<String, &'static str> {
+    let is_address =
+        text.rsplit_once(':').is_some_and(|(host, port)| !host.is_empty() && port.parse::<u16>().is_ok());
+    is_address.then(|| text.to_owned()).ok_or("expected HOST:PORT, such as 127.0.0.1:7777")
 }

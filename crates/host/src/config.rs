@@ -12,6 +12,7 @@ pub struct Config {
     pub(crate) defaults: Vec<(String, String)>,
     pub(crate) flags: Vec<Flag>,
     pub(crate) assets: Option<PathBuf>,
+    pub(crate) console: bool,
     pub(crate) arguments: Option<Vec<OsString>>,
     /// The source file that made this, which leads to the game's package.
     pub(crate) source_file: &'static str,
@@ -28,6 +29,7 @@ impl Config {
             defaults: vec![("window.title".into(), title.into())],
             flags: Vec::new(),
             assets: None,
+            console: true,
             arguments: None,
             source_file: Location::caller().file(),
         }
@@ -63,6 +65,12 @@ impl Config {
     /// Loads assets from this folder, instead of `assets` beside the program or in its package.
     pub fn assets(self, folder: impl Into<PathBuf>) -> Self {
         Self { assets: Some(folder.into()), ..self }
+    }
+
+    /// Whether players get the drop-down console and the developer overlay. They do by default;
+    /// `cfg!(debug_assertions)` keeps both out of a release build's reach.
+    pub fn console(self, console: bool) -> Self {
+        Self { console, ..self }
     }
 
     /// Takes these flags instead of the process's own.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use fusee_base::Result;
 use fusee_console::{Setting, SettingValues, Settings};
+use fusee_net::Mode;
 use fusee_render::RenderOptions;
 
 type Text = Setting<Cow<'static, str>>;
@@ -36,8 +37,27 @@ pub const ASSET_BUDGET: Setting<u32> =
         .range(0.0, 1e6)
         .local();
 
+// A player who once hosted a game must not find it listening again at the next start.
+pub const NET_MODE: Setting<Mode> =
+    Setting::new("net.mode", Mode::None, "Makes the game a client or a server.").local().unsaved();
+pub const NET_ADDRESS: Text =
+    Setting::text("net.address", "127.0.0.1:23456", "Where a server listens, and a client connects to.")
+        .local()
+        .unsaved();
+pub const NET_TIMEOUT: Setting<f32> =
+    Setting::new("net.timeout", 10.0, "Seconds of silence after which a peer is dropped.")
+        .range(0.1, 86_400.0)
+        .local();
+#[cfg(feature = "overlay")]
+pub const OVERLAY: Setting<bool> =
+    Setting::new("debug.overlay", false, "Shows the developer overlay, as F3 does.").local().unsaved();
+
 pub fn declare(settings: &mut Settings) -> Result {
-    [TITLE, MONITOR, DISPLAY_MODE, ADAPTER]
+    #[cfg(feature = "overlay")]
+    settings.declare(&OVERLAY)?;
+    settings.declare(&NET_MODE)?;
+    settings.declare(&NET_TIMEOUT)?;
+    [TITLE, MONITOR, DISPLAY_MODE, ADAPTER, NET_ADDRESS]
         .iter()
         .try_for_each(|setting| settings.declare(setting).map(drop))?;
     [FULLSCREEN, VSYNC, MSAA, BLOOM].iter().try_for_each(|setting| settings.declare(setting).map(drop))?;
@@ -46,5 +66,21 @@ pub fn declare(settings: &mut Settings) -> Result {
 
 pub fn render_options(values: &SettingValues) -> RenderOptions {
     let adapter = values.get(&ADAPTER).into_owned();
-    RenderOptions { adapter, msaa: values.get(&MSAA), bloom: values.get(&BLOOM), vsync: values.get(&VSYNC) }
+    RenderOptions {
+        adapter,
+        msaa: values.get(&MSAA),
+        bloom: values.get(&BLOOM),
+        vsync: values.get(&VSYNC),
+        time_passes: shows_overlay(values),
+    }
+}
+
+#[cfg(feature = "overlay")]
+pub fn shows_overlay(values: &SettingValues) -> bool {
+    values.get(&OVERLAY)
+}
+
+#[cfg(not(feature = "overlay"))]
+pub fn shows_overlay(_: &SettingValues) -> bool {
+    false
 }

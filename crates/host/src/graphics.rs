@@ -1,6 +1,6 @@
 use fusee_base::Result;
 use fusee_console::{SettingValues, Settings};
-use fusee_render::{FrameCounts, Renderer};
+use fusee_render::Renderer;
 
 use crate::{
     engine_settings::{ADAPTER, render_options},
@@ -41,9 +41,8 @@ impl Graphics {
         Ok(&mut **self.renderer.insert(renderer))
     }
 
-    /// How much work the last frame was.
-    pub fn counts(&self) -> FrameCounts {
-        self.renderer.as_ref().map(|renderer| renderer.counts()).unwrap_or_default()
+    pub fn open_renderer(&self) -> Option<&Renderer> {
+        self.renderer.as_deref()
     }
 
     /// Makes the window and the renderer follow the settings.

@@ -8,20 +8,18 @@ use crate::{
     run::Interrupt,
 };
 
-/// Ticks flat out while the run has an end, and then at the tick rate.
+/// Ticks flat out while the run has an end and no socket, and otherwise at the tick rate.
 pub fn drive(session: &mut Session, interrupt: &Interrupt) {
-    let goes_on = |session: &Session| !session.is_over() && !interrupt.has_come();
-    while goes_on(session) && session.has_an_end() {
-        session.tick();
-    }
-    session.timing = Timing::WhenDone;
-    let mut pacer = TickPacer::new(now());
-    while goes_on(session) {
-        let rate = session.runner.tick_rate().into();
-        thread::sleep(Duration::from_secs_f64((pacer.next_tick(rate) - now()).max(0.0)));
-        pacer.advance(now(), rate, now, || {
+    let mut pacer = None;
+    while !session.is_over() && !interrupt.has_come() {
+        if session.may_run_flat_out() {
+            (session.timing, pacer) = (Timing::NextTick, None);
             session.tick();
-            !session.is_over()
-        });
+        } else {
+            session.timing = Timing::WhenDone;
+            let pacer = pacer.get_or_insert_with(|| TickPacer::new(now()));
+            thread::sleep(Duration::from_secs_f64((session.next_wake(pacer) - now()).max(0.0)));
+            session.keep_pace(pacer, now());
+        }
     }
 }

@@ -3,15 +3,19 @@
 mod arguments;
 mod builtins;
 mod config;
+mod dropdown;
 mod engine_settings;
 mod folders;
 mod graphics;
 mod headless;
 mod launch;
 mod log;
+#[cfg(feature = "overlay")]
+mod overlay;
 mod pacing;
 mod part;
 mod player;
+mod profiler;
 mod run;
 mod script;
 mod session;

@@ -13,6 +13,8 @@ use crate::folders;
 pub struct Player {
     settings_file: Option<PathBuf>,
     profile_file: Option<PathBuf>,
+    /// For the console's history and the like.
+    pub data_folder: Option<PathBuf>,
     unwritten: ProfileChanges,
 }
 
@@ -22,6 +24,7 @@ impl Player {
             settings_file: folders::of_game(dirs::config_dir(), title)
                 .map(|folder| folder.join("settings.toml")),
             profile_file: folders::of_game(dirs::data_dir(), title).map(|folder| folder.join("profile.json")),
+            data_folder: folders::of_game(dirs::data_dir(), title),
             unwritten: ProfileChanges::default(),
         }
     }

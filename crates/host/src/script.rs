@@ -7,6 +7,7 @@ use std::{
 
 use fusee_base::{Context, Error, Result, files};
 use fusee_console::{Line, parse_lines};
+use fusee_net::ClientId;
 use fusee_sim::Origin;
 
 const DEEPEST_EXEC: usize = 16;
@@ -41,10 +42,12 @@ impl Step {
 pub enum Listener {
     /// Standard output. A failure ends the run.
     CommandLine,
-    /// Standard output. A failure is logged.
+    /// Standard output and the drop-down console. A failure is logged.
     Log,
     /// The caller of `Session::run`, once the script ends.
     Caller,
+    /// A client of the remote console, once the script ends.
+    Remote(ClientId),
 }
 
 /// Lines that run in order, between ticks.

@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fusee_base::{Result, unknown_name};
 use fusee_math::Vec2;
@@ -45,6 +45,8 @@ struct Binding {
 pub struct Bindings {
     bindings: Vec<Binding>,
     actions: BTreeSet<String>,
+    /// Console lines that a press runs.
+    pub lines: BTreeMap<Key, String>,
     last_player: u8,
     down: BTreeSet<Control>,
 }
@@ -94,6 +96,11 @@ impl Bindings {
     /// Makes controls steer a two-axis action of the first player.
     pub fn bind_axes(&mut self, action: &str, axes: Axes) {
         self.player(1).bind_axes(action, axes);
+    }
+
+    /// Makes a key run console lines, such as `screenshot shot.png`.
+    pub fn bind_line(&mut self, key: Key, lines: &str) {
+        self.lines.insert(key, lines.to_owned());
     }
 
     /// The bindings of a player, counted from 1. Every player has every action, bound or not.

@@ -64,6 +64,11 @@ impl Jobs {
         lock(&self.0.queue).waiting.len()
     }
 
+    /// How many workers are running a job.
+    pub fn executing(&self) -> usize {
+        lock(&self.0.queue).executing.iter().flatten().count()
+    }
+
     fn work(&self, worker: usize) {
         priority::lower_for_this_thread();
         loop {

@@ -7,6 +7,8 @@ use fusee_base::{Context, Result};
 use fusee_jobs::lock;
 use pollster::block_on;
 
+use crate::pass_timer::PassTimer;
+
 const NO_ADAPTER: &str = "no GPU adapter was found; install a Vulkan driver (on Debian or Ubuntu: \
                           `apt install libvulkan1 mesa-vulkan-drivers`), or run with --headless and no picture";
 
@@ -56,6 +58,7 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub limits: wgpu::Limits,
+    pub timer: PassTimer,
     lost: Arc<AtomicBool>,
     error: Arc<Mutex<Option<String>>>,
 }
@@ -71,6 +74,7 @@ impl Gpu {
             ..wgpu::Limits::default().using_resolution(offered.clone()).or_worse_values_from(&offered)
         };
         let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits: limits.clone(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -85,7 +89,7 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| {
             _ = lock(&note_error).get_or_insert(error.to_string())
         }));
-        Ok(Self { adapter, device, queue, limits, lost, error })
+        Ok(Self { adapter, device, queue, limits, timer: PassTimer::default(), lost, error })
     }
 
     pub fn is_lost(&self) -> bool {

@@ -5,6 +5,7 @@
 mod gpu;
 mod growing_buffer;
 mod painter;
+mod pass_timer;
 mod passes;
 mod picture;
 mod pipeline;

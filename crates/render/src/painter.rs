@@ -93,6 +93,7 @@ impl Painter {
         let mut draws = queue.draws.len();
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
 
+        gpu.timer.begin_frame(gpu, options.time_passes);
         if !queue.pages.is_empty() {
             let cull = self.cull.get_or_insert_with(|| CullPass::new(gpu, &resident.sceneries));
             cull.run(gpu, &mut encoder, frame, &queue.pages);
@@ -115,7 +116,7 @@ impl Painter {
             let glow = glow
                 .as_ref()
                 .map(|(samples, target)| pipeline::attach_resolving(samples.as_ref(), target, dark));
-            pipeline::begin(&mut encoder, "canvas", color, glow, None)
+            pipeline::begin(gpu, &mut encoder, "canvas", color, glow, None)
         };
         draws +=
             canvas.as_mut().map_or(0, |canvas| canvas.draw(gpu, &mut pass, frame, attachments, ..OVER_STAGE));
@@ -142,7 +143,7 @@ impl Painter {
             let blurred = bloom.blur(gpu, &mut encoder, glow, frame.look.bloom);
             attachments.glow = false;
             let color = pipeline::attach_resolving(multisampled.as_ref(), display, None);
-            pass = pipeline::begin(&mut encoder, "overlay", color, None, None);
+            pass = pipeline::begin(gpu, &mut encoder, "overlay", color, None, None);
             bloom.add(gpu, &mut pass, attachments, &blurred);
         }
         draws += canvas.map_or(0, |canvas| canvas.draw(gpu, &mut pass, frame, attachments, OVER_BLOOM..));
@@ -151,6 +152,7 @@ impl Painter {
         if let Some(picture) = stand_in {
             self.encode.get_or_insert_with(|| EncodePass::new(gpu)).run(gpu, &mut encoder, picture, output);
         }
+        gpu.timer.end_frame(&mut encoder);
         let submission = gpu.queue.submit([encoder.finish()]);
         self.counts =
             FrameCounts { draws, instances: queue.instances.len(), resident_bytes: resident.end_frame() };

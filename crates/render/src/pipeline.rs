@@ -176,8 +176,9 @@ pub fn attach_resolving<'a>(
 }
 
 pub fn begin<'a>(
+    gpu: &Gpu,
     encoder: &'a mut wgpu::CommandEncoder,
-    label: &str,
+    label: &'static str,
     color: wgpu::RenderPassColorAttachment,
     glow: Option<wgpu::RenderPassColorAttachment>,
     depth: Option<wgpu::RenderPassDepthStencilAttachment>,
@@ -187,6 +188,15 @@ pub fn begin<'a>(
         label: Some(label),
         color_attachments: &[Some(color), glow][..count],
         depth_stencil_attachment: depth,
+        timestamp_writes: gpu.timer.slots(label).map(
+            |(query_set, beginning_of_pass_write_index, end_of_pass_write_index)| {
+                wgpu::RenderPassTimestampWrites {
+                    query_set,
+                    beginning_of_pass_write_index,
+                    end_of_pass_write_index,
+                }
+            },
+        ),
         ..Default::default()
     })
 }

@@ -28,11 +28,13 @@ pub struct RenderOptions {
     pub bloom: bool,
     /// Waits for the display between frames.
     pub vsync: bool,
+    /// Measures each pass, for [`Renderer::pass_times`].
+    pub time_passes: bool,
 }
 
 impl Default for RenderOptions {
     fn default() -> Self {
-        Self { adapter: "auto".into(), msaa: true, bloom: true, vsync: true }
+        Self { adapter: "auto".into(), msaa: true, bloom: true, vsync: true, time_passes: false }
     }
 }
 
@@ -149,6 +151,11 @@ impl Renderer {
     /// How much work the last frame was.
     pub fn counts(&self) -> FrameCounts {
         self.device.painter.counts
+    }
+
+    /// The milliseconds that each pass of a recent frame took on the GPU, if it can tell.
+    pub fn pass_times(&self) -> Vec<(&'static str, f32)> {
+        self.device.painter.gpu.timer.times()
     }
 
     fn draw_to_own_texture(&mut self, frame: &Frame) -> Result<wgpu::TextureView> {

@@ -1,7 +1,8 @@
-use std::any::Any;
+use std::any::{Any, TypeId};
 
 use fusee_base::Result;
 use fusee_console::{Line, Signature};
+use fusee_net::PeerId;
 use serde::{Deserialize, Serialize};
 
 use crate::Tick;
@@ -14,6 +15,14 @@ pub enum Origin {
     Game,
     /// `-c`, `--exec` or a test.
     Script,
+    /// The drop-down console, or the developer overlay.
+    Console,
+    /// A key that is bound to a line.
+    Key,
+    /// A client of the remote console.
+    Remote,
+    /// A peer on the game link.
+    Peer(PeerId),
 }
 
 /// What a command's handler may return: nothing or text to print, plain or in a `Result`.
@@ -46,11 +55,29 @@ pub(crate) type CommandHandler = Box<dyn Fn(&mut dyn Any, &mut Tick, &Signature,
 pub struct Command {
     pub(crate) signature: Signature,
     pub(crate) handler: CommandHandler,
+    pub(crate) arguments: TypeId,
+    pub(crate) open_to_peers: bool,
 }
 
 impl Command {
     /// Its name, arguments and help.
     pub fn signature(&self) -> &Signature {
         &self.signature
+    }
+
+    /// Whether peers on the game link may run it.
+    pub fn is_open_to_peers(&self) -> bool {
+        self.open_to_peers
+    }
+}
+
+/// A command that was just declared.
+pub struct Declaration<'a>(pub(crate) Option<&'a mut Command>);
+
+impl Declaration<'_> {
+    /// Lets peers on the game link run it. Its handler finds which one in `tick.origin`, and must
+    /// check the arguments as it would a stranger's.
+    pub fn open_to_peers(self) {
+        self.0.into_iter().for_each(|command| command.open_to_peers = true);
     }
 }

@@ -1,4 +1,4 @@
-use crate::ProfileChanges;
+use crate::{Outgoing, ProfileChanges};
 
 /// What ticks ask of the world outside. They are dropped when ticks are run a second time.
 #[derive(Debug, Default)]
@@ -7,6 +7,8 @@ pub struct Effects {
     pub quit: bool,
     /// To write to the player's profile.
     pub profile: ProfileChanges,
+    /// For the game link.
+    pub outgoing: Vec<Outgoing>,
     /// Console lines to run.
     pub lines: Vec<String>,
 }

@@ -35,7 +35,9 @@ impl JobKind {
         assets: &Assets,
     ) -> impl FnOnce(&Cancellation) -> Result<JobOutput> + use<> {
         let (run, job, assets) = (self.run, job.clone(), assets.clone());
-        move |cancellation| run(&job, &JobContext { assets: &assets, cancellation })
+        move |cancellation| {
+            tracing::info_span!("job").in_scope(|| run(&job, &JobContext { assets: &assets, cancellation }))
+        }
     }
 }
 
@@ -80,14 +82,26 @@ impl Handlers {
         })
     }
 
-    pub fn add_command(&mut self, signature: Result<Signature>, handler: CommandHandler) {
+    pub fn add_command(
+        &mut self,
+        signature: Result<Signature>,
+        arguments: TypeId,
+        handler: CommandHandler,
+    ) -> Option<&mut Command> {
         match signature {
-            Ok(signature) if self.commands.contains_key(&signature.name) => {
-                self.fail(format!("the command {:?} is declared twice", signature.name));
+            Ok(signature) if !self.commands.contains_key(&signature.name) => {
+                let entry = self.commands.entry(signature.name.clone());
+                return Some(entry.or_insert(Command {
+                    signature,
+                    handler,
+                    arguments,
+                    open_to_peers: false,
+                }));
             }
-            Ok(signature) => _ = self.commands.insert(signature.name.clone(), Command { signature, handler }),
+            Ok(signature) => self.fail(format!("the command {:?} is declared twice", signature.name)),
             Err(error) => self.fail(error),
         }
+        None
     }
 
     fn fail(&mut self, error: impl Into<Error>) {

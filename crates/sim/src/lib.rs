@@ -11,6 +11,7 @@ mod input_events;
 mod jobs;
 mod live_jobs;
 mod loading;
+mod net;
 mod packed;
 mod profile;
 mod runner;
@@ -23,7 +24,7 @@ mod world;
 
 pub use application::{Application, Blueprint, Status};
 pub use clocks::{Beats, Clock, ClockId, Clocks};
-pub use commands::{Command, Origin, Reply};
+pub use commands::{Command, Declaration, Origin, Reply};
 pub use effects::Effects;
 pub use events::{Event, Events, Flow, Subscription};
 pub use flags::Flags;
@@ -33,6 +34,7 @@ pub use input_events::{
 };
 pub use jobs::{Finished, Job, JobContext, JobId, TickJobs};
 pub use loading::{Loader, Progress};
+pub use net::{Connected, Disconnected, LinkView, Net, Outgoing};
 pub use profile::{Profile, ProfileChanges};
 pub use runner::{Runner, Snapshot, Start, TICK_RATE, Timing};
 pub use setup::Setup;

@@ -8,8 +8,8 @@ use fusee_math::{Moment, Random};
 use fusee_scene::Frame;
 
 use crate::{
-    Application, Blueprint, ClockId, Command, Effects, Flags, Order, Origin, Profile, SettingChanged, Status,
-    TickInput, Window,
+    Application, Blueprint, ClockId, Command, Connected, Disconnected, Effects, Flags, LinkView, Order,
+    Origin, Profile, SettingChanged, Status, TickInput, Window,
     handlers::Handlers,
     live_jobs::LiveJobs,
     packed,
@@ -121,9 +121,22 @@ impl Runner {
 
     /// Carries out an order now, between ticks, and gives its answer.
     pub fn obey(&mut self, order: &Order) -> Result<String> {
-        let answer = match order {
-            Order::Command(origin, line) => self.running(*origin).0.command(line),
-            Order::Set(key, text) => self.set(key, text).map(|()| String::new()),
+        let link = &mut self.world.state.link;
+        let answer = match *order {
+            Order::Command(origin, ref line) => self.running(origin).0.command(line),
+            Order::Set(ref key, ref text) => self.set(key, text).map(|()| String::new()),
+            Order::Link(mode, state) => {
+                (link.mode, link.state) = (mode, state);
+                Ok(String::new())
+            }
+            Order::Connect(peer) => {
+                link.peers.insert(peer);
+                self.running(Origin::Game).0.fire(&Connected(peer)).map(|_| String::new())
+            }
+            Order::Disconnect(peer, reason) => {
+                link.peers.remove(&peer);
+                self.running(Origin::Game).0.fire(&Disconnected(peer, reason)).map(|_| String::new())
+            }
         };
         self.follow_jobs().and(answer)
     }
@@ -208,6 +221,16 @@ impl Runner {
     /// The commands that the game declared, by name.
     pub fn commands(&self) -> impl Iterator<Item = &Command> {
         self.handlers.commands.values()
+    }
+
+    /// The command with this name, in lower case.
+    pub fn command(&self, name: &str) -> Option<&Command> {
+        self.handlers.commands.get(name)
+    }
+
+    /// What the game has been told of the link.
+    pub fn link(&self) -> &LinkView {
+        &self.world.state.link
     }
 
     /// The input that the last tick saw.

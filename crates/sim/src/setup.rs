@@ -11,8 +11,8 @@ use fusee_math::Random;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    Clocks, Event, Events, Finished, Flags, Flow, Job, Loader, Profile, Reply, Subscription, Tick, TickJobs,
-    Timers, Window,
+    Clocks, Declaration, Event, Events, Finished, Flags, Flow, Job, Loader, Profile, Reply, Subscription,
+    Tick, TickJobs, Timers, Window,
     handlers::{EventKind, Handlers, JobKind},
     state::EngineState,
 };
@@ -115,18 +115,24 @@ impl<'a, G: 'static> Setup<'a, G> {
     ///
     /// `declaration` is its name, then any defaults (`"spawn count=1"`), then `field...` if that
     /// field takes all the remaining words (`"say text..."`). `Option` fields can be left out.
-    pub fn command<A: DeserializeOwned, R: Reply>(
+    pub fn command<A: DeserializeOwned + 'static, R: Reply>(
         &mut self,
         declaration: &str,
         help: &str,
         handler: impl Fn(&mut G, &mut Tick, A) -> R + Copy + 'static,
-    ) {
-        self.handlers.add_command(
+    ) -> Declaration<'_> {
+        Declaration(self.handlers.add_command(
             Signature::new::<A>(declaration, help),
+            TypeId::of::<A>(),
             Box::new(move |game, tick, signature, line| {
                 handler(typed(game), tick, signature.arguments(line)?).into_reply()
             }),
-        );
+        ))
+    }
+
+    /// Adds a console command that fires its arguments as an event.
+    pub fn event_command<E: Event>(&mut self, declaration: &str, help: &str) -> Declaration<'_> {
+        self.command(declaration, help, |_, tick, event: E| tick.events.fire(event))
     }
 
     /// Declares a setting, and gives its value from the files and flags, or its default.

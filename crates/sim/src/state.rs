@@ -4,7 +4,7 @@ use fusee_input::Input;
 use fusee_math::{Now, Random};
 use serde::{Deserialize, Serialize};
 
-use crate::{Clocks, Events, Timers, jobs::JobState, loading::LoadingState};
+use crate::{Clocks, Events, LinkView, Timers, jobs::JobState, loading::LoadingState};
 
 /// What the mouse pointer does over the window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,12 +40,25 @@ pub(crate) struct EngineState {
     pub work_done: usize,
     pub settings: SettingValues,
     pub window: Window,
+    pub link: LinkView,
 }
 
 impl EngineState {
     pub fn hash(&self, hasher: &mut StableHasher) -> Result {
-        let Self { tick, random, input, clocks, timers, events, jobs, assets, work_done, settings, window } =
-            self;
+        let Self {
+            tick,
+            random,
+            input,
+            clocks,
+            timers,
+            events,
+            jobs,
+            assets,
+            work_done,
+            settings,
+            window,
+            link: _,
+        } = self;
         hasher.add(&(
             tick,
             random,

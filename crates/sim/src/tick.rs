@@ -3,7 +3,7 @@ use fusee_input::Input;
 use fusee_math::{Now, Random};
 
 use crate::{
-    Beats, ClockId, Clocks, Events, Loader, Origin, ProfileChanges, Progress, TickJobs, Timers, Window,
+    Beats, ClockId, Clocks, Events, Loader, Net, Origin, ProfileChanges, Progress, TickJobs, Timers, Window,
 };
 
 /// What a tick, a command or an event's handler can reach. Its fields borrow separately.
@@ -30,6 +30,8 @@ pub struct Tick<'a> {
     pub assets: Loader<'a>,
     /// The settings that affect play.
     pub settings: &'a SettingValues,
+    /// The game link.
+    pub net: Net<'a>,
     /// The mouse pointer.
     pub window: &'a mut Window,
     /// What outlasts this run.

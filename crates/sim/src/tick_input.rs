@@ -1,6 +1,7 @@
 use fusee_assets::SourceId;
 use fusee_console::Line;
 use fusee_input::InputEvent;
+use fusee_net::{DisconnectReason, LinkState, Mode, PeerId};
 use serde::{Deserialize, Serialize};
 
 use crate::{JobId, Origin};
@@ -13,6 +14,12 @@ pub enum Order {
     Command(Origin, Line),
     /// Changes the setting with this key to what this text stands for.
     Set(String, String),
+    /// Tells the game what the link is doing.
+    Link(Mode, LinkState),
+    /// Tells it that a peer has come.
+    Connect(PeerId),
+    /// Tells it that a peer has gone.
+    Disconnect(PeerId, DisconnectReason),
 }
 
 /// All that reaches a game from outside for one tick.

@@ -7,9 +7,9 @@ use fusee_input::InputEvent;
 use fusee_jobs::{JobError, Jobs};
 
 use crate::{
-    ClockId, CloseRequested, Effects, FileDropped, Flow, FocusChanged, JobId, Loader, Origin, PointerMoved,
-    Pressed, Released, Resized, Scrolled, TICK_RATE, TextTyped, Tick, TickInput, TickJobs, application::Game,
-    handlers::Handlers, live_jobs::LiveJobs, state::EngineState,
+    ClockId, CloseRequested, Effects, FileDropped, Flow, FocusChanged, JobId, Loader, Net, Origin,
+    PointerMoved, Pressed, Released, Resized, Scrolled, TICK_RATE, TextTyped, Tick, TickInput, TickJobs,
+    application::Game, handlers::Handlers, live_jobs::LiveJobs, state::EngineState,
 };
 
 /// More events than this from one cause mean that handlers fire each other without end.
@@ -95,6 +95,11 @@ impl Running<'_> {
             jobs: TickJobs { state: &mut state.jobs, threads: self.assets.jobs() },
             assets: Loader { state: &mut state.assets, store: self.assets },
             settings: &state.settings,
+            net: Net {
+                view: &state.link,
+                outgoing: &mut self.effects.outgoing,
+                commands: &self.handlers.commands,
+            },
             window: &mut state.window,
             profile: &mut self.effects.profile,
             work_done: state.work_done,

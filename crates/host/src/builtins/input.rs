@@ -1,4 +1,5 @@
 use fusee_base::Result;
+use fusee_console::{parse_lines, quote};
 use fusee_input::{Control, InputEvent, Key, MouseButton};
 use fusee_math::{Vec2, vec2};
 use serde::Deserialize;
@@ -33,6 +34,12 @@ struct Click {
 #[derive(Deserialize)]
 struct Tap {
     name: Key,
+}
+
+#[derive(Deserialize)]
+struct Bind {
+    key: Key,
+    lines: String,
 }
 
 #[derive(Deserialize)]
@@ -73,6 +80,23 @@ pub fn declare(builtins: &mut Builtins) -> Result {
         |call, Scroll { notches }| send(call, [InputEvent::Scroll(Vec2::Y * notches)]),
     )?;
     builtins.action("key", "Presses and releases a key.", |call, Tap { name }| tap(call, name.into()))?;
+    builtins.action(
+        "bind lines...",
+        "Makes a key run lines; quote them if there are several.",
+        |call, Bind { key, lines }| {
+            parse_lines(&lines)?;
+            call.session.runner.bindings.bind_line(key, &lines);
+            Ok(())
+        },
+    )?;
+    builtins.action("unbind", "Makes a key run no lines.", |call, Tap { name }| {
+        call.session.runner.bindings.lines.remove(&name);
+        Ok(())
+    })?;
+    builtins.query("binds", "Lists the keys that run lines.", |call, ()| {
+        let bind = |(key, lines): (&Key, &String)| format!("bind {} {}", key.name(), quote(lines));
+        Ok(call.session.runner.bindings.lines.iter().map(bind).collect::<Vec<_>>().join("\n"))
+    })?;
     builtins.action("type text...", "Types text.", |call, Type { text }| send(call, [InputEvent::Text(text)]))
 }
 

@@ -1,4 +1,5 @@
 use fusee_base::Result;
+use fusee_render::Renderer;
 use serde_json::{Value, json};
 
 use super::{Builtins, Call, File};
@@ -12,14 +13,16 @@ pub fn declare(builtins: &mut Builtins) -> Result {
         "stats",
         "Prints the view's size and counts of the engine's work, as JSON.",
         |Call { session, .. }, ()| {
-            let (view, counts) = (session.view, session.graphics.counts());
+            let (view, counts) =
+                (session.view, session.graphics.open_renderer().map(Renderer::counts).unwrap_or_default());
             let stats = json!({
                 "width": view.size.x,
                 "height": view.size.y,
                 "scale": view.scale,
                 "frames": session.frames,
                 "wakes": session.wakes,
-                "draws": counts.draws,
+                "asset_bytes": session.asset_bytes,
+            "draws": counts.draws,
                 "gpu_bytes": counts.resident_bytes,
             });
             Ok(stats.to_string())

@@ -2,6 +2,7 @@
 
 mod input;
 mod machine;
+mod network;
 mod scripting;
 
 use std::{collections::BTreeMap, rc::Rc};
@@ -40,6 +41,7 @@ impl Builtins {
         scripting::declare(&mut builtins)?;
         input::declare(&mut builtins)?;
         machine::declare(&mut builtins)?;
+        network::declare(&mut builtins)?;
         Ok(builtins)
     }
 
@@ -57,14 +59,22 @@ impl Builtins {
         }
     }
 
+    /// The game's commands, then the built-in ones.
+    pub fn signatures<'a>(&'a self, runner: &'a Runner) -> impl Iterator<Item = &'a Signature> {
+        runner
+            .commands()
+            .map(|command| command.signature())
+            .chain(self.0.values().map(|builtin| &builtin.signature))
+    }
+
     /// Runs a built-in command or one of the game's.
     pub fn call(call: Call) -> Printed {
         let (session, line) = (&mut *call.session, &call.step.line);
         if let Some(builtin) = session.builtins.0.get(&line.name).cloned() {
             return (builtin.handler)(call, &builtin.signature);
         }
-        if !session.runner.commands().any(|command| command.signature().name == line.name) {
-            let names = session.signatures().map(|signature| signature.name.as_str());
+        if session.runner.command(&line.name).is_none() {
+            let names = session.builtins.signatures(&session.runner).map(|signature| signature.name.as_str());
             return Err(
                 format!("{}; `help` lists them all", unknown_name("command", &line.name, names)).into()
             );
@@ -106,14 +116,6 @@ impl Builtins {
         });
         self.0.insert(signature.name.clone(), Rc::new(Builtin { signature, handler }));
         Ok(())
-    }
-}
-
-impl Session {
-    /// The game's commands, then the built-in ones.
-    pub(crate) fn signatures(&self) -> impl Iterator<Item = &Signature> {
-        let builtins = self.builtins.0.values().map(|builtin| &builtin.signature);
-        self.runner.commands().map(|command| command.signature()).chain(builtins)
     }
 }
 

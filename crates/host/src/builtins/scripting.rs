@@ -45,6 +45,10 @@ pub fn declare(builtins: &mut Builtins) -> Result {
         call.session.quitting = true;
         Ok(())
     })?;
+    builtins.action("clear", "Empties the drop-down console.", |call, ()| {
+        call.session.dropdown.clear();
+        Ok(())
+    })?;
     builtins.query("status", "Prints the tick and the game's own figures, as JSON.", status)?;
     builtins.query("hash", "Prints the tick and a hash of the whole state.", |call, ()| {
         call.session.hash_line()
@@ -61,7 +65,8 @@ fn status(call: Call, (): ()) -> Result<String> {
     let mut status = Status::default();
     status.add("tick", call.session.runner.tick());
     status.add("paused", false);
-    status.add("net", "off");
+    status.add("net", call.session.network.link.state());
+    call.session.network.link.address().into_iter().for_each(|address| status.add("net_address", address));
     call.session.runner.status(&mut status);
     Ok(status.to_string())
 }
@@ -71,7 +76,12 @@ fn help(Call { session, .. }: Call, Help { name }: Help) -> Result<String> {
     let Some(name) = name else {
         let row = |left: String, help: &str| format!("  {left:<34} {help}");
         let mut lines = vec!["Commands:".to_owned()];
-        lines.extend(session.signatures().map(|signature| row(signature.to_string(), &signature.help)));
+        lines.extend(
+            session
+                .builtins
+                .signatures(&session.runner)
+                .map(|signature| row(signature.to_string(), &signature.help)),
+        );
         lines.push("Settings:".to_owned());
         lines.extend(settings.iter().map(|(setting, value)| {
             row(format!("{} = {}", setting.key, quote(&value.to_string())), setting.help)
@@ -79,11 +89,13 @@ fn help(Call { session, .. }: Call, Help { name }: Help) -> Result<String> {
         lines.push(format!("Actions: {}", session.runner.bindings.actions().collect::<Vec<_>>().join(", ")));
         return Ok(lines.join("\n"));
     };
-    if let Some(signature) = session.signatures().find(|signature| signature.name == name.to_lowercase()) {
+    if let Some(signature) =
+        session.builtins.signatures(&session.runner).find(|signature| signature.name == name.to_lowercase())
+    {
         return Ok(signature.describe());
     }
     let (setting, value) = settings.find(&name).map_err(|_| {
-        let commands = session.signatures().map(|signature| signature.name.as_str());
+        let commands = session.builtins.signatures(&session.runner).map(|signature| signature.name.as_str());
         unknown_name(
             "command or setting",
             &name,

@@ -12,7 +12,7 @@ use winit::{
     window::WindowId,
 };
 
-use super::translate::translate;
+use super::translate::{key, translate};
 use crate::{
     Session,
     launch::Launch,
@@ -70,6 +70,9 @@ impl ApplicationHandler for Driver<'_> {
         let Some(playing) = &mut self.playing else { return };
         translate(&event, |event| playing.session.receive(event));
         match event {
+            WindowEvent::KeyboardInput { event, .. } if event.repeat => {
+                key(event.physical_key).into_iter().for_each(|key| playing.session.repeat_key(key));
+            }
             WindowEvent::RedrawRequested => playing.frame(),
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => _ = playing.follow_size(),
             WindowEvent::Occluded(occluded) => playing.occluded = occluded,
@@ -123,19 +126,22 @@ impl Playing {
     fn idle(&mut self) -> Option<f64> {
         let time = now();
         self.session.wakes += 1;
+        let cursor = self.session.cursor();
         let window = self.session.graphics.window.as_mut()?;
-        let cursor = self.session.runner.window().cursor;
         window.set_cursor(if self.focused { cursor } else { Cursor::Free });
         if self.frame_requested.is_none() && time >= self.next_frame {
             window.winit.request_redraw();
             self.frame_requested = Some(time);
         }
-        let rate = self.session.runner.tick_rate().into();
         let wake_at = match self.frame_requested {
             Some(requested) if time < requested + FRAME_PATIENCE => requested + FRAME_PATIENCE,
             requested => {
-                self.run_ticks(time);
-                self.pacer.next_tick(rate).min(if requested.is_some() { f64::MAX } else { self.next_frame })
+                self.session.keep_pace(&mut self.pacer, time);
+                self.session.next_wake(&self.pacer).min(if requested.is_some() {
+                    f64::MAX
+                } else {
+                    self.next_frame
+                })
             }
         };
         (!self.session.is_over()).then_some(wake_at)
@@ -145,7 +151,7 @@ impl Playing {
         let time = now();
         self.frame_requested = None;
         let shown_time = self.frames.frame(time);
-        self.run_ticks(shown_time);
+        self.session.keep_pace(&mut self.pacer, shown_time);
         let period = self.session.graphics.window.as_ref().map_or(0.0, |window| window.frame_period);
         self.next_frame = (self.next_frame + period).clamp(time, time + period);
         if self.session.is_over() {
@@ -170,13 +176,5 @@ impl Playing {
         let window =
             self.session.graphics.window.as_ref().filter(|window| window.winit.is_minimized() != Some(true));
         window.inspect(|window| window.winit.pre_present_notify()).is_some()
-    }
-
-    fn run_ticks(&mut self, time: f64) {
-        let session = &mut self.session;
-        self.pacer.advance(time, session.runner.tick_rate().into(), now, || {
-            session.tick();
-            !session.is_over()
-        });
     }
 }

@@ -18,9 +18,8 @@ pub fn translate(event: &WindowEvent, mut receive: impl FnMut(InputEvent)) {
     match event {
         // Synthetic presses are for keys that were down before the window had the keyboard.
         WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-            if let (PhysicalKey::Code(code), false) = (event.physical_key, event.repeat) {
-                key(code).into_iter().for_each(|key| receive(change(key.into(), &event.state)));
-            }
+            let changed = key(event.physical_key).filter(|_| !event.repeat);
+            changed.into_iter().for_each(|key| receive(change(key.into(), &event.state)));
             let typed = event
                 .text
                 .as_ref()
@@ -59,7 +58,8 @@ fn button(button: event::MouseButton) -> Option<MouseButton> {
     })
 }
 
-fn key(code: KeyCode) -> Option<Key> {
+pub fn key(key: PhysicalKey) -> Option<Key> {
+    let PhysicalKey::Code(code) = key else { return None };
     macro_rules! table {
         ($($same:ident)*; $($code:ident => $key:ident)*) => {
             match code {

@@ -88,7 +88,8 @@ impl BloomPass {
             [glow.clone()].into_iter().chain(halves).map(level).collect()
         });
         let mut filter = |pipeline, from: &Level, to: &Level, clear| {
-            let mut pass = pipeline::begin(encoder, "bloom", pipeline::attach(&to.view, clear), None, None);
+            let mut pass =
+                pipeline::begin(gpu, encoder, "bloom", pipeline::attach(&to.view, clear), None, None);
             pipeline::draw_full_screen(&mut pass, pipeline, &from.group);
         };
         for (index, [larger, smaller]) in levels.array_windows().enumerate() {

@@ -36,8 +36,17 @@ impl CullPass {
         let mut view = [camera.transform.position.extend(0.0); 6];
         view[1..].copy_from_slice(&Frustum::new(camera.clip_from_offset(frame.view)).planes);
         gpu.queue.write_buffer(&self.view, 0, bytemuck::cast_slice(&view));
+        let timestamp_writes = gpu.timer.slots("cull").map(
+            |(query_set, beginning_of_pass_write_index, end_of_pass_write_index)| {
+                wgpu::ComputePassTimestampWrites {
+                    query_set,
+                    beginning_of_pass_write_index,
+                    end_of_pass_write_index,
+                }
+            },
+        );
         let mut pass = encoder
-            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("cull"), ..Default::default() });
+            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("cull"), timestamp_writes });
         pass.set_bind_group(0, &self.view_group, &[]);
         for page in pages {
             pass.set_bind_group(1, &page.group, &[]);

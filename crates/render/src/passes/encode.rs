@@ -37,6 +37,7 @@ impl EncodePass {
         let group =
             self.group.get(picture, |picture| pipeline::group(gpu, &self.layout, [TextureView(picture)]));
         let mut pass = pipeline::begin(
+            gpu,
             encoder,
             "encode",
             pipeline::attach(output, Some(wgpu::Color::BLACK)),

@@ -84,7 +84,7 @@ impl StagePass {
             Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard });
         let depth = wgpu::RenderPassDepthStencilAttachment { view: &depth, depth_ops, stencil_ops: None };
         let mut pass =
-            pipeline::begin(encoder, "stage", pipeline::attach(&color, nothing), glow, Some(depth));
+            pipeline::begin(gpu, encoder, "stage", pipeline::attach(&color, nothing), glow, Some(depth));
         pass.set_bind_group(0, &self.view_group, &[]);
         for draw in &queue.draws {
             let make = || make_pipeline(gpu, &self.shader, draw.state, attachments);

@@ -90,3 +90,20 @@ fn a_run_with_no_end_ends_in_good_order_when_interrupted() -> Result {
     assert!(lines.next().is_some_and(|line| line.starts_with("tick=")));
     Ok(())
 }
+
+#[test]
+fn the_console_shows_errors_in_red_until_they_scroll_away_or_are_cleared() -> Result {
+    let home = tempfile::tempdir()?;
+    let script = format!(
+        "press start; key backquote; type nonsense; key enter; wait 1; screenshot 0.png; {} screenshot 1.png; \
+         key page_up; screenshot 2.png; clear; screenshot 3.png; quit",
+        "echo filler;".repeat(12)
+    );
+    finish(&mut starship(home.path(), &["--headless", "--size", "400x300", "-c", &script]));
+    let has_red = |shot: u8| {
+        let picture = Image::decode(&fs::read(home.path().join(format!("{shot}.png"))).unwrap()).unwrap();
+        picture.pixels()[..400 * 160].iter().any(|pixel| pixel[0] > pixel[1].saturating_add(80))
+    };
+    assert_eq!([0, 1, 2, 3].map(has_red), [true, false, true, false]);
+    Ok(())
+}

@@ -5,5 +5,6 @@ mod command_line;
 mod desktop;
 mod play;
 mod process;
+mod remote;
 #[cfg(target_os = "linux")]
 mod window;

@@ -99,12 +99,12 @@ fn parts_stop_in_reverse_order_also_when_the_start_fails_halfway() {
             .collect::<Vec<_>>()
             .join(", ")
     };
-    let whole = "started jobs, started window, started renderer, started game, \
-                 stopped game, stopped renderer, stopped window, stopped jobs";
+    let whole = "started jobs, started network, started window, started renderer, started game, \
+                 stopped game, stopped renderer, stopped window, stopped network, stopped jobs";
     assert_eq!(parts(&["--ticks", "1"]), whole);
     assert_eq!(
         parts(&["--set", "render.adapter=abacus"]),
-        "started jobs, started window, stopped window, stopped jobs"
+        "started jobs, started network, started window, stopped window, stopped network, stopped jobs"
     );
 }
 
@@ -122,4 +122,41 @@ fn it_draws_on_wayland() {
     let stats: Vec<Value> = run.output.lines().map(|line| json::from_str(line).unwrap()).collect();
     assert!(run.status == 0 && number(&stats[0], "frames") > 0, "{}", run.errors);
     assert!(number(&stats[0], "width") == 320 && number(&stats[1], "width") > 320, "{stats:?}");
+}
+
+#[test]
+fn the_console_takes_typing_and_the_clipboard_and_its_history_and_settings_are_kept() {
+    let desktop = Desktop::start();
+    let settings = desktop.home.path().join("config/fusee/starship/settings.toml");
+    let saved = || std::fs::read_to_string(&settings).unwrap_or_default();
+    let mut game = desktop.play(&[]);
+    desktop.xdotool("key grave 2 5 ctrl+x s e t space w i n Tab f r Tab ctrl+v Return");
+    wait_until("the setting", || saved().contains("\"window.frame_cap\" = 25"));
+    assert_eq!(game.until("a report", |_| true)["mode"], "title", "Enter went to the console");
+    drop(game);
+
+    let get =
+        |flags: &[&str]| finish(desktop.command(flags).args(["-c", "get window.frame_cap; quit"])).output;
+    assert!(
+        get(&[]) == "25\n"
+            && get(&["--headless"]).starts_with("0\n")
+            && get(&["--set", "window.frame_cap=9"]) == "9\n"
+    );
+    let _game = desktop.play(&[]);
+    desktop.xdotool("key grave Up BackSpace 7 Return");
+    wait_until("the line from the history", || saved().contains("= 27"));
+}
+
+#[test]
+fn a_name_of_any_text_is_saved_and_a_broken_settings_file_is_left_alone() {
+    let desktop = Desktop::start();
+    let run = |lines: &str| finish(&mut desktop.command(&["--size", "64x64", "-c", lines]));
+    run(r#"set window.title "a\"; quit\n\0#"; quit"#);
+    assert_eq!(run("get window.title; quit").output, "a\"; quit\n\0#\n");
+
+    let settings = desktop.home.path().join("config/fusee/starship/settings.toml");
+    std::fs::write(&settings, "[window]\nvsync = = 1").unwrap();
+    let ended = run("set window.frame_cap 30; get window.frame_cap; quit");
+    assert!(ended.output == "30\n" && ended.errors.contains("settings.toml:2:9"), "{}", ended.errors);
+    assert_eq!(std::fs::read_to_string(settings).unwrap(), "[window]\nvsync = = 1");
 }

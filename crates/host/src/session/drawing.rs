@@ -1,0 +1,49 @@
+use fusee_assets::Image;
+use fusee_base::Result;
+use fusee_input::InputEvent;
+use fusee_math::Vec2;
+use fusee_render::{Presented, Renderer};
+
+use super::Session;
+
+impl Session {
+    /// The renderer, which this opens if need be.
+    pub fn renderer(&mut self) -> Result<&mut Renderer> {
+        self.graphics.renderer(self.runner.settings().values())
+    }
+
+    /// The game as it is after the last tick, once all that it draws has loaded.
+    pub fn picture(&mut self) -> Result<Image> {
+        self.draw(1.0, 0.0, true);
+        self.graphics.renderer(self.runner.settings().values())?.picture(&self.frame)
+    }
+
+    /// Draws the same frame offscreen, without waiting for its pixels.
+    pub fn draw_offscreen(&mut self) -> Result {
+        self.draw(1.0, 1.0 / self.runner.tick_rate() as f32, true);
+        self.graphics.renderer(self.runner.settings().values())?.draw_offscreen(&self.frame)
+    }
+
+    pub(crate) fn present(&mut self, fraction: f32, elapsed: f32) -> Presented {
+        self.draw(fraction, elapsed, false);
+        let renderer = self.graphics.renderer(self.runner.settings().values());
+        let presented = renderer.and_then(|renderer| renderer.present(&self.frame));
+        self.frames += u64::from(matches!(presented, Ok(Presented::Shown)));
+        presented.unwrap_or_else(|error| {
+            self.fail(Err(error));
+            Presented::Skipped
+        })
+    }
+
+    pub(super) fn draw(&mut self, fraction: f32, elapsed: f32, waits_for_assets: bool) {
+        let motion =
+            |event: &InputEvent| if let InputEvent::Motion(motion) = *event { motion } else { Vec2::ZERO };
+        self.frame.mouse_motion = self.pending.events.iter().map(motion).sum();
+        (self.frame.view, self.frame.elapsed, self.frame.waits_for_assets) =
+            (self.view, elapsed, waits_for_assets);
+        self.runner.draw(&mut self.frame, fraction);
+        #[cfg(feature = "overlay")]
+        self.draw_overlay();
+        self.dropdown.draw(&mut self.frame);
+    }
+}

@@ -1,0 +1,78 @@
+use fusee_input::{Control, InputEvent, Key};
+use fusee_sim::{Cursor, Origin};
+
+use super::Session;
+use crate::{
+    dropdown::{Request, Vocabulary},
+    script::Listener,
+};
+
+impl Session {
+    /// Hands an event to the next tick, as the window does, unless the console or the overlay takes it.
+    pub fn receive(&mut self, event: InputEvent) {
+        if self.has_console && self.tools_take(&event) {
+            return;
+        }
+        let (bindings, events) = (&mut self.runner.bindings, &mut self.pending.events);
+        match event {
+            InputEvent::Pressed(control) => {
+                bindings.change(control, true, events);
+                let lines =
+                    if let Control::Key(key) = control { bindings.lines.get(&key).cloned() } else { None };
+                return lines.into_iter().for_each(|lines| self.submit(Origin::Key, Listener::Log, &lines));
+            }
+            InputEvent::Released(control) => return bindings.change(control, false, events),
+            InputEvent::Resized(view) if view.size.min_element() == 0 || view == self.view => return,
+            InputEvent::Resized(view) => self.view = view,
+            InputEvent::Focus(false) => bindings.release_all(events),
+            _ => {}
+        }
+        // A mouse may report thousands of times between two ticks.
+        let is_movement =
+            |event: &&mut InputEvent| matches!(event, InputEvent::Pointer(_) | InputEvent::Motion(_));
+        for earlier in events.iter_mut().rev().take_while(is_movement) {
+            match (earlier, &event) {
+                (InputEvent::Pointer(earlier), InputEvent::Pointer(later)) => return *earlier = *later,
+                (InputEvent::Motion(earlier), InputEvent::Motion(later)) => return *earlier += *later,
+                _ => {}
+            }
+        }
+        events.push(event);
+    }
+
+    /// A held key repeats in the drop-down console, and nowhere else.
+    pub(crate) fn repeat_key(&mut self, key: Key) {
+        if self.dropdown.is_open() && key != Key::Backquote {
+            self.receive(InputEvent::Pressed(key.into()));
+        }
+    }
+
+    /// What the mouse pointer should do now.
+    pub(crate) fn cursor(&self) -> Cursor {
+        let has_tools_open =
+            self.dropdown.is_open() || crate::engine_settings::shows_overlay(self.runner.settings().values());
+        if has_tools_open { Cursor::Free } else { self.runner.window().cursor }
+    }
+
+    fn tools_take(&mut self, event: &InputEvent) -> bool {
+        #[cfg(feature = "overlay")]
+        if self.overlay_takes(event) {
+            return true;
+        }
+        let Some(request) = self.dropdown.receive(event) else { return false };
+        match request {
+            Request::Nothing => {}
+            Request::ReleaseKeys => self.runner.bindings.release_all(&mut self.pending.events),
+            Request::Run(lines) => self.submit(Origin::Console, Listener::Log, &lines),
+            Request::Complete => {
+                let signatures = self.builtins.signatures(&self.runner).collect();
+                self.dropdown.complete(&Vocabulary {
+                    signatures,
+                    settings: self.runner.settings(),
+                    bindings: &self.runner.bindings,
+                });
+            }
+        }
+        true
+    }
+}

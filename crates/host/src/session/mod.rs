@@ -1,0 +1,200 @@
+//! A [`Session`]: its start and its end here, and each of its other concerns in a file of its own.
+
+mod drawing;
+mod input;
+mod network;
+mod scripts;
+mod time;
+
+use std::path::PathBuf;
+
+use fusee_assets::Assets;
+use fusee_base::{Context, Error, Result, UsageError};
+use fusee_input::View;
+use fusee_jobs::Workers;
+use fusee_scene::Frame;
+use fusee_sim::{Blueprint, Order, Runner, Start, TickInput, Timing};
+use winit::event_loop::ActiveEventLoop;
+
+use self::{network::Network, scripts::print};
+use crate::{
+    Config, arguments::Arguments, builtins::Builtins, dropdown::Dropdown, graphics::Graphics, launch::Launch,
+    part::Part, player::Player, profiler, script::Script, window::GameWindow,
+};
+
+/// A game with the engine around it: scripts, input, the network, the renderer and the player's files.
+///
+/// The window, a headless run and a test differ only in when they let it tick.
+pub struct Session {
+    // The parts stand in the order in which they stop.
+    pub(crate) runner: Part<Runner>,
+    pub(crate) frame: Frame,
+    pub(crate) graphics: Graphics,
+    pub(crate) network: Part<Network>,
+    _workers: Part<Workers>,
+
+    /// What the next tick will see.
+    pending: TickInput,
+    pub(crate) view: View,
+    pub(crate) timing: Timing,
+    pub(crate) builtins: Builtins,
+    pub(crate) dropdown: Dropdown,
+    #[cfg(feature = "overlay")]
+    pub(crate) overlay: crate::overlay::Overlay,
+    /// Whether keys can open the drop-down console and the overlay.
+    has_console: bool,
+    scripts: Vec<Script>,
+    answer: Option<Result<String>>,
+    player: Player,
+
+    /// Frames that reached the window, and times that its loop woke.
+    pub(crate) frames: u64,
+    pub(crate) wakes: u64,
+    pub(crate) asset_bytes: usize,
+
+    last_tick: Option<u64>,
+    screenshot: Option<PathBuf>,
+    trace: Option<PathBuf>,
+    pub(crate) quitting: bool,
+    failure: Option<Error>,
+    shut_down: bool,
+}
+
+impl Session {
+    /// Starts a game with no window. Its flags are those given to [`Config::arguments`].
+    pub fn headless(blueprint: Blueprint, config: Config) -> Result<Self> {
+        crate::log::install();
+        let arguments = Arguments::parse(&config, config.arguments.clone().unwrap_or_default());
+        let arguments =
+            Arguments { headless: true, ..arguments.map_err(|error| UsageError(error.to_string()))? };
+        let mut session = Self::start(Launch::configure(blueprint, config, arguments)?, None)?;
+        session.take_failure().map(|()| session)
+    }
+
+    /// Starts the parts, then the game, and runs the lines that are due before the first tick.
+    pub(crate) fn start(launch: Launch, event_loop: Option<&ActiveEventLoop>) -> Result<Self> {
+        let Launch { blueprint, config, arguments, seed, assets_folder, mut settings, script, mut player } =
+            launch;
+        arguments.trace.iter().for_each(|_| profiler::start_trace());
+        let workers = Workers::start(arguments.workers.unwrap_or_else(Workers::usual_count));
+        let workers =
+            Part::started("jobs", workers.about("job threads cannot start; ask for fewer with --workers")?);
+        let assets = Assets::new(assets_folder, workers.jobs().clone());
+        let network =
+            Part::started("network", Network::start(arguments.console.as_deref(), settings.values())?);
+        let window = event_loop
+            .map(|event_loop| GameWindow::open(event_loop, &config, arguments.size, settings.values()));
+        let graphics =
+            window.map_or(Ok(Graphics::default()), |window| Graphics::for_window(window?, &mut settings))?;
+        let size = arguments.size.unwrap_or(config.size);
+        let view = graphics.window.as_ref().map_or(View::new(size.x, size.y), |window| window.view());
+        let (flags, profile, sync_test) = (arguments.game, player.profile(), arguments.sync_test);
+        let start = Start { seed, view, flags, profile, settings, assets: assets.clone(), sync_test };
+        let mut session = Self {
+            builtins: Builtins::new()?,
+            runner: Part::started("game", Runner::from_blueprint(blueprint, start)?),
+            frame: Frame::new(assets, view),
+            timing: if graphics.window.is_some() { Timing::WhenDone } else { Timing::NextTick },
+            graphics,
+            network,
+            _workers: workers,
+            pending: TickInput::default(),
+            view,
+            dropdown: Dropdown::new(player.data_folder.as_deref()),
+            #[cfg(feature = "overlay")]
+            overlay: Default::default(),
+            has_console: config.console,
+            scripts: vec![script],
+            answer: None,
+            player,
+            frames: 0,
+            wakes: 0,
+            asset_bytes: 0,
+            last_tick: arguments.ticks,
+            screenshot: arguments.screenshot,
+            trace: arguments.trace,
+            quitting: false,
+            failure: None,
+            shut_down: false,
+        };
+        session.builtins.check_names(&session.runner)?;
+        session.poll();
+        Ok(session)
+    }
+
+    /// Whether the game has quit, failed, or reached the tick of `--ticks`.
+    pub fn is_over(&self) -> bool {
+        self.quitting
+            || self.failure.is_some()
+            || self.last_tick.is_some_and(|last| self.runner.tick() >= last)
+    }
+
+    /// The game.
+    pub fn runner(&self) -> &Runner {
+        &self.runner
+    }
+
+    /// Changes a setting, or nothing if the window, the GPU or the network refuses it.
+    pub(crate) fn set(&mut self, key: &str, text: &str) -> Result {
+        let before = self.runner.settings().find(key)?.1.to_string();
+        let mut change = |text: &str| {
+            self.runner.obey(&Order::Set(key.to_owned(), text.to_owned()))?;
+            let values = self.runner.settings().values();
+            self.graphics.apply(values).and_then(|()| self.network.apply(values))
+        };
+        change(text).inspect_err(|_| _ = change(&before))?;
+        self.tell_of_link();
+        let (declared, value) = self.runner.settings().find(key)?;
+        if declared.saved {
+            self.player.save_setting(declared.key, value);
+        }
+        Ok(())
+    }
+
+    /// Writes the last picture, shuts the game down, and tells how the run went.
+    pub(crate) fn finish(&mut self) -> Result {
+        let mut outcome = self.take_failure();
+        if let (Ok(()), Some(path)) = (&outcome, self.screenshot.take()) {
+            outcome = self.picture().and_then(|picture| picture.save(path));
+        }
+        if self.graphics.window.is_none() {
+            outcome = outcome.and(self.hash_line().map(|line| print(&line)));
+        }
+        outcome.and(self.shut_down())
+    }
+
+    pub(crate) fn hash_line(&self) -> Result<String> {
+        Ok(format!("tick={} hash={:016x}", self.runner.tick(), self.runner.hash()?))
+    }
+
+    fn fail(&mut self, outcome: Result) {
+        self.failure = self.failure.take().or(outcome.err());
+    }
+
+    fn take_failure(&mut self) -> Result {
+        self.quitting |= self.failure.is_some();
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    fn shut_down(&mut self) -> Result {
+        if std::mem::replace(&mut self.shut_down, true) {
+            return Ok(());
+        }
+        self.runner.shutdown();
+        self.take_effects();
+        self.abandon_scripts();
+        self.player.write_profile();
+        self.trace.as_deref().map_or(Ok(()), profiler::write_trace)
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        // After a panic the game's state cannot be trusted, but what it stored before can.
+        if std::thread::panicking() {
+            self.player.write_profile();
+        } else if let Err(error) = self.shut_down() {
+            tracing::error!("{error}");
+        }
+    }
+}

@@ -1,0 +1,106 @@
+use std::io::Write;
+
+use fusee_base::Result;
+use fusee_sim::Origin;
+
+use super::Session;
+use crate::{
+    builtins::{Builtins, Call},
+    dropdown::Tone,
+    script::{Listener, Script},
+};
+
+/// Scripts that can be under way at once. More mean that something starts them without end.
+const MOST_SCRIPTS: usize = 4096;
+const ENDED: &str = "the game ended before the lines did";
+
+impl Session {
+    /// Runs console lines, and ticks while they wait. Gives what they print.
+    pub fn run(&mut self, lines: &str) -> Result<String> {
+        self.submit(Origin::Script, Listener::Caller, lines);
+        self.poll();
+        while self.answer.is_none() && !self.is_over() {
+            self.step()?;
+        }
+        let answer = self.answer.take().unwrap_or_else(|| Err(ENDED.into()));
+        self.take_failure().and(answer)
+    }
+
+    /// Starts a script, whose first lines run before the next tick.
+    pub(crate) fn submit(&mut self, origin: Origin, listener: Listener, lines: &str) {
+        let mut script = Script::new(origin, listener);
+        match script.push_lines(lines) {
+            Ok(()) if self.scripts.len() < MOST_SCRIPTS => self.scripts.push(script),
+            Ok(()) => {
+                self.end_script(&script, Err(format!("{MOST_SCRIPTS} scripts are waiting already").into()))
+            }
+            failed => self.end_script(&script, failed),
+        }
+    }
+
+    pub(super) fn run_due_lines(&mut self) {
+        self.take_effects();
+        // Scripts that these start wait for the next round, so that lines which start lines cannot hang.
+        let mut scripts = std::mem::take(&mut self.scripts);
+        scripts.retain_mut(|script| match self.run_script(script) {
+            Ok(()) if !script.is_over() => self.network.still_listens(script.listener),
+            outcome => {
+                self.end_script(script, outcome);
+                false
+            }
+        });
+        scripts.append(&mut self.scripts);
+        self.scripts = scripts;
+    }
+
+    pub(super) fn take_effects(&mut self) {
+        let effects = &mut self.runner.effects;
+        self.quitting |= effects.quit;
+        self.player.change_profile(std::mem::take(&mut effects.profile));
+        effects.outgoing.drain(..).for_each(|outgoing| self.network.send(outgoing));
+        for lines in std::mem::take(&mut effects.lines) {
+            self.submit(Origin::Game, Listener::Log, &lines);
+        }
+    }
+
+    /// Tells the clients of the remote console that still wait for an answer that none will come.
+    pub(super) fn abandon_scripts(&mut self) {
+        for script in std::mem::take(&mut self.scripts) {
+            if let Listener::Remote(_) = script.listener {
+                self.end_script(&script, Err(ENDED.into()));
+            }
+        }
+    }
+
+    fn run_script(&mut self, script: &mut Script) -> Result {
+        while !self.quitting && self.failure.is_none() {
+            let Some(step) = script.next_step() else { break };
+            let output = Builtins::call(Call { session: self, script, step: &step });
+            self.take_effects();
+            let Some(output) = output.map_err(|error| step.blame(error))? else { continue };
+            match script.listener {
+                Listener::Caller | Listener::Remote(_) => script.output.push(output),
+                Listener::CommandLine | Listener::Log => {
+                    print(&output);
+                    self.dropdown.show(Tone::Output, &output);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn end_script(&mut self, script: &Script, outcome: Result) {
+        let answer = outcome.map(|()| script.output.join("\n"));
+        match script.listener {
+            Listener::Caller => self.answer = Some(answer),
+            Listener::Remote(client) => self.network.reply(client, answer),
+            Listener::CommandLine => self.fail(answer.map(drop)),
+            Listener::Log => _ = answer.inspect_err(|error| tracing::error!("{error}")),
+        }
+    }
+}
+
+/// A reader that has gone away is no reason to end the game.
+pub fn print(line: &str) {
+    _ = writeln!(std::io::stdout(), "{line}");
+}

@@ -1,0 +1,95 @@
+use std::{
+    any::TypeId,
+    collections::{BTreeMap, BTreeSet},
+};
+
+use fusee_base::{Result, short_type_name};
+use fusee_net::{DisconnectReason, LinkState, Mode, PeerId};
+use serde::{Deserialize, Serialize};
+
+use crate::Command;
+
+/// What the game has been told of the link. No hash covers it: it says nothing of the game's rules.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct LinkView {
+    /// Whether this game is a client, a server or neither.
+    pub mode: Mode,
+    /// What the link is doing.
+    pub state: LinkState,
+    /// Who is connected.
+    pub peers: BTreeSet<PeerId>,
+}
+
+/// Event: a client has joined this server, or this client has reached its server.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Connected(pub PeerId);
+
+/// Event: a peer has gone. What was still queued for it is lost.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Disconnected(pub PeerId, pub DisconnectReason);
+
+/// Something that a tick wants done on the link.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outgoing {
+    /// Send this line to one peer.
+    To(PeerId, String),
+    /// Send this line to every peer.
+    ToAll(String),
+    /// Close the connection to this peer.
+    Disconnect(PeerId),
+}
+
+/// The game link. Nothing here waits: messages leave after the tick.
+pub struct Net<'a> {
+    pub(crate) view: &'a LinkView,
+    pub(crate) outgoing: &'a mut Vec<Outgoing>,
+    pub(crate) commands: &'a BTreeMap<String, Command>,
+}
+
+impl Net<'_> {
+    /// Whether this game is a client, a server or neither, as the setting `net.mode` says.
+    pub fn mode(&self) -> Mode {
+        self.view.mode
+    }
+
+    /// What the link is doing.
+    pub fn state(&self) -> LinkState {
+        self.view.state
+    }
+
+    /// A server's clients; for a client, [`PeerId::SERVER`] while it is connected.
+    pub fn peers(&self) -> &BTreeSet<PeerId> {
+        &self.view.peers
+    }
+
+    /// Makes one peer run the command whose arguments have this type. Text in them stays text.
+    pub fn send<A: Serialize + 'static>(&mut self, peer: PeerId, command: &A) {
+        self.outgoing.extend(self.line(command).map(|line| Outgoing::To(peer, line)));
+    }
+
+    /// The same to every peer. From a client, that is the server.
+    pub fn broadcast<A: Serialize + 'static>(&mut self, command: &A) {
+        self.outgoing.extend(self.line(command).map(Outgoing::ToAll));
+    }
+
+    /// Closes the connection to a peer. A client then connects again.
+    pub fn disconnect(&mut self, peer: PeerId) {
+        self.outgoing.push(Outgoing::Disconnect(peer));
+    }
+
+    fn line<A: Serialize + 'static>(&self, arguments: &A) -> Option<String> {
+        let line =
+            self.command_taking(TypeId::of::<A>()).and_then(|command| command.signature.line(arguments));
+        line.map(|line| line.to_string())
+            .inspect_err(|why| tracing::error!("{} is not sent: {why}", short_type_name::<A>()))
+            .ok()
+    }
+
+    fn command_taking(&self, arguments: TypeId) -> Result<&Command> {
+        let mut takers = self.commands.values().filter(|command| command.arguments == arguments);
+        match (takers.next(), takers.next()) {
+            (Some(command), None) => Ok(command),
+            _ => Err("exactly one command must be declared with this type for its arguments".into()),
+        }
+    }
+}
