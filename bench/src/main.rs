@@ -1,5 +1,6 @@
 //! Times one scene and prints one line of JSON. See `docs/performance.md`.
 
+mod history;
 mod link;
 mod measure;
 mod scenes;
@@ -17,13 +18,15 @@ use crate::{
 type Bench = fn(&Request) -> Result<fusee::json::Value>;
 
 /// Each scene with its usual count.
-const SCENES: [(&str, u32, Bench); 6] = [
+const SCENES: [(&str, u32, Bench); 8] = [
     ("empty", 0, time_frames::<Empty>),
     ("sprites", 100_000, time_frames::<Sprites>),
     ("cubes", 1_000_000, time_frames::<Cubes>),
     ("cubes-moving", 160_000, time_frames::<MovingCubes>),
     ("link-bursts", 1_000_000, link::bursts),
     ("link-crowd", 1_000, link::crowd),
+    ("replay", 36_000, history::replay),
+    ("history", 1_000_000, history::cost),
 ];
 
 /// What was asked for on the command line.

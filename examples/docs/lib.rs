@@ -13,5 +13,6 @@ pages! {
     games = "docs/games.md",
     console = "docs/console.md",
     networking = "docs/networking.md",
+    determinism = "docs/determinism.md",
     drawing = "docs/drawing.md",
 }

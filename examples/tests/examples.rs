@@ -129,6 +129,14 @@ examples! {
             assert!(game.state().squares.values().map(|square| *square.position).eq([vec2(300.0, 0.0), vec2(0.0, -200.0)]));
         }
     }
+    time_travel {
+        let mut game = play::<Traveller>(Config::new(""), "axis move 1 0; wait 60; key f5; wait 61")?;
+        assert_eq!((game.state().position.x.round(), game.state().notice.as_str()), (605.0, "Saved"));
+        game.run("press rewind; wait 15; release rewind; release move; wait 1")?;
+        assert_eq!((game.state().position.x.round(), game.state().ticks_undone), (455.0, 30));
+        game.run("key f9; wait 1")?;
+        assert_eq!((game.state().position.x.round(), game.state().notice.as_str()), (305.0, "Loaded"));
+    }
     own_loop {
         // v² / 2g is 75, and stepping the speed first adds half a tick's way.
         let picture = highest_point()?;

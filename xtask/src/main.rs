@@ -68,19 +68,28 @@ fn test(full: bool) -> Result {
     run(&mut cargo("check --locked --package fusee --no-default-features"))?;
     run(&mut cargo("check --locked --package fusee"))?;
 
+    // For the test that debug and release builds compute the same.
+    let release =
+        env::current_exe()?.with_file_name(format!("../release/starship{}", env::consts::EXE_SUFFIX));
+    if full {
+        run(&mut cargo("build --locked --release --package starship"))?;
+    }
     // Tests run in their own packages' folders, so they need the whole path.
     let data = env::var_os("FUSEE_TEST_DATA").and_then(|folder| Path::new(&folder).canonicalize().ok());
     // Examples are compiled above, and run from one test binary instead of being linked one by one.
     for targets in ["--lib --bins --tests", "--doc"] {
         let mut tests = cargo(&format!("test --locked --workspace --all-features --no-fail-fast {targets}"));
         tests.env_remove("FUSEE_TEST_DATA").envs(data.iter().map(|folder| ("FUSEE_TEST_DATA", folder)));
-        run(tests.envs(full.then_some(("FUSEE_FULL_TESTS", "1"))))?;
+        if full {
+            tests.env("FUSEE_FULL_TESTS", "1").env("STARSHIP_RELEASE", &release);
+        }
+        run(&mut tests)?;
     }
     if data.is_none() {
         println!("Left out: the tests on real glTF files, since FUSEE_TEST_DATA names no folder.");
     }
     if !full {
-        println!("Long sweeps took a sample; --full runs them whole.");
+        println!("Long sweeps took a sample, and no release build was compared; --full does both.");
     }
     Ok(())
 }

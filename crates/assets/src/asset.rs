@@ -1,7 +1,7 @@
-use std::any::Any;
+use std::{any::Any, marker::PhantomData};
 
 use fusee_base::Result;
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::Builder;
 
@@ -29,4 +29,16 @@ pub trait Recipe: Serialize + DeserializeOwned + Send + Sync + 'static {
 
     /// Must give the same asset for the same recipe.
     fn build(&self, builder: &mut Builder) -> Result<Self::Asset>;
+}
+
+/// The recipe for what stands in for a handle that leads nowhere.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Placeholder<T>(pub PhantomData<T>);
+
+impl<T: Asset> Recipe for Placeholder<T> {
+    type Asset = T;
+
+    fn build(&self, builder: &mut Builder) -> Result<T> {
+        Ok(T::placeholder(builder))
+    }
 }

@@ -2,10 +2,13 @@ use std::{
     any::Any,
     fmt::Display,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
-use fusee_base::{Result, files};
+use fusee_base::{Result, files, hash_bytes};
 use fusee_jobs::Jobs;
 
 use crate::{Asset, Assets, FromFile, Handle, SourceId};
@@ -24,6 +27,8 @@ pub struct Builder<'a> {
     pub(crate) parts: Vec<Erased>,
     pub(crate) bytes: usize,
     pub(crate) faults: Vec<String>,
+    /// The sum of the hashes of the files that went into it, in whatever order.
+    pub(crate) contents: AtomicU64,
 }
 
 impl Builder<'_> {
@@ -41,7 +46,9 @@ impl Builder<'_> {
 
     /// An asset that is not a part of this one, waiting for it if need be.
     pub fn get<T: Asset>(&self, handle: Handle<T>) -> Arc<T> {
-        self.assets.get(handle)
+        let asset = self.assets.get_unnoted(handle);
+        self.contents.fetch_add(self.assets.contents_of(handle.id().source), Relaxed);
+        asset
     }
 
     /// Where on disk a file is that is named from this one's folder.
@@ -51,7 +58,7 @@ impl Builder<'_> {
 
     /// The contents of a file named from this one's folder. The error gives only the cause.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Vec<u8>> {
-        read_regular_file(&self.locate(path))
+        self.read_noting(&self.locate(path))
     }
 
     /// Reports something wrong that the asset can do without, such as a missing texture.
@@ -65,7 +72,13 @@ impl Builder<'_> {
     }
 
     pub(crate) fn read_own_file(&self) -> Result<Vec<u8>> {
-        read_regular_file(&self.assets.locate(self.path))
+        self.read_noting(&self.assets.locate(self.path))
+    }
+
+    fn read_noting(&self, path: &Path) -> Result<Vec<u8>> {
+        let bytes = read_regular_file(path);
+        self.contents.fetch_add(hash_bytes(0, bytes.as_deref().unwrap_or_default()), Relaxed);
+        bytes
     }
 
     fn beside(&self, path: &Path) -> PathBuf {

@@ -2,6 +2,7 @@
 
 mod asset;
 mod builder;
+mod catalogue;
 mod gltf;
 mod handle;
 mod image;

@@ -1,5 +1,6 @@
 use std::{
     collections::BTreeMap,
+    marker::PhantomData,
     panic::{AssertUnwindSafe, catch_unwind},
     path::{Component, Path, PathBuf},
     sync::{
@@ -8,11 +9,16 @@ use std::{
     },
 };
 
-use fusee_base::{Error, LoggedError, Result, short_type_name, stable_hash};
+use fusee_base::{Error, LoggedError, Result, Tree, short_type_name, stable_hash};
 use fusee_jobs::{Jobs, lock};
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Asset, Builder, FromFile, Handle, Recipe, SourceId, builder::Erased};
+use crate::{
+    Asset, Builder, FromFile, Handle, Recipe, SourceId,
+    asset::Placeholder,
+    builder::Erased,
+    catalogue::{DATA, FILE, Maker, Origin, RECIPE},
+};
 
 /// Calls of [`Assets::trim`] that an asset must go unused before it can be dropped.
 const IDLE_ROUNDS: u64 = 2;
@@ -28,31 +34,52 @@ struct Built {
     failure: Option<String>,
 }
 
-struct Source {
+pub(crate) struct Source {
     /// What errors call it.
-    name: String,
+    pub name: String,
+    pub origin: Origin,
     path: PathBuf,
     /// `None` for added data, which cannot be built again and so is never dropped.
     build: Option<Build>,
     /// Locked while building, so that whoever asks meanwhile waits for the one result.
     built: Mutex<Option<Built>>,
+    /// A hash of the files that it was built from; 0 if there were none.
+    contents: AtomicU64,
+    /// Whether it is in the store's list of what was read.
+    noted: AtomicBool,
     ready: AtomicBool,
     queued: AtomicBool,
     last_used: AtomicU64,
 }
 
+impl Source {
+    fn new(
+        name: String,
+        origin: Origin,
+        path: PathBuf,
+        build: Option<Build>,
+        built: Option<Built>,
+    ) -> Arc<Self> {
+        let (ready, built) = (built.is_some().into(), Mutex::new(built));
+        let (contents, noted, queued, last_used) = Default::default();
+        Arc::new(Self { name, origin, path, build, built, contents, noted, ready, queued, last_used })
+    }
+}
+
 #[derive(Default)]
-struct Store {
+pub(crate) struct Store {
     root: PathBuf,
     jobs: Jobs,
-    sources: Mutex<BTreeMap<SourceId, Arc<Source>>>,
+    pub sources: Mutex<BTreeMap<SourceId, Arc<Source>>>,
+    pub makers: Mutex<BTreeMap<String, Maker>>,
+    read: Mutex<Vec<(String, u64)>>,
     faults: Mutex<Vec<String>>,
     round: AtomicU64,
 }
 
 /// All the assets of a game. Each is loaded once, on a job; one that fails becomes a placeholder.
 #[derive(Clone, Default)]
-pub struct Assets(Arc<Store>);
+pub struct Assets(pub(crate) Arc<Store>);
 
 impl Assets {
     /// A store whose relative paths start at `root`.
@@ -63,46 +90,39 @@ impl Assets {
     /// Starts loading a file. The handle can be used at once.
     pub fn load<T: FromFile>(&self, path: impl AsRef<Path>) -> Handle<T> {
         let path: PathBuf = path.as_ref().components().filter(|part| *part != Component::CurDir).collect();
-        let id = self.id_of::<T>("file", &path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>());
-        let name = self.locate(&path).display().to_string();
-        self.start(id, name, path, |builder| T::from_file(&builder.read_own_file()?, builder))
+        self.load_as(self.id_of::<T>(FILE, &parts_of(&path)), path)
     }
 
     /// Starts building an asset from a recipe. Equal recipes give the same handle.
     pub fn generate<R: Recipe>(&self, recipe: R) -> Handle<R::Asset> {
-        let id = self.id_of::<R>("recipe", &recipe);
-        self.start(id, short_type_name::<R>(), PathBuf::new(), move |builder| recipe.build(builder))
+        self.generate_as(self.id_of::<R>(RECIPE, &recipe), recipe)
     }
 
     /// Adds data that is at hand. Equal data gives the same handle.
     ///
-    /// It is kept for the whole run, so prefer a recipe for what is large or short-lived.
-    pub fn add<T: Asset + Serialize>(&self, asset: T) -> Handle<T> {
-        let id = self.id_of::<T>("data", &asset);
-        lock(&self.0.sources).entry(id).or_insert_with(|| {
-            let built =
-                Built { bytes: asset.bytes(), own: Arc::new(asset), parts: Vec::new(), failure: None };
-            self.new_source(short_type_name::<T>(), PathBuf::new(), None, Some(built))
-        });
-        Handle::new(id, 0)
+    /// It is kept for the whole run and goes into saves, so prefer a recipe for what is large or short-lived.
+    pub fn add<T: Asset + Serialize + DeserializeOwned>(&self, asset: T) -> Handle<T> {
+        self.add_as(self.id_of::<T>(DATA, &asset), asset)
     }
 
-    /// The asset, waiting for it if need be.
+    /// The asset, waiting for it if need be. Recordings note the files that it came from.
     pub fn get<T: Asset>(&self, handle: Handle<T>) -> Arc<T> {
-        let found = self.use_source(handle.id().source).and_then(|source| {
-            let mut built = lock(&source.built);
-            let built = self.build(handle.id().source, &source, &mut built)?;
-            match handle.id().part.checked_sub(1) {
-                Some(part) => built.parts.get(part as usize).cloned(),
-                None => Some(built.own.clone()),
-            }
-        });
-        found.and_then(|asset| asset.downcast().ok()).unwrap_or_else(|| {
-            let name = short_type_name::<T>();
-            self.report(format!("{handle:?}: no such {name} was loaded, generated or added in this run"));
-            let id = self.id_of::<T>("placeholder", &());
-            self.get(self.start(id, name, PathBuf::new(), |builder| Ok(T::placeholder(builder))))
-        })
+        let asset = self.get_unnoted(handle);
+        let from_files =
+            self.use_source(handle.id().source).filter(|source| source.contents.load(Relaxed) != 0);
+        if let Some(source) = from_files.filter(|source| !source.noted.swap(true, Relaxed)) {
+            let name = match parts_of(&source.path).join("/") {
+                path if path.is_empty() => format!("{} {:x}", source.name, handle.id().source.0),
+                path => path,
+            };
+            lock(&self.0.read).push((name, source.contents.load(Relaxed)));
+        }
+        asset
+    }
+
+    /// The name and the content hash of each file that [`get`](Self::get) has read, after the first `known`.
+    pub fn files_read(&self, known: usize) -> Vec<(String, u64)> {
+        lock(&self.0.read).get(known..).unwrap_or_default().to_vec()
     }
 
     /// Like [`get`](Self::get), but gives the error in place of a placeholder.
@@ -114,9 +134,9 @@ impl Assets {
         failure.map_or(Ok(asset), |failure| Err(LoggedError(failure).into()))
     }
 
-    /// The asset if it is ready now. Since that depends on timing, this is for drawing only.
-    pub fn get_if_ready<T: Asset>(&self, handle: Handle<T>) -> Option<Arc<T>> {
-        self.is_ready(handle.id().source).then(|| self.get(handle))
+    /// The asset, unless it is still loading and `wait` is false. As that depends on timing, it is for drawing only.
+    pub fn get_to_draw<T: Asset>(&self, handle: Handle<T>, wait: bool) -> Option<Arc<T>> {
+        (wait || self.is_ready(handle.id().source)).then(|| self.get_unnoted(handle))
     }
 
     /// Whether reading it would not wait. One that was dropped starts loading again.
@@ -183,29 +203,61 @@ impl Assets {
         }))
     }
 
-    fn new_source(
+    pub(crate) fn load_as<T: FromFile>(&self, id: SourceId, path: PathBuf) -> Handle<T> {
+        self.register_file::<T>();
+        let (name, parts) = (self.locate(&path).display().to_string(), parts_of(&path));
+        let origin = Origin::new::<T>(FILE, move || Tree::of(&parts));
+        self.start(id, name, origin, path, |builder| T::from_file(&builder.read_own_file()?, builder))
+    }
+
+    pub(crate) fn generate_as<R: Recipe>(&self, id: SourceId, recipe: R) -> Handle<R::Asset> {
+        self.register::<R>();
+        let recipe = Arc::new(recipe);
+        let described = recipe.clone();
+        let origin = Origin::new::<R>(RECIPE, move || Tree::of(&*described));
+        self.start(id, short_type_name::<R>(), origin, PathBuf::new(), move |builder| recipe.build(builder))
+    }
+
+    pub(crate) fn add_as<T: Asset + Serialize + DeserializeOwned>(
         &self,
-        name: String,
-        path: PathBuf,
-        build: Option<Build>,
-        built: Option<Built>,
-    ) -> Arc<Source> {
-        let (ready, last_used) = (built.is_some().into(), self.0.round.load(Relaxed).into());
-        Arc::new(Source {
-            name,
-            path,
-            build,
-            built: Mutex::new(built),
-            ready,
-            queued: false.into(),
-            last_used,
+        id: SourceId,
+        asset: T,
+    ) -> Handle<T> {
+        lock(&self.0.sources).entry(id).or_insert_with(|| {
+            self.register_data::<T>();
+            let asset = Arc::new(asset);
+            let built = Built { bytes: asset.bytes(), own: asset.clone(), parts: Vec::new(), failure: None };
+            let origin = Origin::new::<T>(DATA, move || Tree::of(&*asset));
+            Source::new(short_type_name::<T>(), origin, PathBuf::new(), None, Some(built))
+        });
+        Handle::new(id, 0)
+    }
+
+    pub(crate) fn get_unnoted<T: Asset>(&self, handle: Handle<T>) -> Arc<T> {
+        let found = self.use_source(handle.id().source).and_then(|source| {
+            let mut built = lock(&source.built);
+            let built = self.build(handle.id().source, &source, &mut built)?;
+            match handle.id().part.checked_sub(1) {
+                Some(part) => built.parts.get(part as usize).cloned(),
+                None => Some(built.own.clone()),
+            }
+        });
+        found.and_then(|asset| asset.downcast().ok()).unwrap_or_else(|| {
+            let name = short_type_name::<T>();
+            self.report(format!("{handle:?}: no such {name} was loaded, generated or added in this run"));
+            self.get_unnoted(self.generate(Placeholder::<T>(PhantomData)))
         })
+    }
+
+    pub(crate) fn contents_of(&self, id: SourceId) -> u64 {
+        self.use_source(id).map_or(0, |source| source.contents.load(Relaxed))
     }
 
     fn start<T: Asset>(
         &self,
         id: SourceId,
         name: String,
+        origin: Origin,
         path: PathBuf,
         make: impl Fn(&mut Builder) -> Result<T> + Send + Sync + 'static,
     ) -> Handle<T> {
@@ -223,7 +275,7 @@ impl Assets {
         };
         lock(&self.0.sources)
             .entry(id)
-            .or_insert_with(|| self.new_source(name, path, Some(Box::new(build)), None));
+            .or_insert_with(|| Source::new(name, origin, path, Some(Box::new(build)), None));
         self.is_ready(id);
         Handle::new(id, 0)
     }
@@ -249,12 +301,20 @@ impl Assets {
         if built.is_none() {
             let _span = tracing::info_span!("asset").entered();
             let path = &source.path;
-            let mut builder =
-                Builder { assets: self, source: id, path, parts: vec![], bytes: 0, faults: vec![] };
+            let mut builder = Builder {
+                assets: self,
+                source: id,
+                path,
+                parts: vec![],
+                bytes: 0,
+                faults: vec![],
+                contents: 0.into(),
+            };
             let (own, failure) = source.build.as_ref()?(&mut builder);
             builder.faults.iter().for_each(|fault| self.report(format!("{}: {fault}", source.name)));
             let failure = failure.map(|cause| format!("{}: {cause}", source.name));
             failure.iter().for_each(|failure| self.report(failure.clone()));
+            source.contents.store(builder.contents.load(Relaxed), Relaxed);
             *built = Some(Built { own, parts: builder.parts, bytes: builder.bytes, failure });
             source.ready.store(true, Relaxed);
         }
@@ -268,4 +328,9 @@ impl Assets {
             faults.push(fault);
         }
     }
+}
+
+/// The same on every system, whatever its separator.
+fn parts_of(path: &Path) -> Vec<String> {
+    path.iter().map(|part| part.to_string_lossy().into_owned()).collect()
 }

@@ -51,10 +51,13 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result {
         return fs::write(&target, bytes).about(format_args!("{}: cannot write", path.display()));
     }
     let mut draft = target.clone().into_os_string();
-    draft.push(format!(".{}.part", std::process::id()));
+    draft.push(format!(".{}.fusee-draft", std::process::id()));
     let write = || {
         target.parent().map_or(Ok(()), fs::create_dir_all)?;
+        remove_abandoned_drafts(&target);
         let mut file = File::create(&draft)?;
+        // Tells others that this draft is not abandoned. Not every file system can.
+        _ = file.try_lock();
         file.write_all(bytes)?;
         file.sync_all()?;
         fs::rename(&draft, &target)
@@ -62,6 +65,20 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result {
     write()
         .inspect_err(|_| _ = fs::remove_file(&draft))
         .about(format_args!("{}: cannot write", path.display()))
+}
+
+/// A process that is killed while it writes leaves its draft behind.
+fn remove_abandoned_drafts(target: &Path) {
+    let start = format!("{}.", target.file_name().unwrap_or_default().display());
+    for entry in fs::read_dir(Path::new(".").join(target).with_file_name("")).into_iter().flatten().flatten()
+    {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let process =
+            name.strip_prefix(&start).and_then(|rest| rest.strip_suffix(".fusee-draft")?.parse::<u32>().ok());
+        if process.is_some() && File::open(entry.path()).is_ok_and(|draft| draft.try_lock().is_ok()) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// For a path that does not exist: a remark on the one that differs only in letter case, or nothing.

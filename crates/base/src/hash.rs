@@ -10,6 +10,11 @@ pub fn stable_hash(value: &(impl Serialize + ?Sized)) -> Result<u64> {
     Ok(hasher.finish())
 }
 
+/// A hash of bytes, which goes on from an earlier hash or from 0.
+pub fn hash_bytes(earlier: u64, bytes: &[u8]) -> u64 {
+    xxh3_64_with_seed(bytes, earlier)
+}
+
 const BLOCK: usize = 1024;
 
 /// [`stable_hash`] over several values. Pinned hashes and recordings depend on every byte fed here.

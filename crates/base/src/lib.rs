@@ -1,12 +1,14 @@
-//! What every other part of Fusee stands on: errors, [`Pool`], stable hashes and safe file access.
+//! What every other part of Fusee stands on: errors, [`Pool`], stable hashes, [`Tree`] and safe file access.
 
 mod error;
 pub mod files;
 mod hash;
 mod names;
 mod pool;
+mod tree;
 
 pub use error::{Context, Error, LoggedError, Result, UsageError};
-pub use hash::{StableHasher, stable_hash};
+pub use hash::{StableHasher, hash_bytes, stable_hash};
 pub use names::{nearest_name, short_type_name, unknown_name};
 pub use pool::{Id, Pool};
+pub use tree::Tree;

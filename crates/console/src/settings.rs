@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
 
-use fusee_base::{Context, Result, unknown_name};
+use fusee_base::{Context, Result, Tree, unknown_name};
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Kind, Layer, Setting, SettingValues, Strictness, Value, probe};
+use crate::{Kind, Layer, Setting, SettingValues, Strictness, Value, probe, value::text_of};
 
 /// What is known of a declared setting, apart from its value.
 #[derive(Clone, Debug)]
@@ -48,7 +48,7 @@ impl Settings {
             let unfit = "must be a bool, a number, text or an enum without fields";
             let kind = probe::kind_of::<T>().ok_or(unfit)?;
             let kind = setting.range.map_or(kind, |(least, most)| kind.within(least, most));
-            Ok((kind, kind.parse(&Value::of(&setting.default)?.ok_or(unfit)?.to_string())?))
+            Ok((kind, kind.parse(&text_of(Tree::of(&setting.default)?)?.ok_or(unfit)?)?))
         };
         let (kind, default) = checked().about(format_args!("setting {key:?}"))?;
         let (mut value, mut forgiving) = (default.clone(), false);

@@ -1,6 +1,6 @@
 use std::fmt::{self, Write};
 
-use fusee_base::{Context, Result, short_type_name, unknown_name};
+use fusee_base::{Context, Result, Tree, short_type_name, unknown_name};
 use serde::{
     Serialize,
     de::{
@@ -9,7 +9,7 @@ use serde::{
     },
 };
 
-use crate::{Kind, Line, Value, Word, parse_lines, probe, quote, value::to_json};
+use crate::{Kind, Line, Value, Word, parse_lines, probe, quote, value::text_of};
 
 /// One argument that a command takes.
 #[derive(Clone, Debug)]
@@ -85,17 +85,12 @@ impl Signature {
 
     /// The line that calls this command with these arguments.
     pub fn line(&self, arguments: &impl Serialize) -> Result<Line> {
-        let fields = to_json(arguments)?;
         let mut words = Vec::new();
-        for parameter in &self.parameters {
-            match Value::from_json(&fields[parameter.name])? {
-                Some(value) => {
-                    words.push(Word { key: Some(parameter.name.into()), value: value.to_string() })
-                }
-                None if parameter.optional => {}
-                None => {
-                    return Err(format!("{}: {} takes {}", self.name, parameter.name, parameter.kind).into());
-                }
+        if let Tree::Struct(fields) = Tree::of(arguments)? {
+            for (name, value) in fields {
+                words.extend(
+                    text_of(value).about(&name)?.map(|value| Word { key: Some(name.into_owned()), value }),
+                );
             }
         }
         Ok(Line { name: self.name.clone(), words })

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use fusee_base::Result;
+use fusee_base::{Result, Tree};
 use serde::{
     Deserialize, Serialize,
     de::{self, IntoDeserializer, Visitor, value::Error},
@@ -19,28 +19,23 @@ pub enum Value {
     Text(String),
 }
 
-impl Value {
-    /// From a bool, number, text or plain enum. `None` has no value.
-    pub fn of(value: &impl Serialize) -> Result<Option<Self>> {
-        Self::from_json(&to_json(value)?)
-    }
-
-    pub(crate) fn from_json(json: &serde_json::Value) -> Result<Option<Self>> {
-        Ok(match json {
-            serde_json::Value::Null => None,
-            serde_json::Value::Bool(value) => Some(Self::Bool(*value)),
-            serde_json::Value::Number(number) => {
-                number.as_i128().map(Self::Integer).or(number.as_f64().map(Self::Number))
-            }
-            serde_json::Value::String(text) => Some(Self::Text(text.clone())),
-            _ => return Err("must be a bool, a number, text or an enum without fields".into()),
-        })
-    }
-}
-
-/// By way of text, so that `0.1_f32` stays 0.1 instead of growing digits.
-pub(crate) fn to_json(value: &impl Serialize) -> Result<serde_json::Value> {
-    Ok(serde_json::from_str(&serde_json::to_string(value)?)?)
+/// What the console would take for a bool, a number, text or a plain enum. `None` has no text.
+pub(crate) fn text_of(value: Tree) -> Result<Option<String>> {
+    Ok(Some(match value {
+        Tree::Option(inner) => return inner.map_or(Ok(None), |inner| text_of(*inner)),
+        Tree::Text(text) => text,
+        Tree::Bool(value) => value.to_string(),
+        Tree::Integer(value) => value.to_string(),
+        Tree::F32(value) if value.is_finite() => value.to_string(),
+        Tree::F64(value) if value.is_finite() => value.to_string(),
+        Tree::Variant(name, inner) if *inner == Tree::Unit => name.into_owned(),
+        other => {
+            return Err(format!(
+                "{other:.40} is not a bool, a finite number, text or an enum without fields"
+            )
+            .into());
+        }
+    }))
 }
 
 impl fmt::Display for Value {

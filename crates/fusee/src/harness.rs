@@ -1,4 +1,4 @@
-use std::marker::PhantomData;
+use std::{marker::PhantomData, path::Path};
 
 use fusee_assets::Image;
 use fusee_base::Result;
@@ -6,6 +6,8 @@ use fusee_host::{Config, Session};
 use fusee_input::InputEvent;
 use fusee_render::Renderer;
 use fusee_sim::{Application, Blueprint, Runner};
+
+use crate::pictures;
 
 /// A game without a window, for tests and tools. It ticks only when told to, and touches no player's files.
 pub struct Harness<G> {
@@ -24,7 +26,7 @@ impl<G: Application> Harness<G> {
         self.session.run(lines)
     }
 
-    /// Runs one tick.
+    /// Runs one tick, even while paused.
     pub fn tick(&mut self) -> Result {
         self.session.step()
     }
@@ -59,6 +61,20 @@ impl<G: Application> Harness<G> {
     /// The game as it looks now, once all that it draws has loaded.
     pub fn picture(&mut self) -> Result<Image> {
         self.session.picture()
+    }
+
+    /// Panics unless the game looks like the PNG at `reference`, allowing for differences between GPUs.
+    ///
+    /// It then leaves `NAME.actual.png` and `NAME.difference.png` beside the reference. With
+    /// `FUSEE_ACCEPT=1` in the environment, it writes the reference instead.
+    #[track_caller]
+    pub fn assert_picture(&mut self, reference: impl AsRef<Path>) {
+        let accept = std::env::var_os("FUSEE_ACCEPT").is_some_and(|value| !value.is_empty() && value != "0");
+        if let Err(error) =
+            self.picture().and_then(|picture| pictures::check(&picture, reference.as_ref(), accept))
+        {
+            panic!("{error}");
+        }
     }
 
     /// Draws the same frame without waiting for its pixels, as a benchmark wants.

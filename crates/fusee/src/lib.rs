@@ -2,11 +2,12 @@
 //! [`Application`](sim::Application); [`run`] plays it, and a [`Harness`] tests it.
 
 mod harness;
+mod pictures;
 
 use std::process::ExitCode;
 
 pub use fusee_assets as assets;
-pub use fusee_base::{Context, Error, Id, Pool, Result, UsageError, files};
+pub use fusee_base::{Context, Error, Id, Pool, Result, Tree, UsageError, files};
 pub use fusee_console as console;
 pub use fusee_host::{Config, Flag};
 pub use fusee_input as input;
@@ -43,12 +44,12 @@ pub mod prelude {
     };
     pub use fusee_sim::{
         Application, ClockId, CloseRequested, Connected, Cursor, Disconnected, FileDropped, Finished, Flow,
-        FocusChanged, Job, JobContext, JobId, Loader, Origin, Progress, Setup, Status, Subscription, Tick,
-        Timer,
+        FocusChanged, Job, JobContext, JobId, Loader, Origin, Progress, Setup, SlotDone, Status,
+        Subscription, Tick, Timer,
     };
     pub use serde::{Deserialize, Serialize};
 
-    pub use crate::{Config, Context, Flag, Harness, Id, Pool, Result, log, math, run};
+    pub use crate::{Config, Context, Flag, Harness, Id, Pool, Result, Tree, log, math, run};
 }
 
 /// Runs a game, in a window or headless as its command line says, and gives the exit status.

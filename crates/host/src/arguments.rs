@@ -24,6 +24,8 @@ pub struct Arguments {
     pub configs: Vec<PathBuf>,
     pub sets: Vec<(String, String)>,
     pub script: Vec<ScriptSource>,
+    pub record: Option<PathBuf>,
+    pub replay: Option<PathBuf>,
     pub sync_test: bool,
     pub screenshot: Option<PathBuf>,
     pub console: Option<String>,
@@ -61,6 +63,8 @@ impl Arguments {
             configs: all(&matches, "config").collect(),
             sets: all(&matches, "set").collect(),
             script: script.into_iter().map(|(_, source)| source).collect(),
+            record: matches.get_one("record").cloned(),
+            replay: matches.get_one("replay").cloned(),
             sync_test: matches.get_flag("sync-test"),
             screenshot: matches.get_one("screenshot").cloned(),
             console: matches.get_one("console").cloned(),
@@ -112,6 +116,8 @@ fn engine_flags() -> Vec<Arg> {
             .value_name("LINE")
             .help("Console lines to run; try `-c help`")
             .action(ArgAction::Append),
+        file("record", "Write a recording of the run").conflicts_with("replay"),
+        file("replay", "Play a recording, checking the state as it goes"),
         switch("sync-test", "Check at every tick that a restored copy ticks alike"),
         value(
             "console",
@@ -147,7 +153,9 @@ fn command(config: &Config) -> Result<Command, clap::Error> {
             FlagForm::Value(shown) => {
                 value(name, shown, help).action(ArgAction::Append).allow_hyphen_values(true)
             }
-            FlagForm::Positional => Arg::new(name).value_name(name.to_uppercase()).help(help).required(true),
+            FlagForm::Positional => {
+                Arg::new(name).value_name(name.to_uppercase()).help(help).required_unless_present("replay")
+            }
         });
     }
     Ok(command.next_help_heading("Engine options").args(engine_flags))

@@ -1,7 +1,7 @@
 use std::{ffi::OsString, panic::Location, path::PathBuf};
 
 use fusee_math::{UVec2, uvec2};
-use fusee_sim::TICK_RATE;
+use fusee_sim::{Rewinding, TICK_RATE};
 
 /// What the engine needs to know before a game starts.
 #[derive(Clone, Debug)]
@@ -13,13 +13,14 @@ pub struct Config {
     pub(crate) flags: Vec<Flag>,
     pub(crate) assets: Option<PathBuf>,
     pub(crate) console: bool,
+    pub(crate) rewinding: Rewinding,
     pub(crate) arguments: Option<Vec<OsString>>,
     /// The source file that made this, which leads to the game's package.
     pub(crate) source_file: &'static str,
 }
 
 impl Config {
-    /// A game with this title, which also names the folders of the player's files.
+    /// A game with this title, which also names the player's folders and marks saves and recordings.
     #[track_caller]
     pub fn new(title: &str) -> Self {
         Self {
@@ -30,6 +31,7 @@ impl Config {
             flags: Vec::new(),
             assets: None,
             console: true,
+            rewinding: Rewinding::default(),
             arguments: None,
             source_file: Location::caller().file(),
         }
@@ -48,6 +50,11 @@ impl Config {
     /// Ticks in a second, instead of 60.
     pub fn tick_rate(self, hertz: u32) -> Self {
         self.set(TICK_RATE.key(), hertz)
+    }
+
+    /// How many seconds the game can be rewound, and the MiB that snapshots may take, instead of 60 and 32.
+    pub fn rewinding(self, seconds: f32, mebibytes: usize) -> Self {
+        Self { rewinding: Rewinding { seconds, budget: mebibytes.saturating_mul(1 << 20) }, ..self }
     }
 
     /// Gives a setting another default. Files and flags still override it.

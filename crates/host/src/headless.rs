@@ -12,6 +12,7 @@ use crate::{
 pub fn drive(session: &mut Session, interrupt: &Interrupt) {
     let mut pacer = None;
     while !session.is_over() && !interrupt.has_come() {
+        session.check_pause(false);
         if session.may_run_flat_out() {
             (session.timing, pacer) = (Timing::NextTick, None);
             session.tick();

@@ -1,11 +1,11 @@
 use std::{
     hash::{BuildHasher, RandomState},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
-use fusee_base::{Context, Result};
+use fusee_base::{Context, Result, files, hash_bytes};
 use fusee_console::{Layer, Settings, Strictness};
-use fusee_sim::{Blueprint, Origin};
+use fusee_sim::{Blueprint, Ending, Origin, Replay, SAVE_LIMIT};
 
 use crate::{
     Config,
@@ -23,6 +23,7 @@ pub struct Launch {
     pub blueprint: Blueprint,
     pub config: Config,
     pub arguments: Arguments,
+    pub replay: Option<Replay>,
     pub seed: u64,
     pub assets_folder: PathBuf,
     pub settings: Settings,
@@ -32,6 +33,7 @@ pub struct Launch {
 
 impl Launch {
     pub fn configure(blueprint: Blueprint, config: Config, arguments: Arguments) -> Result<Self> {
+        let replay = arguments.replay.as_deref().map(|file| open_replay(file, &config)).transpose()?;
         let player = if arguments.headless { Player::default() } else { Player::of_game(&config.title) };
         let assets_folder = folders::assets(&config);
 
@@ -46,6 +48,10 @@ impl Launch {
             layers.push(Layer::read(file, Strictness::Failure)?);
         }
         layers.push(Layer::from_pairs("--set", Strictness::Usage, arguments.sets.clone()));
+        // Only a warning, since the recording may be of a build with other settings.
+        let recorded = replay.iter().flat_map(|replay| replay.conditions.settings.iter());
+        layers.push(Layer::from_pairs("the recording", Strictness::Warning, recorded));
+        let player = if replay.is_some() { Player::default() } else { player };
         let mut settings = Settings::new(layers);
         engine_settings::declare(&mut settings)?;
 
@@ -60,6 +66,31 @@ impl Launch {
         let seed = arguments
             .seed
             .unwrap_or_else(|| if arguments.headless { 0 } else { RandomState::new().hash_one(()) });
-        Ok(Self { blueprint, config, arguments, seed, assets_folder, settings, script, player })
+        Ok(Self { blueprint, config, arguments, replay, seed, assets_folder, settings, script, player })
     }
+}
+
+fn open_replay(file: &Path, config: &Config) -> Result<Replay> {
+    let name = file.display();
+    let replay = files::read_bytes(file, SAVE_LIMIT)
+        .and_then(|bytes| Replay::open(&bytes, &config.title))
+        .about(&name)?;
+    if replay.conditions.build != build_id() {
+        tracing::warn!(
+            "{name}: the recording was made by another build of the game; it plays until it diverges, if it does"
+        );
+    }
+    if replay.ending == Ending::Missing {
+        tracing::warn!(
+            "{name}: the recording is truncated, or its run was killed; it plays the {} ticks that it has",
+            replay.length
+        );
+    }
+    Ok(replay)
+}
+
+/// A hash of the running program.
+pub fn build_id() -> String {
+    let program = std::env::current_exe().and_then(std::fs::read).unwrap_or_default();
+    format!("{:016x}", hash_bytes(0, &program))
 }

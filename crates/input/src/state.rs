@@ -205,6 +205,16 @@ impl Input {
         });
     }
 
+    /// The events that let go of all that is held.
+    pub fn releases(&self) -> impl Iterator<Item = InputEvent> {
+        let actions = self.players.iter().zip(1..).flat_map(|(actions, player)| {
+            let held = actions.0.iter().filter(|(_, action)| action.switch.will_be_held());
+            held.map(move |(name, _)| InputEvent::Action { player, name: name.clone(), value: Vec2::ZERO })
+        });
+        let controls = self.controls.iter().filter(|(_, switch)| switch.will_be_held());
+        actions.chain(controls.map(|&(control, _)| InputEvent::Released(control)))
+    }
+
     /// The part that belongs in a state's hash. The window's size and the like do not.
     pub fn hashed(&self) -> impl Serialize {
         &self.players

@@ -24,7 +24,7 @@ pub use libm::{
     exp2f as exp2, expf as exp, log2f as log2, logf as ln, powf as pow, sinf as sin, tanf as tan,
 };
 pub use polygon::{signed_area, triangulate};
-pub use random::{Random, RandomRange};
+pub use random::{Random, RandomNumber, RandomRange};
 pub use rect::Rect;
 pub use smooth::{Blend, Moment, Now, Smooth};
 pub use transform::Transform;

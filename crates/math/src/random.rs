@@ -92,17 +92,30 @@ pub trait RandomRange<T> {
     fn draw(self, random: &mut Random) -> T;
 }
 
+// One implementation for all numbers, so that `total += random.range(1..=6)` finds its type.
+impl<T: RandomNumber> RandomRange<T> for Range<T> {
+    fn draw(self, random: &mut Random) -> T {
+        T::draw(random, self.start, self.end, false)
+    }
+}
+
+impl<T: RandomNumber> RandomRange<T> for RangeInclusive<T> {
+    fn draw(self, random: &mut Random) -> T {
+        T::draw(random, *self.start(), *self.end(), true)
+    }
+}
+
+/// An integer or an `f32`.
+pub trait RandomNumber: Copy {
+    /// One value from `start` to `end`.
+    fn draw(random: &mut Random, start: Self, end: Self, may_be_end: bool) -> Self;
+}
+
 macro_rules! integers {
     ($($type:ty)*) => {$(
-        impl RandomRange<$type> for Range<$type> {
-            fn draw(self, random: &mut Random) -> $type {
-                random.between(self.start as i128, self.end as i128) as $type
-            }
-        }
-
-        impl RandomRange<$type> for RangeInclusive<$type> {
-            fn draw(self, random: &mut Random) -> $type {
-                random.between(*self.start() as i128, *self.end() as i128 + 1) as $type
+        impl RandomNumber for $type {
+            fn draw(random: &mut Random, start: Self, end: Self, may_be_end: bool) -> Self {
+                random.between(start as i128, end as i128 + i128::from(may_be_end)) as Self
             }
         }
     )*};
@@ -110,16 +123,11 @@ macro_rules! integers {
 
 integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
 
-impl RandomRange<f32> for Range<f32> {
-    fn draw(self, random: &mut Random) -> f32 {
-        // Rounding could land on the end, which the range leaves out.
-        (self.start..=self.end).draw(random).min(self.end.next_down()).max(self.start)
-    }
-}
-
-impl RandomRange<f32> for RangeInclusive<f32> {
-    fn draw(self, random: &mut Random) -> f32 {
-        self.start() + (self.end() - self.start()).max(0.0) * random.fraction()
+impl RandomNumber for f32 {
+    fn draw(random: &mut Random, start: Self, end: Self, may_be_end: bool) -> Self {
+        let value = start + (end - start).max(0.0) * random.fraction();
+        // Rounding can land on the end.
+        if may_be_end { value } else { value.min(end.next_down()).max(start) }
     }
 }
 

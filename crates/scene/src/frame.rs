@@ -145,7 +145,7 @@ impl Frame {
 
     /// An asset to draw now, or `None` if it is still loading and this frame does not wait.
     pub fn asset<T: Asset>(&self, handle: Handle<T>) -> Option<Arc<T>> {
-        if self.waits_for_assets { Some(self.assets.get(handle)) } else { self.assets.get_if_ready(handle) }
+        self.assets.get_to_draw(handle, self.waits_for_assets)
     }
 
     /// What was drawn in 2D.

@@ -1,7 +1,7 @@
 use std::any::Any;
 
 use fusee_assets::Assets;
-use fusee_base::{Result, StableHasher};
+use fusee_base::{Result, StableHasher, Tree};
 use fusee_scene::Frame;
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -12,6 +12,9 @@ use crate::{Setup, Tick, packed, setup::SetupParts};
 /// Whatever serde saves of it is the game's state. Fields marked `#[serde(skip)]` must be caches
 /// that [`restored`](Self::restored) can rebuild.
 pub trait Application: Serialize + DeserializeOwned + 'static {
+    /// Raise it when old saves need [`migrate`](Self::migrate). A new field with `#[serde(default)]` does not.
+    const VERSION: u32 = 1;
+
     /// Binds input, registers handlers, starts loading, and gives the first state.
     fn new(setup: &mut Setup<Self>) -> Result<Self>;
 
@@ -26,6 +29,14 @@ pub trait Application: Serialize + DeserializeOwned + 'static {
 
     /// Rebuilds the caches of a state that was just restored from a snapshot.
     fn restored(&mut self, _assets: &Assets) {}
+
+    /// Changes the state of a save from version `from` to the next. It is called for each version in turn.
+    fn migrate(_from: u32, _state: &mut Tree) -> Result {
+        Ok(())
+    }
+
+    /// After `tick.rewind`, carries over what time should not take back, such as the fuel that it cost.
+    fn rewound(&mut self, _abandoned: &Self) {}
 
     /// Runs once, after the last tick and before the engine's parts stop.
     fn shutdown(&mut self, _tick: &mut Tick) {}
@@ -56,6 +67,8 @@ pub(crate) trait Game: Any {
     fn draw(&self, frame: &mut Frame);
     fn status(&self, status: &mut Status);
     fn shutdown(&mut self, tick: &mut Tick);
+    fn rewound(&mut self, abandoned: &dyn Any);
+    fn tree(&self) -> Result<Tree>;
     fn encode(&self) -> Result<Vec<u8>>;
     fn hash(&self, hasher: &mut StableHasher) -> Result;
 }
@@ -77,6 +90,14 @@ impl<G: Application> Game for G {
         Application::shutdown(self, tick);
     }
 
+    fn rewound(&mut self, abandoned: &dyn Any) {
+        abandoned.downcast_ref().into_iter().for_each(|abandoned| Application::rewound(self, abandoned));
+    }
+
+    fn tree(&self) -> Result<Tree> {
+        Tree::of(self)
+    }
+
     fn encode(&self) -> Result<Vec<u8>> {
         packed::encode(self)
     }
@@ -93,18 +114,24 @@ type Made = Result<Box<dyn Game>>;
 pub struct Blueprint {
     pub(crate) new: fn(SetupParts) -> Made,
     pub(crate) decode: fn(&[u8], &Assets) -> Made,
+    pub(crate) from_tree: fn(&Tree, &Assets) -> Made,
+    pub(crate) version: u32,
+    pub(crate) migrate: fn(u32, &mut Tree) -> Result,
 }
 
 impl Blueprint {
     /// The blueprint of `G`.
     pub fn of<G: Application>() -> Self {
+        fn restored<G: Application>(mut game: G, assets: &Assets) -> Made {
+            game.restored(assets);
+            Ok(Box::new(game))
+        }
         Self {
             new: |parts| Ok(Box::new(G::new(&mut Setup::new(parts))?)),
-            decode: |bytes, assets| {
-                let mut game: G = packed::decode(bytes)?;
-                game.restored(assets);
-                Ok(Box::new(game))
-            },
+            decode: |bytes, assets| restored::<G>(packed::decode(bytes)?, assets),
+            from_tree: |tree, assets| restored::<G>(tree.to()?, assets),
+            version: G::VERSION,
+            migrate: G::migrate,
         }
     }
 }

@@ -1,6 +1,9 @@
-use std::any::{Any, TypeId};
+use std::{
+    any::{Any, TypeId},
+    path::Path,
+};
 
-use fusee_base::Result;
+use fusee_base::{Context, Result, files};
 use fusee_console::{Line, Signature};
 use fusee_net::PeerId;
 use serde::{Deserialize, Serialize};
@@ -79,5 +82,29 @@ impl Declaration<'_> {
     /// check the arguments as it would a stranger's.
     pub fn open_to_peers(self) {
         self.0.into_iter().for_each(|command| command.open_to_peers = true);
+    }
+}
+
+/// What reading a file gave.
+pub type FileContents = Result<Vec<u8>, String>;
+
+/// The files of one command: read from disk the first time that it runs, and from a journal after that.
+#[derive(Default)]
+pub(crate) struct CommandFiles {
+    pub may_use_disk: bool,
+    pub read: Vec<(String, FileContents)>,
+}
+
+impl CommandFiles {
+    pub fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
+        const LIMIT: u64 = 64 << 20;
+        let name = path.display().to_string();
+        if self.may_use_disk && !self.read.iter().any(|(known, _)| *known == name) {
+            self.read.push((name.clone(), files::read_bytes(path, LIMIT).map_err(|error| error.to_string())));
+        }
+        let found = self.read.iter().find(|(known, _)| *known == name);
+        found
+            .map_or(Err("the recording does not hold this file".into()), |(_, contents)| contents.clone())
+            .about(name)
     }
 }

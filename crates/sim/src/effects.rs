@@ -1,4 +1,4 @@
-use crate::{Outgoing, ProfileChanges};
+use crate::{Outgoing, ProfileChanges, SlotAction};
 
 /// What ticks ask of the world outside. They are dropped when ticks are run a second time.
 #[derive(Debug, Default)]
@@ -9,6 +9,10 @@ pub struct Effects {
     pub profile: ProfileChanges,
     /// For the game link.
     pub outgoing: Vec<Outgoing>,
+    /// What to do with which slot.
+    pub slots: Vec<(SlotAction, String)>,
+    /// Ticks to go back, which the runner sees to itself.
+    pub(crate) rewind: u64,
     /// Console lines to run.
     pub lines: Vec<String>,
 }

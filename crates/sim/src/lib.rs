@@ -7,6 +7,7 @@ mod effects;
 mod events;
 mod flags;
 mod handlers;
+mod history;
 mod input_events;
 mod jobs;
 mod live_jobs;
@@ -14,9 +15,13 @@ mod loading;
 mod net;
 mod packed;
 mod profile;
+mod recording;
 mod runner;
+mod save_file;
 mod setup;
+mod slots;
 mod state;
+mod throttle;
 mod tick;
 mod tick_input;
 mod timers;
@@ -24,10 +29,11 @@ mod world;
 
 pub use application::{Application, Blueprint, Status};
 pub use clocks::{Beats, Clock, ClockId, Clocks};
-pub use commands::{Command, Declaration, Origin, Reply};
+pub use commands::{Command, Declaration, FileContents, Origin, Reply};
 pub use effects::Effects;
 pub use events::{Event, Events, Flow, Subscription};
 pub use flags::Flags;
+pub use history::Rewinding;
 pub use input_events::{
     CloseRequested, FileDropped, FocusChanged, PointerMoved, Pressed, Released, Resized, Scrolled,
     SettingChanged, TextTyped,
@@ -36,8 +42,11 @@ pub use jobs::{Finished, Job, JobContext, JobId, TickJobs};
 pub use loading::{Loader, Progress};
 pub use net::{Connected, Disconnected, LinkView, Net, Outgoing};
 pub use profile::{Profile, ProfileChanges};
+pub use recording::{Conditions, Ending, Replay};
 pub use runner::{Runner, Snapshot, Start, TICK_RATE, Timing};
+pub use save_file::SAVE_LIMIT;
 pub use setup::Setup;
+pub use slots::{SlotAction, SlotDone, Slots};
 pub use state::{Cursor, Window};
 pub use tick::Tick;
 pub use tick_input::{Order, TickInput};

@@ -2,7 +2,7 @@ use std::{collections::BTreeSet, path::Path, sync::Arc};
 
 use fusee_assets::{Asset, Assets, FromFile, Handle, Recipe, SourceId};
 use fusee_base::Result;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 /// Which assets the game has been told are ready. The store itself knows sooner, but not repeatably.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -51,9 +51,14 @@ impl Loader<'_> {
 
     /// Adds a mesh, material or image that is at hand. Equal data gives the same handle.
     ///
-    /// It is kept for the whole run, so prefer a recipe for what is large or short-lived.
-    pub fn add<T: Asset + Serialize>(&mut self, asset: T) -> Handle<T> {
+    /// It is kept for the whole run and goes into saves, so prefer a recipe for what is large or short-lived.
+    pub fn add<T: Asset + Serialize + DeserializeOwned>(&mut self, asset: T) -> Handle<T> {
         self.store.add(asset)
+    }
+
+    /// Call it in `new` for each type of recipe that only ticks use, so that a save which holds one can be loaded.
+    pub fn register<R: Recipe>(&self) {
+        self.store.register::<R>();
     }
 
     /// The asset, waiting for it if need be.

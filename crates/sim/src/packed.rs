@@ -1,8 +1,8 @@
-//! The compact encoding of snapshots, and values of any type kept in it.
+//! The compact encoding of snapshots, and values of any type kept in a state.
 
 use std::any::TypeId;
 
-use fusee_base::{Result, short_type_name};
+use fusee_base::{Context, Result, Tree, short_type_name};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 const WAY_OUT: &str = "state cannot use serde's `flatten`, `untagged`, `tag` or `skip_serializing_if`";
@@ -17,7 +17,7 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
         .map_err(|error| format!("{} cannot be restored ({error}); {WAY_OUT}", short_type_name::<T>()).into())
 }
 
-/// An event or a job, as the engine's state holds it.
+/// An event or a job, as the engine's state holds it: with its field names, so that a save outlives changes to it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Packed {
     pub kind: String,
@@ -29,12 +29,16 @@ pub struct Packed {
 
 impl Packed {
     pub fn new<T: Serialize + 'static>(value: &T) -> Self {
-        let bytes = encode(value).map_err(|error| error.to_string());
+        let bytes = Tree::of(value).and_then(|tree| tree.to_bytes()).map_err(|error| error.to_string());
         Self { kind: short_type_name::<T>(), bytes, type_id: Some(TypeId::of::<T>()) }
     }
 
     pub fn unpack<T: DeserializeOwned>(&self) -> Result<T> {
-        decode(self.bytes.as_deref().map_err(String::as_str)?)
+        self.tree()?.to().about(&self.kind)
+    }
+
+    pub fn tree(&self) -> Result<Tree> {
+        Tree::from_bytes(self.bytes.as_deref().map_err(String::as_str)?)
     }
 
     pub fn is(&self, kind: &str, type_id: TypeId) -> bool {

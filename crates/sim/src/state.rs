@@ -25,8 +25,9 @@ pub struct Window {
     pub cursor: Cursor,
 }
 
-/// The engine's share of a game's state.
+/// The engine's share of a game's state. Saves hold it by field name, and recordings depend on its hash.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct EngineState {
     pub tick: Now,
     pub random: Random,
@@ -41,6 +42,7 @@ pub(crate) struct EngineState {
     pub settings: SettingValues,
     pub window: Window,
     pub link: LinkView,
+    pub slots: Vec<String>,
 }
 
 impl EngineState {
@@ -58,6 +60,7 @@ impl EngineState {
             settings,
             window,
             link: _,
+            slots: _,
         } = self;
         hasher.add(&(
             tick,

@@ -1,9 +1,13 @@
+use std::path::Path;
+
+use fusee_base::Result;
 use fusee_console::SettingValues;
 use fusee_input::Input;
 use fusee_math::{Now, Random};
 
 use crate::{
-    Beats, ClockId, Clocks, Events, Loader, Net, Origin, ProfileChanges, Progress, TickJobs, Timers, Window,
+    Beats, ClockId, Clocks, Events, Loader, Net, Origin, ProfileChanges, Progress, Slots, TickJobs, Timers,
+    Window, commands::CommandFiles,
 };
 
 /// What a tick, a command or an event's handler can reach. Its fields borrow separately.
@@ -36,6 +40,10 @@ pub struct Tick<'a> {
     pub window: &'a mut Window,
     /// What outlasts this run.
     pub profile: &'a mut ProfileChanges,
+    /// Saved games.
+    pub slots: Slots<'a>,
+    pub(crate) files: Option<&'a mut CommandFiles>,
+    pub(crate) rewind: &'a mut u64,
     pub(crate) work_done: usize,
     pub(crate) quit: &'a mut bool,
     pub(crate) lines: &'a mut Vec<String>,
@@ -61,6 +69,20 @@ impl Tick<'_> {
     /// Ends the game after this tick.
     pub fn quit(&mut self) {
         *self.quit = true;
+    }
+
+    /// After this tick, goes back to so many ticks before it began, or as far as the window allows.
+    ///
+    /// The input stays as it is now. While a peer is connected, nothing happens.
+    pub fn rewind(&mut self, ticks: u64) {
+        *self.rewind = self.rewind.saturating_add(ticks);
+    }
+
+    /// In a command's handler, the contents of a file of up to 64 MiB. Recordings keep a copy.
+    pub fn read_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<u8>> {
+        let files =
+            self.files.as_mut().ok_or("only a command can read a file; load it as an asset instead")?;
+        files.read(path.as_ref())
     }
 
     /// Runs console lines after this tick, such as `set window.fullscreen borderless`.

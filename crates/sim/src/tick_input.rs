@@ -4,7 +4,7 @@ use fusee_input::InputEvent;
 use fusee_net::{DisconnectReason, LinkState, Mode, PeerId};
 use serde::{Deserialize, Serialize};
 
-use crate::{JobId, Origin};
+use crate::{FileContents, JobId, Origin, SlotDone};
 
 /// Something that changes the game between two ticks.
 // Recordings store the position in this list, so new kinds go at its end.
@@ -20,6 +20,16 @@ pub enum Order {
     Connect(PeerId),
     /// Tells it that a peer has gone.
     Disconnect(PeerId, DisconnectReason),
+    /// What the next command gets when it reads the file with this name.
+    File(String, FileContents),
+    /// Goes back exactly so many ticks.
+    Rewind(u64),
+    /// Replaces the state with that of this save.
+    Load(Vec<u8>),
+    /// Tells the game which slots hold a save.
+    Slots(Vec<String>),
+    /// Tells it how something that it asked of a slot went.
+    SlotDone(SlotDone),
 }
 
 /// All that reaches a game from outside for one tick.

@@ -58,6 +58,10 @@ impl Timers {
         self.0.insert(Timer { clock: ClockId::MAIN, remaining, period, event })
     }
 
+    pub(crate) fn events(&self) -> impl Iterator<Item = &Packed> {
+        self.0.values().map(|timer| &timer.event)
+    }
+
     /// Counts down, and gives the timers that are due, the earliest first.
     pub(crate) fn advance(&mut self, clocks: &Clocks) -> Vec<Id<Timer>> {
         let mut due = Vec::new();

@@ -1,15 +1,16 @@
 use std::any::Any;
 
 use fusee_assets::Assets;
-use fusee_base::{Result, StableHasher, unknown_name};
+use fusee_base::{Result, StableHasher, Tree, unknown_name};
 use fusee_console::Line;
 use fusee_input::InputEvent;
 use fusee_jobs::{JobError, Jobs};
 
 use crate::{
     ClockId, CloseRequested, Effects, FileDropped, Flow, FocusChanged, JobId, Loader, Net, Origin,
-    PointerMoved, Pressed, Released, Resized, Scrolled, TICK_RATE, TextTyped, Tick, TickInput, TickJobs,
-    application::Game, handlers::Handlers, live_jobs::LiveJobs, state::EngineState,
+    PointerMoved, Pressed, Released, Resized, Scrolled, Slots, TICK_RATE, TextTyped, Tick, TickInput,
+    TickJobs, application::Game, commands::CommandFiles, handlers::Handlers, live_jobs::LiveJobs,
+    state::EngineState,
 };
 
 /// More events than this from one cause mean that handlers fire each other without end.
@@ -28,6 +29,13 @@ impl World {
         self.game.hash(&mut hasher)?;
         Ok(hasher.finish())
     }
+
+    /// The path of the first field in which two worlds differ, and its value in each.
+    pub fn first_difference(&self, other: &Self) -> Result<Option<(String, String, String)>> {
+        let in_engine = Tree::of(&self.state)?.first_difference(&Tree::of(&other.state)?);
+        let in_engine = in_engine.map(|(path, own, other)| (format!("(engine) {path}"), own, other));
+        Ok(self.game.tree()?.first_difference(&other.game.tree()?).or(in_engine))
+    }
 }
 
 /// A world with what it takes to run the game's code on it.
@@ -37,6 +45,7 @@ pub struct Running<'a> {
     pub assets: &'a Assets,
     pub effects: &'a mut Effects,
     pub origin: Origin,
+    pub files: Option<&'a mut CommandFiles>,
 }
 
 impl Running<'_> {
@@ -102,6 +111,9 @@ impl Running<'_> {
             },
             window: &mut state.window,
             profile: &mut self.effects.profile,
+            slots: Slots { names: &state.slots, requests: &mut self.effects.slots },
+            files: self.files.as_deref_mut(),
+            rewind: &mut self.effects.rewind,
             work_done: state.work_done,
             quit: &mut self.effects.quit,
             lines: &mut self.effects.lines,

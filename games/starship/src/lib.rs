@@ -89,7 +89,7 @@ impl Application for Starship {
             pilot_has_flown: false,
             seconds_since_end: 0.0,
             pause_item: 0,
-            haze: setup.assets.add(draw::haze()),
+            haze: setup.assets.generate(draw::Haze),
         })
     }
 

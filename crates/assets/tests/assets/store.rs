@@ -58,9 +58,9 @@ fn equal_recipes_share_a_handle_and_a_failed_one_is_named() {
 fn with_no_workers_loading_waits_to_be_run() {
     let assets = Assets::default();
     let handle = assets.generate(Crate { side: 1.0 });
-    assert!(assets.get_if_ready(handle).is_none());
+    assert!(assets.get_to_draw(handle, false).is_none());
     assets.jobs().run_if_no_workers();
-    assert!(assets.get_if_ready(handle).is_some());
+    assert!(assets.get_to_draw(handle, false).is_some());
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn trimming_drops_what_is_idle_and_a_part_brings_its_model_back() {
         assets.trim(budget)
     });
     assert!(sizes[0] == sizes[1] && sizes[2] < sizes[1], "{sizes:?}");
-    assert!(assets.get_if_ready(assets.load::<Model>("idle.glb")).is_none());
+    assert!(assets.get_to_draw(assets.load::<Model>("idle.glb"), false).is_none());
     assert!(before.iter().all(|(handle, mesh)| assets.get(*handle) == *mesh));
     assert_eq!(before.map(|(handle, mesh)| Arc::ptr_eq(&assets.get(handle), &mesh)), [false, true, true]);
     assert_eq!((assets.trim(usize::MAX), assets.faults().len()), (sizes[0], 0));

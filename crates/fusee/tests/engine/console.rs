@@ -72,7 +72,7 @@ fn while_the_console_is_open_the_game_gets_no_keys() -> Result {
 
 #[test]
 fn the_console_completes_and_recalls_lines() -> Result {
-    let script = "key backquote; type se; key tab; type SH; key tab; type s; key tab; type 7; key enter; wait 1; \
+    let script = "key backquote; type set; key tab; type SH; key tab; type s; key tab; type 7; key enter; wait 1; \
                   key up; key backspace; type 9; key enter; wait 1; key up; key up; key down; key home; type \"mark \"; key enter; wait 1";
     assert_eq!(desk(script)?.state().marks, ["ship.speed 7", "ship.speed 9", "Console set ship.speed 9"]);
     Ok(())

@@ -14,7 +14,7 @@ impl<const FORGETFUL: bool> Application for Dice<FORGETFUL> {
 
     fn tick(&mut self, tick: &mut Tick) {
         self.streak += u64::from(FORGETFUL && tick.now.0 >= 7);
-        self.total += tick.random.range(1..=6_u64) + self.streak;
+        self.total += tick.random.range(1..=6) + self.streak;
     }
 }
 
@@ -33,6 +33,33 @@ fn the_seed_decides_the_hash_and_the_view_or_the_sync_test_do_not() -> Result {
 fn the_sync_test_catches_a_field_that_is_not_saved() -> Result {
     let error =
         Harness::<Dice<true>>::new(Config::new("").arguments(["--sync-test"]))?.run("wait 100").unwrap_err();
-    assert!(error.to_string().contains("sync test failed at tick 8"), "{error}");
+    assert!(error.to_string().contains("sync test failed at tick 8: `total` is "), "{error}");
+    Ok(())
+}
+
+#[expect(clippy::disallowed_types, reason = "the fault that is to be caught")]
+type Unordered = std::collections::HashMap<u32, u32>;
+
+#[derive(Serialize, Deserialize)]
+struct Queue {
+    waiting: Unordered,
+    served: Vec<u32>,
+}
+
+impl Application for Queue {
+    fn new(_: &mut Setup<Self>) -> Result<Self> {
+        Ok(Self { waiting: (0..30).map(|ticket| (ticket, 0)).collect(), served: Vec::new() })
+    }
+
+    fn tick(&mut self, _: &mut Tick) {
+        self.served.extend(self.waiting.keys().next());
+    }
+}
+
+#[test]
+fn the_sync_test_catches_an_unordered_map() -> Result {
+    let error =
+        Harness::<Queue>::new(Config::new("").arguments(["--sync-test"]))?.run("wait 100").unwrap_err();
+    assert!(error.to_string().contains("at tick 1: `waiting` is the key "), "{error}");
     Ok(())
 }

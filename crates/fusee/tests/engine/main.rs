@@ -2,12 +2,18 @@
 
 mod canvas;
 mod console;
+mod crashes;
 mod determinism;
 mod events;
+mod fixtures;
 mod jobs;
 mod lifecycle;
 mod link;
+mod orchard;
+mod recordings;
 mod renderer;
+mod rewinding;
+mod saves;
 mod scripts;
 mod stage;
 mod studio;

@@ -101,6 +101,7 @@ pub fn declare(builtins: &mut Builtins) -> Result {
 }
 
 fn act(call: Call, action: &str, player: u8, value: Vec2) -> Result {
+    call.session.refuse_in_replay()?;
     let event = call.session.runner.bindings.action_event(action, player, value)?;
     send(call, [event])
 }

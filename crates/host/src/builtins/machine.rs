@@ -22,6 +22,7 @@ pub fn declare(builtins: &mut Builtins) -> Result {
                 "frames": session.frames,
                 "wakes": session.wakes,
                 "asset_bytes": session.asset_bytes,
+            "history_bytes": session.runner.history_bytes(),
             "draws": counts.draws,
                 "gpu_bytes": counts.resident_bytes,
             });

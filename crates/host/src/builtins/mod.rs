@@ -4,6 +4,7 @@ mod input;
 mod machine;
 mod network;
 mod scripting;
+mod time;
 
 use std::{collections::BTreeMap, rc::Rc};
 
@@ -42,6 +43,7 @@ impl Builtins {
         input::declare(&mut builtins)?;
         machine::declare(&mut builtins)?;
         network::declare(&mut builtins)?;
+        time::declare(&mut builtins)?;
         Ok(builtins)
     }
 
@@ -79,6 +81,7 @@ impl Builtins {
                 format!("{}; `help` lists them all", unknown_name("command", &line.name, names)).into()
             );
         }
+        session.refuse_in_replay()?;
         let reply = session.runner.obey(&Order::Command(call.script.origin, line.clone()))?;
         Ok(Some(reply).filter(|reply| !reply.is_empty()))
     }

@@ -64,8 +64,15 @@ pub fn declare(builtins: &mut Builtins) -> Result {
 fn status(call: Call, (): ()) -> Result<String> {
     let mut status = Status::default();
     status.add("tick", call.session.runner.tick());
-    status.add("paused", false);
-    status.add("net", call.session.network.link.state());
+    status.add("paused", call.session.pace.paused);
+    status.add(
+        "net",
+        if call.session.replay.is_some() {
+            call.session.runner.link().state
+        } else {
+            call.session.network.link.state()
+        },
+    );
     call.session.network.link.address().into_iter().for_each(|address| status.add("net_address", address));
     call.session.runner.status(&mut status);
     Ok(status.to_string())

@@ -35,7 +35,7 @@ impl Dropdown {
         let view = canvas.bounds();
         let height = (view.size().y * SHARE_OF_VIEW * self.shown).round();
         let panel = Rect { min: vec2(view.min.x, view.max.y - height), ..view };
-        canvas.rect(panel).color(Color::hex(0x0d1017).alpha(0.97));
+        canvas.rect(panel).color(Color::hex(0x0d1017).alpha(0.99));
         canvas.rect(Rect::new(panel.min.x, panel.min.y - 1.0, panel.size().x, 1.0)).color(ACCENT);
         let columns = ((panel.size().x - 2.0 * MARGIN) / CELL.x).max(8.0) as usize;
         let prompt = panel.min + MARGIN;

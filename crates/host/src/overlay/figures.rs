@@ -63,6 +63,7 @@ impl Figures {
         panel.heading("Memory");
         self.process_mebibytes.iter().for_each(|process| panel.figure("process", mebibytes(process << 20)));
         panel.figure("assets", mebibytes(asset_bytes as u64));
+        panel.figure("history", mebibytes(runner.history_bytes() as u64));
         panel.figure("assets on the GPU", mebibytes(counts.resident_bytes));
 
         let jobs = runner.assets().jobs();

@@ -1,8 +1,9 @@
-//! The developer overlay on F3: what frames cost, and the settings as widgets.
+//! The developer overlay on F3: what frames cost, the settings as widgets, and a replay's timeline.
 
 mod figures;
 mod panel;
 mod settings;
+mod timeline;
 
 use fusee_input::{Control, InputEvent, Key, MouseButton};
 use fusee_math::{Rect, Vec2};
@@ -33,7 +34,7 @@ impl Session {
     /// True if the event was the overlay's. Its widgets work by running console lines.
     pub(crate) fn overlay_takes(&mut self, event: &InputEvent) -> bool {
         let (shown, overlay) = (self.runner.settings().values().get(&OVERLAY), &mut self.overlay);
-        let is_over_panel = shown && overlay.panels.iter().any(|panel| panel.contains(overlay.pointer));
+        let is_over_panel = overlay.panels.iter().any(|panel| panel.contains(overlay.pointer));
         let (taken, line) = match *event {
             InputEvent::Pressed(Control::Key(Key::F3)) => {
                 (true, Some(format!("set {} {}", OVERLAY.key(), !shown)))
@@ -67,11 +68,19 @@ impl Session {
         if overlay.figures.note_frame(self.frame.elapsed, shown) {
             profiler::watch(shown);
         }
-        if !shown {
+        // A window always shows a replay's timeline; a screenshot only with the rest.
+        let timeline = self.replay.as_ref().filter(|_| shown || !self.frame.waits_for_assets);
+        if !shown && timeline.is_none() {
             return;
         }
         let mut canvas = Canvas::topmost(&mut self.frame, &Camera2d::default());
         let view = canvas.bounds().grown(-MARGIN);
+        if let Some(replay) = timeline {
+            overlay.show(timeline::panel(replay, &self.pace, self.runner.tick_rate(), view), &mut canvas);
+        }
+        if !shown {
+            return;
+        }
 
         let mut panel = Panel::new(view.at(Anchor::TOP_LEFT), 250.0);
         overlay.figures.fill(&mut panel, &self.runner, self.graphics.open_renderer(), self.asset_bytes);

@@ -50,12 +50,14 @@ enum Row {
 pub struct Panel {
     top_left: Vec2,
     width: f32,
+    /// Where widgets begin.
+    pub name_width: f32,
     rows: Vec<Row>,
 }
 
 impl Panel {
     pub fn new(top_left: Vec2, width: f32) -> Self {
-        Self { top_left, width, rows: Vec::new() }
+        Self { top_left, width, name_width: width / 2.0 - PADDING, rows: Vec::new() }
     }
 
     pub fn heading(&mut self, text: &'static str) {
@@ -81,7 +83,7 @@ impl Panel {
 
     /// Adds the rows that can be clicked to `widgets`.
     pub fn draw(self, canvas: &mut Canvas, dragged: Option<(&Widget, Vec2)>, widgets: &mut Vec<Widget>) {
-        canvas.rect(self.area()).rounded(6.0).color(Color::hex(0x0d1017).alpha(0.95));
+        canvas.rect(self.area()).rounded(6.0).color(Color::hex(0x0d1017).alpha(0.98));
         let inner = self.area().grown(-PADDING);
         let mut top = inner.max.y;
         for row in self.rows {
@@ -93,7 +95,7 @@ impl Panel {
                 Row::Figure(name, mut value, action) => {
                     if let Some(action) = action {
                         let widget = Widget {
-                            area: Rect { min: area.at(vec2(0.5, 0.0)), ..area }.grown(-1.0),
+                            area: Rect { min: area.min + Vec2::X * self.name_width, ..area }.grown(-1.0),
                             action,
                         };
                         let dragged_to = dragged

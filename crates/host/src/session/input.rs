@@ -13,6 +13,11 @@ impl Session {
         if self.has_console && self.tools_take(&event) {
             return;
         }
+        if self.replay.is_some() {
+            return self.receive_in_replay(&event);
+        }
+        // The game decides on closing, so it needs a tick even while paused.
+        self.pace.steps += u64::from(self.pace.paused && event == InputEvent::CloseRequested);
         let (bindings, events) = (&mut self.runner.bindings, &mut self.pending.events);
         match event {
             InputEvent::Pressed(control) => {
@@ -51,7 +56,28 @@ impl Session {
     pub(crate) fn cursor(&self) -> Cursor {
         let has_tools_open =
             self.dropdown.is_open() || crate::engine_settings::shows_overlay(self.runner.settings().values());
-        if has_tools_open { Cursor::Free } else { self.runner.window().cursor }
+        if has_tools_open || self.replay.is_some() { Cursor::Free } else { self.runner.window().cursor }
+    }
+
+    fn receive_in_replay(&mut self, event: &InputEvent) {
+        let (place, length) = self.replay.as_ref().map_or((0, 0), |replay| (replay.place(), replay.length));
+        let leap = 5 * u64::from(self.runner.tick_rate());
+        let line = match *event {
+            InputEvent::Resized(view) if view.size.min_element() > 0 => return self.view = view,
+            InputEvent::CloseRequested | InputEvent::Pressed(Control::Key(Key::Escape)) => "quit".to_owned(),
+            InputEvent::Pressed(Control::Key(key)) => match key {
+                Key::Space => if self.pace.paused { "resume" } else { "pause" }.to_owned(),
+                Key::Period => "step".to_owned(),
+                Key::Comma => format!("pause; seek {}", place.saturating_sub(1)),
+                Key::Left => format!("seek {}", place.saturating_sub(leap)),
+                Key::Right => format!("seek {}", (place + leap).min(length.saturating_sub(1))),
+                Key::Up => format!("timescale {}", (self.pace.timescale * 2.0).min(64.0)),
+                Key::Down => format!("timescale {}", (self.pace.timescale / 2.0).max(0.0625)),
+                _ => return,
+            },
+            _ => return,
+        };
+        self.submit(Origin::Key, Listener::Log, &line);
     }
 
     fn tools_take(&mut self, event: &InputEvent) -> bool {

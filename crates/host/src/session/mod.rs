@@ -1,25 +1,40 @@
 //! A [`Session`]: its start and its end here, and each of its other concerns in a file of its own.
 
+mod crash;
 mod drawing;
 mod input;
 mod network;
+mod saves;
 mod scripts;
 mod time;
 
-use std::path::PathBuf;
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use fusee_assets::Assets;
 use fusee_base::{Context, Error, Result, UsageError};
 use fusee_input::View;
 use fusee_jobs::Workers;
 use fusee_scene::Frame;
-use fusee_sim::{Blueprint, Order, Runner, Start, TickInput, Timing};
+use fusee_sim::{Blueprint, Conditions, Order, Replay, Runner, Start, TickInput, Timing};
 use winit::event_loop::ActiveEventLoop;
 
-use self::{network::Network, scripts::print};
+pub(crate) use self::time::Pace;
+use self::{crash::CrashFolder, network::Network, saves::SlotStore, scripts::print};
 use crate::{
-    Config, arguments::Arguments, builtins::Builtins, dropdown::Dropdown, graphics::Graphics, launch::Launch,
-    part::Part, player::Player, profiler, script::Script, window::GameWindow,
+    Config,
+    arguments::Arguments,
+    builtins::Builtins,
+    dropdown::Dropdown,
+    graphics::Graphics,
+    launch::{Launch, build_id},
+    part::Part,
+    player::Player,
+    profiler,
+    script::Script,
+    window::GameWindow,
 };
 
 /// A game with the engine around it: scripts, input, the network, the renderer and the player's files.
@@ -35,6 +50,9 @@ pub struct Session {
 
     /// What the next tick will see.
     pending: TickInput,
+    /// Where ticks get their input instead, in a replay.
+    pub(crate) replay: Option<Replay>,
+    pub(crate) pace: Pace,
     pub(crate) view: View,
     pub(crate) timing: Timing,
     pub(crate) builtins: Builtins,
@@ -46,6 +64,8 @@ pub struct Session {
     scripts: Vec<Script>,
     answer: Option<Result<String>>,
     player: Player,
+    slots: SlotStore,
+    crashes: Option<CrashFolder>,
 
     /// Frames that reached the window, and times that its loop woke.
     pub(crate) frames: u64,
@@ -67,29 +87,68 @@ impl Session {
         let arguments = Arguments::parse(&config, config.arguments.clone().unwrap_or_default());
         let arguments =
             Arguments { headless: true, ..arguments.map_err(|error| UsageError(error.to_string()))? };
-        let mut session = Self::start(Launch::configure(blueprint, config, arguments)?, None)?;
+        let mut session = Self::start_with(Launch::configure(blueprint, config, arguments)?, None, None)?;
         session.take_failure().map(|()| session)
     }
 
     /// Starts the parts, then the game, and runs the lines that are due before the first tick.
     pub(crate) fn start(launch: Launch, event_loop: Option<&ActiveEventLoop>) -> Result<Self> {
-        let Launch { blueprint, config, arguments, seed, assets_folder, mut settings, script, mut player } =
-            launch;
+        let crashes = CrashFolder::of_game(&launch.config, launch.arguments.headless);
+        Self::start_with(launch, event_loop, crashes)
+    }
+
+    fn start_with(
+        launch: Launch,
+        event_loop: Option<&ActiveEventLoop>,
+        crashes: Option<CrashFolder>,
+    ) -> Result<Self> {
+        let Launch {
+            blueprint,
+            config,
+            arguments,
+            replay,
+            seed,
+            assets_folder,
+            mut settings,
+            script,
+            mut player,
+        } = launch;
         arguments.trace.iter().for_each(|_| profiler::start_trace());
         let workers = Workers::start(arguments.workers.unwrap_or_else(Workers::usual_count));
         let workers =
             Part::started("jobs", workers.about("job threads cannot start; ask for fewer with --workers")?);
         let assets = Assets::new(assets_folder, workers.jobs().clone());
-        let network =
-            Part::started("network", Network::start(arguments.console.as_deref(), settings.values())?);
-        let window = event_loop
-            .map(|event_loop| GameWindow::open(event_loop, &config, arguments.size, settings.values()));
+        let network = Part::started(
+            "network",
+            Network::start(arguments.console.as_deref(), replay.is_none(), settings.values())?,
+        );
+        let recorded = replay.as_ref().map(|replay| replay.conditions.clone());
+        let size = arguments.size.or(recorded.as_ref().map(|recorded| recorded.view.size));
+        let window =
+            event_loop.map(|event_loop| GameWindow::open(event_loop, &config, size, settings.values()));
         let graphics =
             window.map_or(Ok(Graphics::default()), |window| Graphics::for_window(window?, &mut settings))?;
-        let size = arguments.size.unwrap_or(config.size);
+        let size = size.unwrap_or(config.size);
         let view = graphics.window.as_ref().map_or(View::new(size.x, size.y), |window| window.view());
-        let (flags, profile, sync_test) = (arguments.game, player.profile(), arguments.sync_test);
-        let start = Start { seed, view, flags, profile, settings, assets: assets.clone(), sync_test };
+        let Conditions { seed, view: first_view, flags, profile, .. } =
+            recorded.unwrap_or_else(|| Conditions {
+                seed,
+                view,
+                flags: arguments.game,
+                profile: player.profile(),
+                ..Conditions::default()
+            });
+        let start = Start {
+            game: config.title.clone(),
+            seed,
+            view: first_view,
+            flags,
+            profile,
+            settings,
+            assets: assets.clone(),
+            rewinding: config.rewinding,
+            sync_test: arguments.sync_test,
+        };
         let mut session = Self {
             builtins: Builtins::new()?,
             runner: Part::started("game", Runner::from_blueprint(blueprint, start)?),
@@ -99,6 +158,10 @@ impl Session {
             network,
             _workers: workers,
             pending: TickInput::default(),
+            slots: SlotStore::new(player.data_folder.as_deref()),
+            crashes: None,
+            replay,
+            pace: Pace::default(),
             view,
             dropdown: Dropdown::new(player.data_folder.as_deref()),
             #[cfg(feature = "overlay")]
@@ -118,13 +181,17 @@ impl Session {
             shut_down: false,
         };
         session.builtins.check_names(&session.runner)?;
+        arguments.record.as_deref().map_or(Ok(()), |file| session.record(file))?;
+        session.crashes = crashes.filter(|_| session.replay.is_none());
+        session.tell_of_slots();
         session.poll();
         Ok(session)
     }
 
-    /// Whether the game has quit, failed, or reached the tick of `--ticks`.
+    /// Whether the game has quit, failed, or reached the end of `--ticks` or of its recording.
     pub fn is_over(&self) -> bool {
         self.quitting
+            || self.replay.as_ref().is_some_and(Replay::is_over)
             || self.failure.is_some()
             || self.last_tick.is_some_and(|last| self.runner.tick() >= last)
     }
@@ -136,7 +203,12 @@ impl Session {
 
     /// Changes a setting, or nothing if the window, the GPU or the network refuses it.
     pub(crate) fn set(&mut self, key: &str, text: &str) -> Result {
-        let before = self.runner.settings().find(key)?.1.to_string();
+        let (declared, before) = self.runner.settings().find(key)?;
+        let before = before.to_string();
+        if declared.affects_play {
+            self.refuse_in_replay()?;
+        }
+        declared.kind.parse(text).map_err(|cause| format!("{} {cause}", declared.key))?;
         let mut change = |text: &str| {
             self.runner.obey(&Order::Set(key.to_owned(), text.to_owned()))?;
             let values = self.runner.settings().values();
@@ -153,6 +225,7 @@ impl Session {
 
     /// Writes the last picture, shuts the game down, and tells how the run went.
     pub(crate) fn finish(&mut self) -> Result {
+        self.draw_if_that_crashed();
         let mut outcome = self.take_failure();
         if let (Ok(()), Some(path)) = (&outcome, self.screenshot.take()) {
             outcome = self.picture().and_then(|picture| picture.save(path));
@@ -165,6 +238,21 @@ impl Session {
 
     pub(crate) fn hash_line(&self) -> Result<String> {
         Ok(format!("tick={} hash={:016x}", self.runner.tick(), self.runner.hash()?))
+    }
+
+    /// For whatever would change the game.
+    pub(crate) fn refuse_in_replay(&self) -> Result {
+        if self.replay.is_some() {
+            Err("a replay cannot be changed; `seek` moves in it".into())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn record(&mut self, path: &Path) -> Result {
+        let name = path.display().to_string();
+        let file = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::File::create(path));
+        self.runner.record(&name, Box::new(file.about(format_args!("{name}: cannot write"))?), &build_id())
     }
 
     fn fail(&mut self, outcome: Result) {
@@ -180,11 +268,12 @@ impl Session {
         if std::mem::replace(&mut self.shut_down, true) {
             return Ok(());
         }
+        let recorded = self.runner.finish_recording();
         self.runner.shutdown();
         self.take_effects();
         self.abandon_scripts();
         self.player.write_profile();
-        self.trace.as_deref().map_or(Ok(()), profiler::write_trace)
+        recorded.and(self.trace.as_deref().map_or(Ok(()), profiler::write_trace))
     }
 }
 
@@ -193,6 +282,7 @@ impl Drop for Session {
         // After a panic the game's state cannot be trusted, but what it stored before can.
         if std::thread::panicking() {
             self.player.write_profile();
+            self.leave_crash_recording();
         } else if let Err(error) = self.shut_down() {
             tracing::error!("{error}");
         }

@@ -26,6 +26,8 @@ const LONGEST_REASON: usize = 500;
 pub struct Network {
     pub link: Link,
     remote: Option<RemoteServer>,
+    /// False in a replay, whose peers are in the recording.
+    may_link: bool,
     mode: Mode,
     address: String,
     timeout: f64,
@@ -33,10 +35,11 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn start(console: Option<&str>, settings: &SettingValues) -> Result<Self> {
+    pub fn start(console: Option<&str>, may_link: bool, settings: &SettingValues) -> Result<Self> {
         let remote = console.map(serve_console).transpose().about("--console")?;
         let (link, mode, address) = (Link::default(), Mode::None, String::new());
-        let mut network = Self { link, remote, mode, address, timeout: 0.0, last_request: f64::MIN };
+        let mut network =
+            Self { link, remote, may_link, mode, address, timeout: 0.0, last_request: f64::MIN };
         network.apply(settings).map(|()| network)
     }
 
@@ -44,12 +47,16 @@ impl Network {
     pub fn apply(&mut self, settings: &SettingValues) -> Result {
         self.timeout = settings.get(&NET_TIMEOUT).into();
         let (mode, address) = (settings.get(&NET_MODE), settings.get(&NET_ADDRESS));
-        if (mode, &*address) != (self.mode, &self.address) {
+        if self.may_link && (mode, &*address) != (self.mode, &self.address) {
             (self.mode, self.address) = (mode, address.into_owned());
             self.link.open(mode, &self.address)?;
             self.link.address().inspect(|address| tracing::info!("listening on {address}"));
         }
         Ok(())
+    }
+
+    pub fn has_remote_console(&self) -> bool {
+        self.remote.is_some()
     }
 
     pub fn has_socket(&self) -> bool {
@@ -129,6 +136,8 @@ impl Session {
         self.poll_link(now() + allowance);
         self.run_due_lines();
         self.poll_remote(now() + allowance);
+        let recorded = self.runner.keep_recording_up();
+        self.fail(recorded);
         self.network.flush();
     }
 
@@ -172,7 +181,7 @@ impl Session {
 
     pub(super) fn tell_of_link(&mut self) {
         let (mode, state, known) = (self.network.mode, self.network.link.state(), self.runner.link());
-        if (mode, state) != (known.mode, known.state) {
+        if self.network.may_link && (mode, state) != (known.mode, known.state) {
             self.tell(Order::Link(mode, state));
         }
     }

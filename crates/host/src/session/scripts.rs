@@ -1,7 +1,7 @@
 use std::io::Write;
 
 use fusee_base::Result;
-use fusee_sim::Origin;
+use fusee_sim::{Effects, Origin};
 
 use super::Session;
 use crate::{
@@ -12,6 +12,8 @@ use crate::{
 
 /// Scripts that can be under way at once. More mean that something starts them without end.
 const MOST_SCRIPTS: usize = 4096;
+/// Lines that start lines run between the same two ticks, but only so often, or they could hang the game.
+const MOST_ROUNDS: usize = 8;
 const ENDED: &str = "the game ended before the lines did";
 
 impl Session {
@@ -20,7 +22,9 @@ impl Session {
         self.submit(Origin::Script, Listener::Caller, lines);
         self.poll();
         while self.answer.is_none() && !self.is_over() {
-            self.step()?;
+            self.poll();
+            self.check_pause(true);
+            self.tick();
         }
         let answer = self.answer.take().unwrap_or_else(|| Err(ENDED.into()));
         self.take_failure().and(answer)
@@ -40,20 +44,29 @@ impl Session {
 
     pub(super) fn run_due_lines(&mut self) {
         self.take_effects();
-        // Scripts that these start wait for the next round, so that lines which start lines cannot hang.
-        let mut scripts = std::mem::take(&mut self.scripts);
-        scripts.retain_mut(|script| match self.run_script(script) {
-            Ok(()) if !script.is_over() => self.network.still_listens(script.listener),
-            outcome => {
-                self.end_script(script, outcome);
-                false
+        for _ in 0..MOST_ROUNDS {
+            let mut scripts = std::mem::take(&mut self.scripts);
+            scripts.retain_mut(|script| match self.run_script(script) {
+                Ok(()) if !script.is_over() => self.network.still_listens(script.listener),
+                outcome => {
+                    self.end_script(script, outcome);
+                    false
+                }
+            });
+            let has_new_scripts = !self.scripts.is_empty();
+            scripts.append(&mut self.scripts);
+            self.scripts = scripts;
+            if !has_new_scripts {
+                break;
             }
-        });
-        scripts.append(&mut self.scripts);
-        self.scripts = scripts;
+        }
     }
 
     pub(super) fn take_effects(&mut self) {
+        if self.replay.is_some() {
+            return self.runner.effects = Effects::default();
+        }
+        self.serve_slots();
         let effects = &mut self.runner.effects;
         self.quitting |= effects.quit;
         self.player.change_profile(std::mem::take(&mut effects.profile));

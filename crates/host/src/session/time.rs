@@ -7,30 +7,50 @@ use crate::{
     script::Listener,
 };
 
+/// Seconds for which `step` may run ticks before a frame gets its turn.
+const LONGEST_STEPPING: f64 = 0.03;
+
+/// How ticks relate to real time. It is no part of the game's state.
+pub struct Pace {
+    pub paused: bool,
+    /// Ticks to run although paused.
+    pub steps: u64,
+    pub timescale: f64,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self { paused: false, steps: 0, timescale: 1.0 }
+    }
+}
+
+impl Pace {
+    fn stands_still(&self) -> bool {
+        self.paused && self.steps == 0
+    }
+}
+
 impl Session {
-    /// Runs one tick, and tells how it went.
+    /// Runs one tick, even while paused, and tells how it went.
     pub fn step(&mut self) -> Result {
         if self.is_over() {
             return Err("the game has ended".into());
         }
         self.poll();
+        self.pace.steps += u64::from(self.pace.stands_still());
         self.tick();
         self.take_failure()
     }
 
-    /// Runs one tick, and then the lines that are due. Does nothing once the run is over.
+    /// Runs one tick, and then the lines that are due. While paused, only those; once the run is over, nothing.
     pub(crate) fn tick(&mut self) {
         if self.is_over() {
             return;
         }
-        self.runner.collect_finished(&mut self.pending, self.timing);
-        self.failure = self.runner.step(&self.pending).err();
-        self.pending.clear();
-        self.scripts.iter_mut().for_each(|script| script.waiting = script.waiting.saturating_sub(1));
-        if self.runner.tick().is_multiple_of(self.runner.tick_rate().into()) {
-            self.player.write_profile();
-            let budget = u64::from(self.runner.settings().values().get(&ASSET_BUDGET)) << 20;
-            self.asset_bytes = self.runner.assets().trim(budget.try_into().unwrap_or(usize::MAX));
+        if !self.pace.stands_still() {
+            self.pace.steps = self.pace.steps.saturating_sub(1);
+            self.failure = self.advance().err();
+            self.scripts.iter_mut().for_each(|script| script.waiting = script.waiting.saturating_sub(1));
         }
         self.run_due_lines();
         self.network.flush();
@@ -39,7 +59,11 @@ impl Session {
     /// Takes in what has arrived, and runs the ticks that are due at `time`.
     pub(crate) fn keep_pace(&mut self, pacer: &mut TickPacer, time: f64) {
         self.poll();
-        pacer.advance(time, self.runner.tick_rate().into(), now, || {
+        let deadline = now() + LONGEST_STEPPING;
+        while self.pace.paused && self.pace.steps > 0 && !self.is_over() && now() < deadline {
+            self.tick();
+        }
+        pacer.advance(time, self.ticks_per_second(), now, || {
             self.tick();
             !self.is_over()
         });
@@ -47,12 +71,53 @@ impl Session {
 
     /// When [`keep_pace`](Self::keep_pace) should be called next.
     pub(crate) fn next_wake(&self, pacer: &TickPacer) -> f64 {
-        pacer.next_tick(self.runner.tick_rate().into()).min(self.network.next_poll())
+        let next_tick = if self.pace.steps > 0 { now() } else { pacer.next_tick(self.ticks_per_second()) };
+        next_tick.min(self.network.next_poll())
     }
 
     /// Whether nobody outside keeps time with the run, and it or its script will end.
     pub(crate) fn may_run_flat_out(&self) -> bool {
         let has_script = self.scripts.iter().any(|script| script.listener == Listener::CommandLine);
-        (self.last_tick.is_some() || has_script) && !self.network.has_socket()
+        (self.last_tick.is_some() || self.replay.is_some() || has_script) && !self.network.has_socket()
+    }
+
+    /// Fails if the game is paused and nothing is left that could end the pause. A caller that is
+    /// waiting for its lines gets the error, and can go on.
+    pub(crate) fn check_pause(&mut self, for_caller: bool) {
+        const STUCK: &str =
+            "the game is paused and nothing can end the pause; use `step` or `resume`, or serve --console";
+        let has_keys = self.has_console || self.replay.is_some() || !self.runner.bindings.lines.is_empty();
+        let can_end = self.graphics.window.is_some() && has_keys
+            || self.network.has_remote_console() && !for_caller
+            || self.scripts.iter().any(|script| script.waiting == 0);
+        if can_end || !self.pace.stands_still() || self.is_over() {
+            return;
+        }
+        if for_caller {
+            self.scripts.retain(|script| script.listener != Listener::Caller);
+            self.answer.get_or_insert(Err(STUCK.into()));
+        } else {
+            self.fail(Err(STUCK.into()));
+        }
+    }
+
+    fn ticks_per_second(&self) -> f64 {
+        f64::from(self.runner.tick_rate()) * if self.pace.paused { 1.0 } else { self.pace.timescale }
+    }
+
+    fn advance(&mut self) -> Result {
+        if let Some(replay) = &mut self.replay {
+            replay.step(&mut self.runner)?;
+        } else {
+            self.runner.collect_finished(&mut self.pending, self.timing);
+            self.runner.step(&self.pending)?;
+            self.pending.clear();
+        }
+        if self.runner.tick().is_multiple_of(self.runner.tick_rate().into()) {
+            self.player.write_profile();
+            let budget = u64::from(self.runner.settings().values().get(&ASSET_BUDGET)) << 20;
+            self.asset_bytes = self.runner.assets().trim(budget.try_into().unwrap_or(usize::MAX));
+        }
+        Ok(())
     }
 }

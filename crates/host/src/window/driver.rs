@@ -126,6 +126,7 @@ impl Playing {
     fn idle(&mut self) -> Option<f64> {
         let time = now();
         self.session.wakes += 1;
+        self.session.check_pause(false);
         let cursor = self.session.cursor();
         let window = self.session.graphics.window.as_mut()?;
         window.set_cursor(if self.focused { cursor } else { Cursor::Free });

@@ -6,7 +6,7 @@ mod screens;
 mod sky;
 
 use fusee::prelude::*;
-pub use sky::haze;
+pub use sky::Haze;
 
 use crate::{Kind, Starship};
 

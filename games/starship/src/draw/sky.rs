@@ -10,11 +10,18 @@ const NEBULAS: [(Vec2, Vec2, u32); 5] = [
 ];
 
 /// A soft blot, for nebulas.
-pub fn haze() -> Image {
-    Image::from_fn(128, 128, |x, y| {
-        let inside = (1.0 - (vec2(x as f32, y as f32) / 63.5 - 1.0).length_squared()).max(0.0);
-        Color::WHITE.times(inside * inside * inside)
-    })
+#[derive(Serialize, Deserialize)]
+pub struct Haze;
+
+impl Recipe for Haze {
+    type Asset = Image;
+
+    fn build(&self, _: &mut Builder) -> Result<Image> {
+        Ok(Image::from_fn(128, 128, |x, y| {
+            let inside = (1.0 - (vec2(x as f32, y as f32) / 63.5 - 1.0).length_squared()).max(0.0);
+            Color::WHITE.times(inside * inside * inside)
+        }))
+    }
 }
 
 pub fn draw(canvas: &mut Canvas, arena: Rect, haze: Handle<Image>, time: f32) {

@@ -6,5 +6,6 @@ mod desktop;
 mod play;
 mod process;
 mod remote;
+mod replays;
 #[cfg(target_os = "linux")]
 mod window;

@@ -107,3 +107,11 @@ fn the_pause_menu_holds_the_battle_and_can_quit() -> Result {
     assert!(game.has_quit());
     Ok(())
 }
+
+#[test]
+fn the_title_screen_looks_as_it_should() -> Result {
+    let mut game = game(&["--size", "480x240"])?;
+    game.run("wait 420")?;
+    game.assert_picture("tests/pictures/title.png");
+    Ok(())
+}

@@ -1,3 +1,9 @@
+//! The [`Runner`]: starting and stepping here, and its other concerns in files of their own.
+
+mod orders;
+mod snapshots;
+mod storing;
+
 use std::any::Any;
 
 use fusee_assets::Assets;
@@ -6,13 +12,16 @@ use fusee_console::{Setting, Settings};
 use fusee_input::{Bindings, Input, View};
 use fusee_math::{Moment, Random};
 use fusee_scene::Frame;
+pub use snapshots::{Checkpoint, Snapshot};
 
 use crate::{
-    Application, Blueprint, ClockId, Command, Connected, Disconnected, Effects, Flags, LinkView, Order,
-    Origin, Profile, SettingChanged, Status, TickInput, Window,
+    Application, Blueprint, ClockId, Command, Conditions, Effects, Flags, LinkView, Origin, Profile,
+    Rewinding, Status, TickInput, Window,
+    commands::CommandFiles,
     handlers::Handlers,
+    history::{Cause, History},
     live_jobs::LiveJobs,
-    packed,
+    recording::{Entry, Recorder},
     setup::SetupParts,
     state::EngineState,
     world::{Running, World},
@@ -25,6 +34,8 @@ pub const TICK_RATE: Setting<u32> =
 /// What a run starts from. The same start and the same input give the same game.
 #[derive(Default)]
 pub struct Start {
+    /// The game's title, which its saves and recordings carry.
+    pub game: String,
     /// Of the random numbers.
     pub seed: u64,
     /// The size and density of the view.
@@ -37,6 +48,8 @@ pub struct Start {
     pub settings: Settings,
     /// Where assets come from, and the threads that they and the game's jobs run on.
     pub assets: Assets,
+    /// How far back the game can go.
+    pub rewinding: Rewinding,
     /// Runs each tick on a freshly restored copy too, and fails if the two end differently.
     pub sync_test: bool,
 }
@@ -50,14 +63,7 @@ pub enum Timing {
     WhenDone,
 }
 
-/// A whole state, in memory.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Snapshot {
-    engine: Vec<u8>,
-    game: Vec<u8>,
-}
-
-/// A running game. It knows no window, wall clock or GPU: whoever owns it decides when it steps.
+/// A running game. It knows no window and no GPU: whoever owns it decides when it steps.
 pub struct Runner {
     /// Turns keys and buttons into the events of a [`TickInput`].
     pub bindings: Bindings,
@@ -70,6 +76,12 @@ pub struct Runner {
     live_jobs: LiveJobs,
     assets: Assets,
     sync_test: bool,
+    conditions: Conditions,
+    history: History,
+    recorder: Option<Recorder>,
+    files: CommandFiles,
+    /// Whether the state was replaced since the last tick began, so that there is no motion to show.
+    has_jumped: bool,
 }
 
 impl Runner {
@@ -80,7 +92,8 @@ impl Runner {
 
     /// The same for a game whose type is erased.
     pub fn from_blueprint(blueprint: Blueprint, start: Start) -> Result<Self> {
-        let Start { seed, view, flags, profile, mut settings, assets, sync_test } = start;
+        let Start { game: title, rewinding, seed, view, flags, profile, mut settings, assets, sync_test } =
+            start;
         settings.declare(&TICK_RATE)?;
         let mut state =
             EngineState { random: Random::new(seed), input: Input::new(view), ..Default::default() };
@@ -96,9 +109,32 @@ impl Runner {
         })?;
         state.input.declare(&bindings);
         state.settings = settings.affecting_play();
-        let (world, effects, live_jobs) = (World { game, state }, Effects::default(), LiveJobs::default());
-        let mut runner =
-            Self { bindings, effects, world, blueprint, handlers, settings, live_jobs, assets, sync_test };
+        let conditions = Conditions {
+            game: title,
+            build: String::new(),
+            seed,
+            view,
+            flags,
+            profile,
+            settings: state.settings.clone(),
+        };
+        let world = World { game, state };
+        let mut runner = Self {
+            history: History::new(rewinding, 0, Snapshot::of(&world)?, Cause::Start),
+            bindings,
+            effects: Effects::default(),
+            world,
+            blueprint,
+            handlers,
+            settings,
+            live_jobs: LiveJobs::default(),
+            assets,
+            sync_test,
+            conditions,
+            recorder: None,
+            files: CommandFiles::default(),
+            has_jumped: false,
+        };
         let checked =
             runner.handlers.fault.take().map_or(Ok(()), Err).and_then(|()| runner.settings.finish());
         checked.and_then(|()| runner.follow_jobs()).inspect_err(|_| runner.shutdown())?;
@@ -108,37 +144,22 @@ impl Runner {
     /// Runs one tick. This is the only way in which time passes for a game.
     pub fn step(&mut self, input: &TickInput) -> Result {
         let _span = tracing::info_span!("tick").entered();
-        for order in &input.orders {
-            // Whoever gave the order has had its answer, or wants none.
-            _ = self.obey(order);
-        }
+        input.orders.iter().for_each(|order| self.obey_again(order));
+        // First, so that a tick which panics is in the crash's recording.
+        self.note(&Entry::tick(input))?;
+        let (before, tick_rate) = (self.tick(), self.tick_rate());
         let copy = self.sync_test.then(|| self.decode(&self.snapshot()?)).transpose()?;
-        let (mut running, live_jobs) = self.running(Origin::Game);
+        self.has_jumped = false;
+        let (mut running, live_jobs) = self.running();
         running.advance(input, live_jobs)?;
+        copy.map_or(Ok(()), |copy| self.check_copy(copy, input))?;
+        self.rewind_as_asked(before)?;
         self.follow_jobs()?;
-        copy.map_or(Ok(()), |copy| self.check_copy(copy, input))
-    }
 
-    /// Carries out an order now, between ticks, and gives its answer.
-    pub fn obey(&mut self, order: &Order) -> Result<String> {
-        let link = &mut self.world.state.link;
-        let answer = match *order {
-            Order::Command(origin, ref line) => self.running(origin).0.command(line),
-            Order::Set(ref key, ref text) => self.set(key, text).map(|()| String::new()),
-            Order::Link(mode, state) => {
-                (link.mode, link.state) = (mode, state);
-                Ok(String::new())
-            }
-            Order::Connect(peer) => {
-                link.peers.insert(peer);
-                self.running(Origin::Game).0.fire(&Connected(peer)).map(|_| String::new())
-            }
-            Order::Disconnect(peer, reason) => {
-                link.peers.remove(&peer);
-                self.running(Origin::Game).0.fire(&Disconnected(peer, reason)).map(|_| String::new())
-            }
-        };
-        self.follow_jobs().and(answer)
+        let _span = tracing::info_span!("history").entered();
+        let Self { world, history, recorder, assets, .. } = self;
+        history.after_tick(world.state.tick.0, tick_rate, || Snapshot::of(world))?;
+        recorder.iter_mut().try_for_each(|recorder| recorder.after_tick(tick_rate, assets, || world.hash()))
     }
 
     /// Adds the jobs and assets that the next tick is to see finished.
@@ -155,6 +176,7 @@ impl Runner {
     pub fn draw(&self, frame: &mut Frame, fraction: f32) {
         let _span = tracing::info_span!("draw").entered();
         let clock = &self.world.state.clocks[ClockId::MAIN];
+        let fraction = if self.has_jumped { 1.0 } else { fraction };
         frame.clear();
         frame.moment = Moment { tick: self.world.state.tick, fraction };
         frame.seconds = clock.seconds() - f64::from(clock.dt() * (1.0 - fraction));
@@ -166,22 +188,7 @@ impl Runner {
 
     /// Calls the game's `shutdown`. Do so once, after the last step.
     pub fn shutdown(&mut self) {
-        self.running(Origin::Game).0.call(|game, tick| game.shutdown(tick));
-    }
-
-    /// The whole state: the game's struct and the engine's share.
-    pub fn snapshot(&self) -> Result<Snapshot> {
-        Ok(Snapshot { engine: packed::encode(&self.world.state)?, game: self.world.game.encode()? })
-    }
-
-    /// Goes back to a snapshot, and starts the jobs again that were unfinished then.
-    pub fn restore(&mut self, snapshot: &Snapshot) -> Result {
-        self.world = self.decode(snapshot)?;
-        for (key, value) in self.world.state.settings.iter() {
-            self.settings.set(key, &value.to_string())?;
-        }
-        self.live_jobs.drop_strangers(&self.world.state.jobs);
-        self.follow_jobs()
+        self.running().0.call(|game, tick| game.shutdown(tick));
     }
 
     /// A hash of the state that is the same on every system.
@@ -233,6 +240,11 @@ impl Runner {
         &self.world.state.link
     }
 
+    /// The slots that the game has been told hold a save.
+    pub fn slots(&self) -> &[String] {
+        &self.world.state.slots
+    }
+
     /// The input that the last tick saw.
     pub fn input(&self) -> &Input {
         &self.world.state.input
@@ -248,39 +260,17 @@ impl Runner {
         &self.assets
     }
 
-    fn running(&mut self, origin: Origin) -> (Running<'_>, &LiveJobs) {
+    fn running(&mut self) -> (Running<'_>, &LiveJobs) {
         let Self { world, handlers, assets, effects, live_jobs, .. } = self;
-        (Running { world, handlers, assets, effects, origin }, live_jobs)
+        (Running { world, handlers, assets, effects, origin: Origin::Game, files: None }, live_jobs)
     }
 
     fn follow_jobs(&mut self) -> Result {
         self.live_jobs.follow(&self.world.state.jobs, &self.handlers, &self.assets)
     }
 
-    fn set(&mut self, key: &str, text: &str) -> Result {
-        self.settings.set(key, text)?;
-        let affecting_play = self.settings.affecting_play();
-        if self.world.state.settings != affecting_play {
-            self.world.state.settings = affecting_play;
-            self.running(Origin::Game).0.fire(&SettingChanged(key.to_lowercase()))?;
-        }
-        Ok(())
-    }
-
-    fn decode(&self, snapshot: &Snapshot) -> Result<World> {
-        let game = (self.blueprint.decode)(&snapshot.game, &self.assets)?;
-        Ok(World { game, state: packed::decode(&snapshot.engine)? })
-    }
-
-    fn check_copy(&self, mut copy: World, input: &TickInput) -> Result {
-        let (handlers, assets, effects) = (&self.handlers, &self.assets, &mut Effects::default());
-        Running { world: &mut copy, handlers, assets, effects, origin: Origin::Game }
-            .advance(input, &LiveJobs::default())?;
-        if copy.hash()? == self.hash()? {
-            return Ok(());
-        }
-        let way_out = "look for state that serde skips, an unordered map, or a use of the wall clock";
-        Err(format!("sync test failed at tick {}: a restored copy ended differently; {way_out}", self.tick())
-            .into())
+    fn note(&mut self, entry: &Entry) -> Result {
+        self.history.note(entry)?;
+        self.recorder.iter_mut().try_for_each(|recorder| recorder.note(entry))
     }
 }

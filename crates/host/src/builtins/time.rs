@@ -1,0 +1,100 @@
+//! The commands that hold, move and store time.
+
+use std::path::Path;
+
+use fusee_base::{Context, Result, files};
+use fusee_sim::SAVE_LIMIT;
+use serde::Deserialize;
+
+use super::{Builtins, Call, File};
+
+#[derive(Deserialize)]
+struct Ticks {
+    ticks: u64,
+}
+
+#[derive(Deserialize)]
+struct Timescale {
+    factor: f64,
+}
+
+#[derive(Deserialize)]
+struct State {
+    path: Option<String>,
+}
+
+pub fn declare(builtins: &mut Builtins) -> Result {
+    builtins.action("pause", "Stops the ticks. Lines still run.", |call, ()| set_paused(call, true))?;
+    builtins.action("resume", "Lets the ticks go on.", |call, ()| set_paused(call, false))?;
+    builtins.action(
+        "step ticks=1",
+        "Runs so many ticks at once, and pauses.",
+        |Call { session, script, .. }, Ticks { ticks }| {
+            (session.pace.paused, session.pace.steps, script.waiting) =
+                (true, session.pace.steps.max(ticks), ticks);
+            Ok(())
+        },
+    )?;
+    builtins.action(
+        "timescale",
+        "Runs ticks so many times as often; each stays the same.",
+        |call, Timescale { factor }| {
+            if !(0.001..=1000.0).contains(&factor) {
+                return Err(format!(
+                    "timescale: factor takes a number from 0.001 to 1000, not {factor}; `pause` stops time"
+                )
+                .into());
+            }
+            call.session.pace.timescale = factor;
+            Ok(())
+        },
+    )?;
+    builtins.action("rewind", "Goes back exactly so many ticks.", |call, Ticks { ticks }| {
+        call.session.rewind(ticks, call.script.origin)
+    })?;
+    builtins.action(
+        "seek",
+        "In a replay, goes to where so many ticks have been played.",
+        |Call { session, .. }, Ticks { ticks }| {
+            session
+                .replay
+                .as_mut()
+                .ok_or("seek: no recording is playing; try `rewind`")?
+                .seek(&mut session.runner, ticks)
+        },
+    )?;
+    builtins.action("save", "Writes the whole state to a file.", |call, File { file }| {
+        files::write_atomically(&file, &call.session.save()?)
+    })?;
+    builtins.action("load", "Goes on from a saved state.", |call, File { file }| {
+        call.session.load(&read_save(&file)?, call.script.origin).about(file.display())
+    })?;
+    builtins.query(
+        "diff",
+        "Names the first field in which the state differs from a save.",
+        |call, File { file }| {
+            let difference = call.session.runner.difference_from(&read_save(&file)?).about(file.display())?;
+            Ok(difference.map_or("no difference".into(), |(path, own, saved)| {
+                format!("`{path}` is {own}, but {saved} in the save")
+            }))
+        },
+    )?;
+    builtins.query(
+        "state",
+        "Prints the game's state, or the part at a dotted path, as JSON.",
+        |call, State { path }| {
+            Ok(serde_json::to_string(call.session.runner.state_tree()?.at(&path.unwrap_or_default())?)?)
+        },
+    )
+}
+
+fn set_paused(Call { session, .. }: Call, paused: bool) -> Result {
+    session.pace.paused = paused;
+    // Steps that others are waiting for still run during a pause, and need no counting after it.
+    session.pace.steps *= u64::from(paused);
+    Ok(())
+}
+
+fn read_save(file: &Path) -> Result<Vec<u8>> {
+    files::read_bytes(file, SAVE_LIMIT).about(file.display())
+}

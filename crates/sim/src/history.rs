@@ -1,0 +1,169 @@
+//! The recent past: snapshots, each followed by all that reached the game until the next.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use fusee_base::Result;
+
+use crate::{Snapshot, recording::Entry, throttle::Throttle};
+
+/// The share of the game's time that snapshots may take.
+const SHARE: f64 = 0.015;
+/// The journal is kept from the very start, for a crash's recording, until it is this long.
+const LONG_JOURNAL: usize = 4 << 20;
+
+/// How far back a game can go, and what that may cost.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rewinding {
+    /// The window, in seconds of ticks.
+    pub seconds: f32,
+    /// Bytes for snapshots, which are spread out to fit. Two are kept however large they are.
+    pub budget: usize,
+}
+
+impl Default for Rewinding {
+    fn default() -> Self {
+        Self { seconds: 60.0, budget: 32 << 20 }
+    }
+}
+
+#[derive(Clone)]
+pub struct Segment {
+    pub tick: u64,
+    pub snapshot: Arc<Snapshot>,
+    pub cause: Cause,
+    /// Encoded [`Entry`]s.
+    pub journal: Vec<u8>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cause {
+    /// The state that `new` made.
+    Start,
+    /// It follows from the segment before, so it only saves time.
+    Routine,
+    /// The state was replaced, so nothing earlier leads to it.
+    Jump,
+}
+
+#[derive(Clone)]
+pub struct History {
+    limits: Rewinding,
+    /// Never empty.
+    pub segments: VecDeque<Segment>,
+    /// The earliest tick that can be gone back to. It does not depend on when snapshots were taken.
+    pub floor: u64,
+    /// Where the latest entry starts in the last journal.
+    latest_entry: usize,
+    throttle: Throttle,
+}
+
+impl History {
+    pub fn new(limits: Rewinding, tick: u64, snapshot: Snapshot, cause: Cause) -> Self {
+        let mut history = Self {
+            limits,
+            segments: VecDeque::new(),
+            floor: tick,
+            latest_entry: 0,
+            throttle: Throttle::new(SHARE),
+        };
+        history.push(tick, snapshot, cause);
+        history
+    }
+
+    /// Forgets all before this state.
+    pub fn restart(&mut self, tick: u64, snapshot: Snapshot) {
+        *self = Self::new(self.limits, tick, snapshot, Cause::Jump);
+    }
+
+    pub fn note(&mut self, entry: &Entry) -> Result {
+        let journal = &mut self.last().journal;
+        let start = journal.len();
+        *journal = postcard::to_extend(entry, std::mem::take(journal))?;
+        self.latest_entry = start;
+        Ok(())
+    }
+
+    pub fn note_before_latest(&mut self, entry: &Entry) -> Result {
+        let (at, bytes) = (self.latest_entry, postcard::to_allocvec(entry)?);
+        self.latest_entry += bytes.len();
+        self.last().journal.splice(at..at, bytes);
+        Ok(())
+    }
+
+    /// Moves the window on, and takes a snapshot if one is due and can be afforded.
+    pub fn after_tick(
+        &mut self,
+        tick: u64,
+        tick_rate: u32,
+        snapshot: impl FnOnce() -> Result<Snapshot>,
+    ) -> Result {
+        let window = (f64::from(self.limits.seconds) * f64::from(tick_rate)).round() as u64;
+        self.floor = self.floor.max(tick.saturating_sub(window));
+        self.throttle.earn(tick_rate);
+        let (budget, last) = (self.limits.budget.max(1) as u64, self.last());
+        let spacing = window.saturating_mul(last.snapshot.bytes() as u64) / budget;
+        let is_due = window > 0 && tick - last.tick >= spacing.min(window).max(tick_rate.into());
+        if is_due || last.journal.len() > LONG_JOURNAL {
+            self.throttle
+                .run(snapshot)
+                .transpose()?
+                .into_iter()
+                .for_each(|snapshot| self.push(tick, snapshot, Cause::Routine));
+        }
+        Ok(())
+    }
+
+    pub fn push(&mut self, tick: u64, snapshot: Snapshot, cause: Cause) {
+        // Going back to where it already jumped, again and again, leaves one segment.
+        self.segments.pop_back_if(|last| last.tick == tick);
+        self.segments.push_back(Segment { tick, snapshot: Arc::new(snapshot), cause, journal: Vec::new() });
+        self.trim();
+    }
+
+    /// Drops the segments after `tick`, and gives the one that leads to it.
+    pub fn cut_back_to(&mut self, tick: u64) -> &mut Segment {
+        self.segments.truncate(self.segments.partition_point(|segment| segment.tick <= tick).max(1));
+        self.last()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.segments.iter().map(|segment| segment.snapshot.bytes() + segment.journal.len()).sum()
+    }
+
+    fn last(&mut self) -> &mut Segment {
+        self.segments.back_mut().expect("there is always a segment")
+    }
+
+    fn trim(&mut self) {
+        let is_past = |history: &Self, index| {
+            history.segments.get(index).is_some_and(|next: &Segment| next.tick <= history.floor)
+        };
+        while is_past(self, 2) {
+            if self.segments[1].cause == Cause::Routine && self.segments[0].journal.len() < LONG_JOURNAL {
+                self.merge_into_previous(1);
+            } else {
+                self.segments.pop_front();
+            }
+        }
+        while self.segments.len() > 2 && self.bytes() > self.limits.budget {
+            let journals: usize = self.segments.iter().map(|segment| segment.journal.len()).sum();
+            let spare =
+                (1..self.segments.len() - 1).filter(|&index| self.segments[index].cause == Cause::Routine);
+            match spare.min_by_key(|&index| self.segments[index + 1].tick - self.segments[index - 1].tick) {
+                Some(index) if !is_past(self, 1) && journals < self.limits.budget.max(LONG_JOURNAL) => {
+                    self.merge_into_previous(index)
+                }
+                // Only a flood of input, or of rewinds, makes this shorten the window.
+                _ => {
+                    self.segments.pop_front();
+                    self.floor = self.floor.max(self.segments[0].tick);
+                }
+            }
+        }
+    }
+
+    fn merge_into_previous(&mut self, index: usize) {
+        let removed = self.segments.remove(index);
+        self.segments[index - 1].journal.extend(removed.iter().flat_map(|segment| &segment.journal));
+    }
+}

@@ -1,0 +1,110 @@
+//! Recordings, in format version 1.
+//!
+//! After its opening, a recording is a row of frames, each written whole: a length (u32), a check byte
+//! of that length, so many bytes, and a checksum (u32) that goes on from the frame before. Together
+//! the frames' bytes are one deflate stream, flushed at each frame's end. It holds the [`Conditions`]
+//! as a tree's bytes, and then [`Block`]s, all in postcard's encoding.
+
+mod recorder;
+mod replay;
+
+use std::borrow::Cow;
+
+use fusee_assets::SourceId;
+use fusee_base::hash_bytes;
+use fusee_console::SettingValues;
+use fusee_input::{InputEvent, View};
+pub use recorder::Recorder;
+pub use replay::Replay;
+use serde::{Deserialize, Serialize};
+
+use crate::{Flags, JobId, Order, Profile, TickInput};
+
+/// What a recorded run started from.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Conditions {
+    /// The game's title.
+    pub game: String,
+    /// Tells one build of the game from another.
+    pub build: String,
+    /// Of the random numbers.
+    pub seed: u64,
+    /// The view's first size and density.
+    pub view: View,
+    /// The game's own flags.
+    pub flags: Flags,
+    /// The player's profile.
+    pub profile: Profile,
+    /// The settings that affect play.
+    pub settings: SettingValues,
+}
+
+/// One thing that reached the game.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Entry<'a> {
+    /// So many ticks that nothing reached.
+    Idle(u32),
+    Tick {
+        events: Cow<'a, [InputEvent]>,
+        finished_jobs: Cow<'a, [JobId]>,
+        ready_assets: Cow<'a, [SourceId]>,
+    },
+    Order(Cow<'a, Order>),
+}
+
+impl<'a> Entry<'a> {
+    /// A tick's input, less its orders.
+    pub fn tick(TickInput { events, finished_jobs, ready_assets, .. }: &'a TickInput) -> Self {
+        if events.is_empty() && finished_jobs.is_empty() && ready_assets.is_empty() {
+            return Self::Idle(1);
+        }
+        Self::Tick {
+            events: events.into(),
+            finished_jobs: finished_jobs.into(),
+            ready_assets: ready_assets.into(),
+        }
+    }
+
+    /// The order, or else the input and how many ticks get it.
+    pub fn split(self) -> Result<(TickInput, u32), Order> {
+        match self {
+            Self::Idle(ticks) => Ok((TickInput::default(), ticks)),
+            Self::Tick { events, finished_jobs, ready_assets } => {
+                let (events, finished_jobs, ready_assets) =
+                    (events.into(), finished_jobs.into(), ready_assets.into());
+                Ok((TickInput { orders: Vec::new(), events, finished_jobs, ready_assets }, 1))
+            }
+            Self::Order(order) => Err(order.into_owned()),
+        }
+    }
+}
+
+/// How a recording ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    /// It just stops: the process was killed, or the file is truncated.
+    #[default]
+    Missing,
+    /// The run ended, with a state of this hash.
+    Complete(u64),
+    /// The run panicked, in the last tick or order or in drawing after it.
+    Crash,
+}
+
+/// About a second of a run.
+#[derive(Default, Serialize, Deserialize)]
+struct Block {
+    /// Encoded [`Entry`]s.
+    journal: Vec<u8>,
+    /// The lowest byte of the state's hash after each of its first ticks.
+    checks: Vec<u8>,
+    /// The hash after its last tick.
+    hash: Option<u64>,
+    /// The names and content hashes of asset files that ticks have read.
+    assets: Vec<(String, u64)>,
+    ending: Ending,
+}
+
+fn check_of_length(length: [u8; 4]) -> u8 {
+    hash_bytes(0, &length) as u8
+}

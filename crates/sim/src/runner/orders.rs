@@ -1,0 +1,90 @@
+//! What changes a game between ticks.
+
+use std::{any::Any, borrow::Cow};
+
+use fusee_base::Result;
+
+use super::Runner;
+use crate::{Connected, Disconnected, Order, SettingChanged, recording::Entry, world::Running};
+
+impl Runner {
+    /// Carries out an order now, between ticks, and gives its answer.
+    pub fn obey(&mut self, order: &Order) -> Result<String> {
+        self.files.may_use_disk = true;
+        let answer = self.journal_and_carry_out(order);
+        self.follow_jobs().and(answer)
+    }
+
+    /// For an order from a journal, whose answer was given when it first ran.
+    pub(crate) fn obey_again(&mut self, order: &Order) {
+        self.files.may_use_disk = false;
+        _ = self.journal_and_carry_out(order);
+    }
+
+    fn journal_and_carry_out(&mut self, order: &Order) -> Result<String> {
+        match order {
+            Order::Rewind(ticks) => return self.rewind(*ticks).map(|()| String::new()),
+            Order::Load(save) => return self.load(save).map(|_| String::new()),
+            Order::Set(key, _) if !self.settings.find(key)?.0.affects_play => return self.carry_out(order),
+            _ => {}
+        }
+        // First, so that an order which panics is in the crash's recording.
+        self.note(&Entry::Order(Cow::Borrowed(order)))?;
+        let answer = self.carry_out(order);
+        if let Order::Command(..) = order {
+            self.journal_files()?;
+        }
+        self.rewind_as_asked(self.tick()).and(answer)
+    }
+
+    /// The files that a command read from disk go before it, where running it again needs them.
+    pub(super) fn journal_files(&mut self) -> Result {
+        for (name, contents) in self.files.read.drain(..).filter(|_| self.files.may_use_disk) {
+            let entry = Entry::Order(Cow::Owned(Order::File(name, contents)));
+            self.history.note_before_latest(&entry)?;
+            self.recorder.iter_mut().try_for_each(|recorder| recorder.note_before_latest(&entry))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn carry_out(&mut self, order: &Order) -> Result<String> {
+        let state = &mut self.world.state;
+        match *order {
+            Order::Command(origin, ref line) => {
+                let Self { world, handlers, assets, effects, files, .. } = self;
+                return Running { world, handlers, assets, effects, origin, files: Some(files) }
+                    .command(line);
+            }
+            Order::Set(ref key, ref text) => self.set(key, text)?,
+            Order::Link(mode, link_state) => (state.link.mode, state.link.state) = (mode, link_state),
+            Order::Connect(peer) => {
+                state.link.peers.insert(peer);
+                self.fire(&Connected(peer))?;
+            }
+            Order::Disconnect(peer, reason) => {
+                state.link.peers.remove(&peer);
+                self.fire(&Disconnected(peer, reason))?;
+            }
+            Order::File(ref name, ref contents) => self.files.read.push((name.clone(), contents.clone())),
+            Order::Slots(ref names) => state.slots.clone_from(names),
+            Order::SlotDone(ref done) => self.fire(done)?,
+            // These change the history itself, and so are never in it.
+            Order::Rewind(_) | Order::Load(_) => {}
+        }
+        Ok(String::new())
+    }
+
+    fn fire(&mut self, event: &dyn Any) -> Result {
+        self.running().0.fire(event).map(drop)
+    }
+
+    fn set(&mut self, key: &str, text: &str) -> Result {
+        self.settings.set(key, text)?;
+        let affecting_play = self.settings.affecting_play();
+        if self.world.state.settings == affecting_play {
+            return Ok(());
+        }
+        self.world.state.settings = affecting_play;
+        self.fire(&SettingChanged(key.to_lowercase()))
+    }
+}

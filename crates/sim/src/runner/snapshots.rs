@@ -1,0 +1,191 @@
+//! Snapshots in memory, and going back in time with them.
+
+use std::{any::Any, borrow::Cow};
+
+use fusee_base::Result;
+
+use super::Runner;
+use crate::{
+    Effects, Order, Origin, TickInput,
+    history::{Cause, History},
+    live_jobs::LiveJobs,
+    packed,
+    recording::Entry,
+    world::{Running, World},
+};
+
+/// A whole state, in memory. It is for this build of the game alone; a save outlives it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Snapshot {
+    engine: Vec<u8>,
+    game: Vec<u8>,
+}
+
+impl Snapshot {
+    pub(crate) fn of(world: &World) -> Result<Self> {
+        let mut game = world.game.encode()?;
+        game.shrink_to_fit();
+        Ok(Self { engine: packed::encode(&world.state)?, game })
+    }
+
+    /// How much memory it takes.
+    pub fn bytes(&self) -> usize {
+        self.engine.len() + self.game.len()
+    }
+}
+
+/// A state together with its past.
+pub struct Checkpoint(Snapshot, History);
+
+impl Checkpoint {
+    pub fn bytes(&self) -> usize {
+        self.0.bytes() + self.1.bytes()
+    }
+}
+
+impl Runner {
+    /// The whole state: the game's struct and the engine's share.
+    pub fn snapshot(&self) -> Result<Snapshot> {
+        Snapshot::of(&self.world)
+    }
+
+    /// Goes on from a snapshot, as from a save. The jobs that were unfinished then start again.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result {
+        let world = self.decode(snapshot)?;
+        if self.recorder.is_some() {
+            self.record_order(&Order::Load(self.save_of(&world, &[])?))?;
+        }
+        self.jump_to(world)
+    }
+
+    /// How many ticks [`rewind`](Self::rewind) can go back now.
+    pub fn rewindable_ticks(&self) -> u64 {
+        self.tick().saturating_sub(self.history.floor)
+    }
+
+    /// How much memory the snapshots and the journal take that allow it.
+    pub fn history_bytes(&self) -> usize {
+        self.history.bytes()
+    }
+
+    /// Goes back exactly so many ticks, to the state that the tick then left.
+    pub fn rewind(&mut self, ticks: u64) -> Result {
+        let most = self.rewindable_ticks();
+        if ticks > most {
+            let reason = "the rest is outside the game's window, or before its start or a `load`";
+            return Err(format!("cannot rewind {ticks} ticks, only {most}: {reason}").into());
+        }
+        if ticks > 0 {
+            self.go_back_to(self.tick() - ticks)?;
+            self.record_order(&Order::Rewind(ticks))?;
+        }
+        self.follow_jobs()
+    }
+
+    /// Sees to a `tick.rewind`, counted from the tick `before`. A replay's game asks again, so nothing is recorded.
+    pub(super) fn rewind_as_asked(&mut self, before: u64) -> Result {
+        let ticks = std::mem::take(&mut self.effects.rewind);
+        if ticks == 0 || !self.world.state.link.peers.is_empty() {
+            return Ok(());
+        }
+        let abandoned = self.go_back_to(before.saturating_sub(ticks).max(self.history.floor))?;
+        let World { game, state } = &mut self.world;
+        (state.input, state.link, state.slots) =
+            (abandoned.state.input, abandoned.state.link, abandoned.state.slots);
+        game.rewound(abandoned.game.as_ref() as &dyn Any);
+        self.history.push(self.tick(), self.snapshot()?, Cause::Jump);
+        Ok(())
+    }
+
+    pub(crate) fn checkpoint(&self) -> Result<Checkpoint> {
+        Ok(Checkpoint(self.snapshot()?, self.history.clone()))
+    }
+
+    pub(crate) fn return_to(&mut self, Checkpoint(snapshot, history): &Checkpoint) -> Result {
+        self.replace_world(self.decode(snapshot)?);
+        self.history = history.clone();
+        self.follow_jobs()
+    }
+
+    /// Goes on from a state that nothing in the history leads to.
+    pub(super) fn jump_to(&mut self, world: World) -> Result {
+        self.replace_world(world);
+        self.history.restart(self.tick(), self.snapshot()?);
+        self.follow_jobs()
+    }
+
+    pub(super) fn decode(&self, snapshot: &Snapshot) -> Result<World> {
+        let game = (self.blueprint.decode)(&snapshot.game, &self.assets)?;
+        Ok(World { game, state: packed::decode(&snapshot.engine)? })
+    }
+
+    /// Runs the tick that just ran on a copy from before it, and compares the two.
+    pub(super) fn check_copy(&self, mut copy: World, input: &TickInput) -> Result {
+        let (handlers, assets, effects) = (&self.handlers, &self.assets, &mut Effects::default());
+        let mut running =
+            Running { world: &mut copy, handlers, assets, effects, origin: Origin::Game, files: None };
+        running.advance(input, &LiveJobs::default())?;
+        if copy.hash()? == self.hash()? {
+            return Ok(());
+        }
+        let (path, own, restored) = self.world.first_difference(&copy)?.unwrap_or_default();
+        Err(format!(
+            "sync test failed at tick {}: `{path}` is {own}, but {restored} in a restored copy; \
+             look for state that serde skips, an unordered map, or a use of the wall clock",
+            self.tick()
+        )
+        .into())
+    }
+
+    /// Gives the world that was there.
+    fn replace_world(&mut self, mut world: World) -> World {
+        // A save may be older than some of the game's actions and settings.
+        world.state.input.declare(&self.bindings);
+        world.state.settings.iter().for_each(|(key, value)| _ = self.settings.set(key, &value.to_string()));
+        world.state.settings = self.settings.affecting_play();
+        self.live_jobs.drop_strangers(&world.state.jobs);
+        self.has_jumped = true;
+        std::mem::replace(&mut self.world, world)
+    }
+
+    /// Restores the nearest snapshot and runs the journal on from there. Gives the world that was left.
+    fn go_back_to(&mut self, tick: u64) -> Result<World> {
+        let _span = tracing::info_span!("rewind").entered();
+        let nearest = self
+            .history
+            .segments
+            .iter()
+            .rfind(|segment| segment.tick <= tick)
+            .ok_or("no snapshot is that old")?;
+        let abandoned = self.replace_world(self.decode(&nearest.snapshot)?);
+        let mut journal = std::mem::take(&mut self.history.cut_back_to(tick).journal);
+        let effects = std::mem::take(&mut self.effects);
+        let unused = self.run_again(&journal, tick);
+        self.effects = effects;
+        journal.truncate(journal.len() - *unused.as_ref().unwrap_or(&0));
+        self.history.cut_back_to(tick).journal = journal;
+        self.live_jobs.drop_strangers(&self.world.state.jobs);
+        unused.map(|_| abandoned)
+    }
+
+    /// Gives the number of bytes of the journal that lie after `tick`.
+    fn run_again(&mut self, mut journal: &[u8], tick: u64) -> Result<usize> {
+        self.files.may_use_disk = false;
+        while self.tick() < tick {
+            let entry: Entry;
+            (entry, journal) = postcard::take_from_bytes(journal)?;
+            match entry.split() {
+                Ok((input, _)) => self.running().0.advance(&input, &LiveJobs::default())?,
+                Err(order) => {
+                    _ = self.carry_out(&order);
+                    self.files.read.retain(|_| matches!(order, Order::File(..)));
+                }
+            }
+        }
+        Ok(journal.len())
+    }
+
+    pub(super) fn record_order(&mut self, order: &Order) -> Result {
+        self.recorder.iter_mut().try_for_each(|recorder| recorder.note(&Entry::Order(Cow::Borrowed(order))))
+    }
+}
