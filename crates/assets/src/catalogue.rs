@@ -62,8 +62,8 @@ impl Assets {
         self.register_data::<Material>();
         self.register_data::<Scenery>();
         let Tree::List(entries) = catalogue else { return Err(DAMAGED.into()) };
-        // What an asset holds comes after it, and must be there before it is built.
-        for entry in entries.iter().rev() {
+        let mut adopted = Vec::new();
+        for entry in entries {
             let Tree::List(entry) = entry else { return Err(DAMAGED.into()) };
             let [id, Tree::Text(kind), description] = &entry[..] else { return Err(DAMAGED.into()) };
             let id = id.to()?;
@@ -75,8 +75,11 @@ impl Assets {
                 };
                 let make = lock(&self.0.makers).get(kind).copied().ok_or_else(unknown)?;
                 make(self, id, description).about(kind)?;
+                adopted.push(id);
             }
         }
+        // Only now may building start, since a recipe may read any of the others.
+        adopted.into_iter().for_each(|id| _ = self.is_ready(id));
         Ok(())
     }
 

@@ -90,12 +90,12 @@ impl Assets {
     /// Starts loading a file. The handle can be used at once.
     pub fn load<T: FromFile>(&self, path: impl AsRef<Path>) -> Handle<T> {
         let path: PathBuf = path.as_ref().components().filter(|part| *part != Component::CurDir).collect();
-        self.load_as(self.id_of::<T>(FILE, &parts_of(&path)), path)
+        self.queued(self.load_as(self.id_of::<T>(FILE, &parts_of(&path)), path))
     }
 
     /// Starts building an asset from a recipe. Equal recipes give the same handle.
     pub fn generate<R: Recipe>(&self, recipe: R) -> Handle<R::Asset> {
-        self.generate_as(self.id_of::<R>(RECIPE, &recipe), recipe)
+        self.queued(self.generate_as(self.id_of::<R>(RECIPE, &recipe), recipe))
     }
 
     /// Adds data that is at hand. Equal data gives the same handle.
@@ -276,8 +276,12 @@ impl Assets {
         lock(&self.0.sources)
             .entry(id)
             .or_insert_with(|| Source::new(name, origin, path, Some(Box::new(build)), None));
-        self.is_ready(id);
         Handle::new(id, 0)
+    }
+
+    fn queued<T>(&self, handle: Handle<T>) -> Handle<T> {
+        self.is_ready(handle.id().source);
+        handle
     }
 
     fn use_source(&self, id: SourceId) -> Option<Arc<Source>> {

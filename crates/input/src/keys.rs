@@ -46,6 +46,7 @@ keys! {
 }
 
 /// A button of the mouse.
+// Recordings store the position in this list, so new kinds go at its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum MouseButton {
@@ -62,6 +63,7 @@ pub enum MouseButton {
 }
 
 /// Anything that can be held down. Keys and mouse buttons convert into it.
+// Recordings store the position in this list, so new kinds go at its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Control {
     /// On the keyboard.

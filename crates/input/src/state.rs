@@ -215,9 +215,14 @@ impl Input {
         actions.chain(controls.map(|&(control, _)| InputEvent::Released(control)))
     }
 
-    /// The part that belongs in a state's hash. The window's size and the like do not.
-    pub fn hashed(&self) -> impl Serialize {
-        &self.players
+    /// The part that belongs in a state's hash: each action that is held or changing, with its player and name.
+    pub fn active_actions(&self) -> impl Iterator<Item = impl Serialize> {
+        let all = self
+            .players
+            .iter()
+            .enumerate()
+            .flat_map(|(player, actions)| actions.0.iter().map(move |action| (player, action)));
+        all.filter(|(_, (_, action))| !action.switch.is_at_rest())
     }
 
     fn receive(&mut self, event: &InputEvent) {

@@ -11,6 +11,9 @@ const SHARE: f64 = 0.015;
 /// The journal is kept from the very start, for a crash's recording, until it is this long.
 const LONG_JOURNAL: usize = 4 << 20;
 
+/// A game's own rewinds each need a snapshot. So many are kept even over the budget.
+const FEW_JUMPS: usize = 2;
+
 /// How far back a game can go, and what that may cost.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rewinding {
@@ -50,8 +53,11 @@ pub struct History {
     limits: Rewinding,
     /// Never empty.
     pub segments: VecDeque<Segment>,
-    /// The earliest tick that can be gone back to. It does not depend on when snapshots were taken.
+    /// The earliest tick that can be gone back to.
     pub floor: u64,
+    /// Whether it may give up a part of the window to stay within its budget, and whether it just did.
+    pub may_shorten: bool,
+    pub was_shortened: bool,
     /// Where the latest entry starts in the last journal.
     latest_entry: usize,
     throttle: Throttle,
@@ -63,6 +69,8 @@ impl History {
             limits,
             segments: VecDeque::new(),
             floor: tick,
+            may_shorten: true,
+            was_shortened: false,
             latest_entry: 0,
             throttle: Throttle::new(SHARE),
         };
@@ -72,7 +80,7 @@ impl History {
 
     /// Forgets all before this state.
     pub fn restart(&mut self, tick: u64, snapshot: Snapshot) {
-        *self = Self::new(self.limits, tick, snapshot, Cause::Jump);
+        *self = Self { may_shorten: self.may_shorten, ..Self::new(self.limits, tick, snapshot, Cause::Jump) };
     }
 
     pub fn note(&mut self, entry: &Entry) -> Result {
@@ -113,6 +121,15 @@ impl History {
         Ok(())
     }
 
+    /// Orders also arrive while no tick runs, and their journal must not grow without end.
+    pub fn after_order(&mut self, tick: u64, snapshot: impl FnOnce() -> Result<Snapshot>) -> Result {
+        if self.last().journal.len() > 2 * LONG_JOURNAL {
+            let replaces_the_last = self.last().tick == tick;
+            self.push(tick, snapshot()?, if replaces_the_last { Cause::Jump } else { Cause::Routine });
+        }
+        Ok(())
+    }
+
     pub fn push(&mut self, tick: u64, snapshot: Snapshot, cause: Cause) {
         // Going back to where it already jumped, again and again, leaves one segment.
         self.segments.pop_back_if(|last| last.tick == tick);
@@ -120,10 +137,10 @@ impl History {
         self.trim();
     }
 
-    /// Drops the segments after `tick`, and gives the one that leads to it.
-    pub fn cut_back_to(&mut self, tick: u64) -> &mut Segment {
+    /// Drops the segments after `tick`, and all but so many bytes of the journal that leads to it.
+    pub fn cut_back_to(&mut self, tick: u64, journal_bytes: usize) {
         self.segments.truncate(self.segments.partition_point(|segment| segment.tick <= tick).max(1));
-        self.last()
+        self.last().journal.truncate(journal_bytes);
     }
 
     pub fn bytes(&self) -> usize {
@@ -147,17 +164,20 @@ impl History {
         }
         while self.segments.len() > 2 && self.bytes() > self.limits.budget {
             let journals: usize = self.segments.iter().map(|segment| segment.journal.len()).sum();
+            let is_flooded = journals > self.limits.budget.max(LONG_JOURNAL);
             let spare =
                 (1..self.segments.len() - 1).filter(|&index| self.segments[index].cause == Cause::Routine);
-            match spare.min_by_key(|&index| self.segments[index + 1].tick - self.segments[index - 1].tick) {
-                Some(index) if !is_past(self, 1) && journals < self.limits.budget.max(LONG_JOURNAL) => {
-                    self.merge_into_previous(index)
-                }
-                // Only a flood of input, or of rewinds, makes this shorten the window.
-                _ => {
-                    self.segments.pop_front();
-                    self.floor = self.floor.max(self.segments[0].tick);
-                }
+            let spare =
+                spare.min_by_key(|&index| self.segments[index + 1].tick - self.segments[index - 1].tick);
+            if is_past(self, 1) {
+                self.segments.pop_front();
+            } else if let Some(index) = spare.filter(|_| !is_flooded) {
+                self.merge_into_previous(index);
+            } else if self.may_shorten && (is_flooded || self.segments.len() > FEW_JUMPS + 2) {
+                self.segments.pop_front();
+                (self.floor, self.was_shortened) = (self.segments[0].tick, true);
+            } else {
+                break;
             }
         }
     }

@@ -62,13 +62,14 @@ impl Format {
         }
     }
 
+    /// Stops one byte past the limit.
     pub fn inflate(&self, deflated: &[u8]) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         DeflateDecoder::new(deflated)
             .take(SAVE_LIMIT + 1)
             .read_to_end(&mut bytes)
             .map_err(|_| self.altered())?;
-        self.check_size(bytes.len()).map(|()| bytes)
+        Ok(bytes)
     }
 
     fn check_size(&self, bytes: usize) -> Result {
@@ -106,5 +107,6 @@ pub fn read_save(bytes: &[u8]) -> Result<Tree> {
     if length_hash != hash_of_length(length) || u64::from_le_bytes(hash) != hash_bytes(0, body) {
         return Err(SAVE.altered().into());
     }
-    Tree::from_bytes(&SAVE.inflate(body)?)
+    let bytes = SAVE.inflate(body)?;
+    SAVE.check_size(bytes.len()).and_then(|()| Tree::from_bytes(&bytes))
 }

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 /// What can be done with a slot.
+// Recordings store the position in this list, so new kinds go at its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SlotAction {
     /// Write the whole state to it.

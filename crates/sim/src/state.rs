@@ -46,34 +46,18 @@ pub(crate) struct EngineState {
 }
 
 impl EngineState {
+    /// Leaves out what only mirrors the outside, so that another window, a further action or setting,
+    /// or another way to make an asset does not count as a change of the game's rules.
     pub fn hash(&self, hasher: &mut StableHasher) -> Result {
-        let Self {
-            tick,
-            random,
-            input,
-            clocks,
-            timers,
-            events,
-            jobs,
-            assets,
-            work_done,
-            settings,
-            window,
-            link: _,
-            slots: _,
-        } = self;
         hasher.add(&(
-            tick,
-            random,
-            input.hashed(),
-            clocks,
-            timers,
-            events,
-            jobs,
-            assets,
-            work_done,
-            settings,
-            window,
-        ))
+            self.tick,
+            &self.random,
+            &self.clocks,
+            &self.timers,
+            &self.events,
+            &self.jobs,
+            &self.window,
+        ))?;
+        self.input.active_actions().try_for_each(|action| hasher.add(&action))
     }
 }

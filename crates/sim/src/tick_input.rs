@@ -30,6 +30,8 @@ pub enum Order {
     Slots(Vec<String>),
     /// Tells it how something that it asked of a slot went.
     SlotDone(SlotDone),
+    /// From now on, nothing goes back further than this tick.
+    Forget(u64),
 }
 
 /// All that reaches a game from outside for one tick.

@@ -6,7 +6,7 @@ use crate::orchard::orchard;
 
 const BEFORE_SAVE: &str = "axis walk 0.6 -0.3; key space; wait 70; set growth 4; key space; wait 20; name \"Zoë; \\\"x\\\"\"; sign; key space";
 const AFTER_SAVE: &str = "wait 200; rewind 50; key w; wait 60; hash";
-const PINNED: &str = "tick=300 hash=abab0ea004b4d970";
+const PINNED: &str = "tick=300 hash=d729f61abb584e71";
 
 #[test]
 fn the_hash_is_pinned() -> Result {

@@ -9,7 +9,9 @@ fn any_rewind_lands_on_the_state_of_that_tick_whatever_the_budget() -> Result {
         let (mut random, mut hashes) = (Random::new(5), vec![game.runner().hash()?]);
         for _ in 0..4000 {
             let line = random_line(&mut random);
-            game.run(&format!("{}; wait 1", if line.starts_with("wait") { "" } else { &line }))?;
+            game.run(if line.starts_with("wait") { "" } else { &line })?;
+            *hashes.last_mut().ok_or("no hash")? = game.runner().hash()?;
+            game.tick()?;
             hashes.push(game.runner().hash()?);
             if random.chance(0.004) {
                 let ticks = random.range(0..=game.runner().rewindable_ticks().min(200));
@@ -127,5 +129,54 @@ fn a_game_can_rewind_itself_and_that_replays() -> Result {
     assert_eq!((&game.state().rolls[..], game.state().fuel_used), (&rolls[..96], 110));
     drop(game);
     assert_eq!(start("--replay")?.run("wait 331; hash")?, hash);
+    Ok(())
+}
+
+#[test]
+fn waiting_and_rewinding_cancel_out() -> Result {
+    let mut game = orchard(&[])?;
+    let before = game.run("wait 60; name a; set growth 9; press plant; hash")?;
+    let after = game.run("wait 100; hash")?;
+    assert_eq!(game.run("rewind 100; hash; wait 100; hash")?, format!("{before}\n{after}"));
+    Ok(())
+}
+
+#[test]
+fn a_flood_of_lines_keeps_the_history_bounded_even_with_no_tick() -> Result {
+    let mut game = Harness::<Orchard>::new(Config::new("").rewinding(60.0, 8))?;
+    let refused = format!("name a {}", "x".repeat(1 << 20));
+    for round in 0..60 {
+        assert!(game.run(&refused).is_err() && game.runner().history_bytes() < 20 << 20);
+        game.run(if round > 30 { "wait 1" } else { "" })?;
+    }
+    Ok(())
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stutter(Vec<f32>);
+
+impl Application for Stutter {
+    fn new(setup: &mut Setup<Self>) -> Result<Self> {
+        setup.command("back", "", |_, tick, ()| tick.rewind(2));
+        setup.command("far", "", |_, tick, ()| tick.rewind(1000));
+        Ok(Self(vec![0.0; 100_000]))
+    }
+}
+
+#[test]
+fn a_window_that_the_budget_shortened_is_the_same_in_a_replay_with_any_budget() -> Result {
+    let scratch = Scratch::new();
+    let start = |flag: &str, budget| {
+        Harness::<Stutter>::new(
+            Config::new("").rewinding(60.0, budget).arguments([flag, &scratch.path("run")]),
+        )
+    };
+    let mut game = start("--record", 1)?;
+    let hash = game.run(&format!("{} far; wait 1; hash", "wait 5; back;".repeat(10)))?;
+    assert!(game.runner().tick() > 10);
+    drop(game);
+    for budget in [0, 64] {
+        assert_eq!(start("--replay", budget)?.run("wait 51; hash")?, hash);
+    }
     Ok(())
 }

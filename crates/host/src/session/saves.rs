@@ -70,6 +70,11 @@ fn file_name(slot: &str) -> Result<String> {
     Ok(format!("{PREFIX}{}{SUFFIX}", slot.to_lowercase()))
 }
 
+/// A script goes on with the input of the state that it returns to. A person would find keys stuck.
+fn is_by_a_person(origin: Origin) -> bool {
+    matches!(origin, Origin::Console | Origin::Key | Origin::Game)
+}
+
 impl Session {
     pub(crate) fn save(&self) -> Result<Vec<u8>> {
         self.runner.save(&self.pending.events)
@@ -84,7 +89,10 @@ impl Session {
 
     pub(crate) fn rewind(&mut self, ticks: u64, origin: Origin) -> Result {
         self.refuse_jump()?;
-        self.runner.rewind(ticks)?;
+        let undone = self.runner.rewind(ticks)?;
+        if !is_by_a_person(origin) {
+            self.pending.events.splice(..0, undone);
+        }
         self.after_jump(origin);
         Ok(())
     }
@@ -128,8 +136,7 @@ impl Session {
         if input.view() != self.view {
             events.push(InputEvent::Resized(self.view));
         }
-        // A script goes on exactly as the saved game did. A person would find keys stuck.
-        if matches!(origin, Origin::Console | Origin::Key | Origin::Game) {
+        if is_by_a_person(origin) {
             events.extend(input.releases());
             events.extend((!input.has_focus()).then_some(InputEvent::Focus(true)));
         }

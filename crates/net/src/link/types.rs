@@ -23,6 +23,7 @@ impl fmt::Display for PeerId {
 }
 
 /// Which end of a link a game is.
+// Recordings store the position in this list, so new kinds go at its end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
@@ -36,6 +37,7 @@ pub enum Mode {
 }
 
 /// How a link stands.
+// Recordings store the position in this list, so new kinds go at its end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum LinkState {
@@ -53,6 +55,7 @@ pub enum LinkState {
 }
 
 /// Why a peer is gone.
+// Recordings store the position in this list, so new kinds go at its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DisconnectReason {
     /// The other side ended the connection.

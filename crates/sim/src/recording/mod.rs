@@ -40,6 +40,7 @@ pub struct Conditions {
 }
 
 /// One thing that reached the game.
+// Recordings store the position in this list, so new kinds go at its end.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Entry<'a> {
     /// So many ticks that nothing reached.
@@ -80,6 +81,7 @@ impl<'a> Entry<'a> {
 }
 
 /// How a recording ends.
+// Recordings store the position in this list, so new kinds go at its end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     /// It just stops: the process was killed, or the file is truncated.

@@ -6,7 +6,7 @@ use super::{Block, Conditions, Ending, Entry, check_of_length};
 use crate::{
     Effects, Order, Runner, TickInput,
     runner::Checkpoint,
-    save_file::{RECORDING, take},
+    save_file::{RECORDING, SAVE_LIMIT, take},
 };
 
 /// Ticks between the checkpoints that make seeking backwards quick, and the bytes that those may take.
@@ -46,13 +46,18 @@ impl Replay {
     /// Reads and checks a whole recording of the game with this title.
     pub fn open(bytes: &[u8], game: &str) -> Result<Self> {
         let stream = RECORDING.inflate(&whole_frames(RECORDING.check_opening(bytes)?)?)?;
+        // What lies beyond the limit is treated as missing, so that the start can still be played.
+        let is_over_the_limit = stream.len() as u64 > SAVE_LIMIT;
         let (conditions, mut rest) = postcard::take_from_bytes(&stream).map_err(|_| RECORDING.truncated())?;
         let mut replay = Self { conditions: Tree::from_bytes(conditions)?.to()?, ..Self::default() };
         RECORDING.check_game(&replay.conditions.game, game)?;
         while !rest.is_empty() {
             let read =
                 postcard::take_from_bytes(rest).and_then(|(block, after)| replay.add(block).map(|()| after));
-            rest = read.map_err(|_| RECORDING.altered())?;
+            rest = match read {
+                Err(_) if is_over_the_limit => break,
+                read => read.map_err(|_| RECORDING.altered())?,
+            };
         }
         Ok(replay)
     }
@@ -69,6 +74,7 @@ impl Replay {
 
     /// Plays one tick, and checks the state against the recording's. The game's effects are dropped.
     pub fn step(&mut self, runner: &mut Runner) -> Result {
+        runner.follow_a_recording();
         if self.place < self.length {
             self.keep_checkpoint(runner)?;
             runner.step(self.inputs.get(&self.place).unwrap_or(&TickInput::default()))?;

@@ -159,7 +159,10 @@ impl Runner {
         let _span = tracing::info_span!("history").entered();
         let Self { world, history, recorder, assets, .. } = self;
         history.after_tick(world.state.tick.0, tick_rate, || Snapshot::of(world))?;
-        recorder.iter_mut().try_for_each(|recorder| recorder.after_tick(tick_rate, assets, || world.hash()))
+        recorder
+            .iter_mut()
+            .try_for_each(|recorder| recorder.after_tick(tick_rate, assets, || world.hash()))?;
+        self.record_shortened_window()
     }
 
     /// Adds the jobs and assets that the next tick is to see finished.

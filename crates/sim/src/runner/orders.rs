@@ -4,7 +4,7 @@ use std::{any::Any, borrow::Cow};
 
 use fusee_base::Result;
 
-use super::Runner;
+use super::{Runner, Snapshot};
 use crate::{Connected, Disconnected, Order, SettingChanged, recording::Entry, world::Running};
 
 impl Runner {
@@ -23,7 +23,11 @@ impl Runner {
 
     fn journal_and_carry_out(&mut self, order: &Order) -> Result<String> {
         match order {
-            Order::Rewind(ticks) => return self.rewind(*ticks).map(|()| String::new()),
+            Order::Rewind(ticks) => return self.rewind(*ticks).map(|_| String::new()),
+            Order::Forget(tick) => {
+                self.history.floor = self.history.floor.max(*tick).min(self.tick());
+                return Ok(String::new());
+            }
             Order::Load(save) => return self.load(save).map(|_| String::new()),
             Order::Set(key, _) if !self.settings.find(key)?.0.affects_play => return self.carry_out(order),
             _ => {}
@@ -34,7 +38,11 @@ impl Runner {
         if let Order::Command(..) = order {
             self.journal_files()?;
         }
-        self.rewind_as_asked(self.tick()).and(answer)
+        self.rewind_as_asked(self.tick())?;
+        if self.files.read.is_empty() {
+            self.history.after_order(self.world.state.tick.0, || Snapshot::of(&self.world))?;
+        }
+        self.record_shortened_window().and(answer)
     }
 
     /// The files that a command read from disk go before it, where running it again needs them.
@@ -69,7 +77,7 @@ impl Runner {
             Order::Slots(ref names) => state.slots.clone_from(names),
             Order::SlotDone(ref done) => self.fire(done)?,
             // These change the history itself, and so are never in it.
-            Order::Rewind(_) | Order::Load(_) => {}
+            Order::Rewind(_) | Order::Load(_) | Order::Forget(_) => {}
         }
         Ok(String::new())
     }

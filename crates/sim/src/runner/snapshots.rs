@@ -3,6 +3,8 @@
 use std::{any::Any, borrow::Cow};
 
 use fusee_base::Result;
+use fusee_input::InputEvent;
+use fusee_net::DisconnectReason;
 
 use super::Runner;
 use crate::{
@@ -32,6 +34,15 @@ impl Snapshot {
     pub fn bytes(&self) -> usize {
         self.engine.len() + self.game.len()
     }
+}
+
+/// What going back leaves.
+struct Return {
+    abandoned: World,
+    /// What the first tick that was undone got.
+    events: Vec<InputEvent>,
+    /// How much of the nearest segment's journal still holds.
+    journal_bytes: usize,
 }
 
 /// A state together with its past.
@@ -68,18 +79,19 @@ impl Runner {
         self.history.bytes()
     }
 
-    /// Goes back exactly so many ticks, to the state that the tick then left.
-    pub fn rewind(&mut self, ticks: u64) -> Result {
+    /// Undoes exactly so many ticks, and gives the input events that the first of them got.
+    ///
+    /// The orders that came before that tick stay done, so that waiting and rewinding cancel out.
+    pub fn rewind(&mut self, ticks: u64) -> Result<Vec<InputEvent>> {
         let most = self.rewindable_ticks();
         if ticks > most {
             let reason = "the rest is outside the game's window, or before its start or a `load`";
             return Err(format!("cannot rewind {ticks} ticks, only {most}: {reason}").into());
         }
-        if ticks > 0 {
-            self.go_back_to(self.tick() - ticks)?;
-            self.record_order(&Order::Rewind(ticks))?;
-        }
-        self.follow_jobs()
+        self.record_order(&Order::Rewind(ticks))?;
+        let Return { events, journal_bytes, .. } = self.go_back_to(self.tick() - ticks)?;
+        self.history.cut_back_to(self.tick(), journal_bytes);
+        self.follow_jobs().map(|()| events)
     }
 
     /// Sees to a `tick.rewind`, counted from the tick `before`. A replay's game asks again, so nothing is recorded.
@@ -88,11 +100,17 @@ impl Runner {
         if ticks == 0 || !self.world.state.link.peers.is_empty() {
             return Ok(());
         }
-        let abandoned = self.go_back_to(before.saturating_sub(ticks).max(self.history.floor))?;
+        let Return { abandoned, journal_bytes, .. } =
+            self.go_back_to(before.saturating_sub(ticks).max(self.history.floor))?;
         let World { game, state } = &mut self.world;
-        (state.input, state.link, state.slots) =
-            (abandoned.state.input, abandoned.state.link, abandoned.state.slots);
+        (state.input, state.slots) = (abandoned.state.input, abandoned.state.slots);
+        let link_then = std::mem::replace(&mut state.link, abandoned.state.link);
         game.rewound(abandoned.game.as_ref() as &dyn Any);
+        for peer in link_then.peers {
+            self.carry_out(&Order::Disconnect(peer, DisconnectReason::Closed))?;
+        }
+        // Only now, so that a panic in the game's code above leaves the history that leads to it.
+        self.history.cut_back_to(self.tick(), journal_bytes);
         self.history.push(self.tick(), self.snapshot()?, Cause::Jump);
         Ok(())
     }
@@ -148,8 +166,8 @@ impl Runner {
         std::mem::replace(&mut self.world, world)
     }
 
-    /// Restores the nearest snapshot and runs the journal on from there. Gives the world that was left.
-    fn go_back_to(&mut self, tick: u64) -> Result<World> {
+    /// Restores the nearest snapshot and runs the journal on from there. The history is left as it is.
+    fn go_back_to(&mut self, tick: u64) -> Result<Return> {
         let _span = tracing::info_span!("rewind").entered();
         let nearest = self
             .history
@@ -157,32 +175,42 @@ impl Runner {
             .iter()
             .rfind(|segment| segment.tick <= tick)
             .ok_or("no snapshot is that old")?;
-        let abandoned = self.replace_world(self.decode(&nearest.snapshot)?);
-        let mut journal = std::mem::take(&mut self.history.cut_back_to(tick).journal);
+        let (world, journal) = (self.decode(&nearest.snapshot)?, nearest.journal.clone());
+        let abandoned = self.replace_world(world);
         let effects = std::mem::take(&mut self.effects);
-        let unused = self.run_again(&journal, tick);
+        let rest = self.run_again(&journal, tick);
         self.effects = effects;
-        journal.truncate(journal.len() - *unused.as_ref().unwrap_or(&0));
-        self.history.cut_back_to(tick).journal = journal;
         self.live_jobs.drop_strangers(&self.world.state.jobs);
-        unused.map(|_| abandoned)
+        rest.map(|(events, unused)| Return { abandoned, events, journal_bytes: journal.len() - unused })
     }
 
-    /// Gives the number of bytes of the journal that lie after `tick`.
-    fn run_again(&mut self, mut journal: &[u8], tick: u64) -> Result<usize> {
+    /// Runs all up to the tick after `tick`. Gives that one's events, and the number of bytes from it on.
+    fn run_again(&mut self, mut journal: &[u8], tick: u64) -> Result<(Vec<InputEvent>, usize)> {
         self.files.may_use_disk = false;
-        while self.tick() < tick {
-            let entry: Entry;
-            (entry, journal) = postcard::take_from_bytes(journal)?;
+        while !journal.is_empty() {
+            let (entry, rest): (Entry, _) = postcard::take_from_bytes(journal)?;
             match entry.split() {
+                Ok((input, _)) if self.tick() == tick => return Ok((input.events, journal.len())),
                 Ok((input, _)) => self.running().0.advance(&input, &LiveJobs::default())?,
                 Err(order) => {
                     _ = self.carry_out(&order);
                     self.files.read.retain(|_| matches!(order, Order::File(..)));
                 }
             }
+            journal = rest;
         }
-        Ok(journal.len())
+        Ok((Vec::new(), 0))
+    }
+
+    /// A replay must stop where this run would, however its own snapshots fall.
+    pub(super) fn record_shortened_window(&mut self) -> Result {
+        let was_shortened = std::mem::take(&mut self.history.was_shortened);
+        if was_shortened { self.record_order(&Order::Forget(self.history.floor)) } else { Ok(()) }
+    }
+
+    /// From now on only a recording's orders shorten the window.
+    pub(crate) fn follow_a_recording(&mut self) {
+        self.history.may_shorten = false;
     }
 
     pub(super) fn record_order(&mut self, order: &Order) -> Result {
