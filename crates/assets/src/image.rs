@@ -59,6 +59,9 @@ impl Image {
 
     /// Writes it as a PNG file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result {
+        if path.as_ref().extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("png")) {
+            return Err("pictures are written as PNG; end the name in .png").about(path.as_ref().display());
+        }
         let mut png = Vec::new();
         PngEncoder::new(&mut png)
             .write_image(

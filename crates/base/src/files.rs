@@ -58,6 +58,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result {
         let mut file = File::create(&draft)?;
         // Tells others that this draft is not abandoned. Not every file system can.
         _ = file.try_lock();
+        fs::metadata(&target).into_iter().for_each(|old| _ = file.set_permissions(old.permissions()));
         file.write_all(bytes)?;
         file.sync_all()?;
         fs::rename(&draft, &target)
@@ -65,6 +66,14 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result {
     write()
         .inspect_err(|_| _ = fs::remove_file(&draft))
         .about(format_args!("{}: cannot write", path.display()))
+}
+
+/// Writes a line to standard output. A reader that has gone away, as `head` does, is no failure.
+pub fn print_line(line: &str) -> Result {
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.about("standard output"),
+    }
 }
 
 /// A process that is killed while it writes leaves its draft behind.

@@ -1,8 +1,13 @@
 //! `fusee console`: the client of a game's remote console.
 
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 
-use fusee::{Result, net::RemoteClient};
+use fusee::{
+    Result,
+    console::parse_lines,
+    files::print_line,
+    net::{MESSAGE_LIMIT, RemoteClient},
+};
 use rustyline::{DefaultEditor, error::ReadlineError};
 
 const TOKEN: &str = "FUSEE_CONSOLE_TOKEN";
@@ -12,11 +17,20 @@ pub fn run<'a>(address: &str, lines: Option<impl Iterator<Item = &'a String>>) -
     let token = std::env::var(TOKEN)
         .map_err(|_| format!("set {TOKEN} to the token that the game was given, or printed"))?;
     let mut game = RemoteClient::connect(address, &token)?;
-    let mut run_line = |line: &str| Ok(game.request(line)?.map(print)?);
+    let mut run_lines = |lines: &str| print(game.request(lines)??);
     match lines {
-        Some(mut lines) => lines.try_for_each(|line| run_line(line)),
+        Some(mut lines) => lines.try_for_each(|line| run_lines(line)),
         None if io::stdin().is_terminal() => converse(&mut game),
-        None => io::stdin().lock().lines().try_for_each(|line| run_line(&line?)),
+        None => {
+            let mut message = String::new();
+            while io::stdin().read_line(&mut message)? > 0 {
+                // A quote may go on in the next line.
+                if parse_lines(&message).is_ok() || message.len() > MESSAGE_LIMIT {
+                    run_lines(&std::mem::take(&mut message))?;
+                }
+            }
+            if message.is_empty() { Ok(()) } else { run_lines(&message) }
+        }
     }
 }
 
@@ -27,7 +41,10 @@ fn converse(game: &mut RemoteClient) -> Result {
         match editor.readline("> ") {
             Ok(line) => {
                 editor.add_history_entry(&line)?;
-                game.request(&line)?.map_or_else(|reason| eprintln!("error: {reason}"), print);
+                match game.request(&line)? {
+                    Ok(output) => print(output)?,
+                    Err(reason) => eprintln!("error: {reason}"),
+                }
             }
             Err(ReadlineError::Interrupted) => {}
             Err(ReadlineError::Eof) => return Ok(()),
@@ -36,8 +53,6 @@ fn converse(game: &mut RemoteClient) -> Result {
     }
 }
 
-fn print(output: String) {
-    if !output.is_empty() {
-        _ = writeln!(io::stdout(), "{output}");
-    }
+fn print(output: String) -> Result {
+    if output.is_empty() { Ok(()) } else { print_line(&output) }
 }

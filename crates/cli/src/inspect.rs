@@ -1,4 +1,4 @@
-use std::{io::Write, path::Path};
+use std::path::Path;
 
 use fusee::{jobs::Workers, prelude::*};
 
@@ -28,8 +28,7 @@ pub fn run(path: &Path, as_json: bool) -> Result {
         return Err(assets.faults().join("\n").into());
     }
     let text = if as_json { fusee::json::to_string(&facts)? } else { facts.describe() };
-    _ = writeln!(std::io::stdout(), "{text}");
-    Ok(())
+    fusee::files::print_line(&text)
 }
 
 impl Facts {

@@ -72,9 +72,9 @@ struct Scanner<'a> {
 impl Scanner<'_> {
     /// The next word of this command; `None` at its end.
     fn word(&mut self) -> Result<Option<Word>, SyntaxError> {
-        while self.rest.next_if(|&c| c.is_whitespace() && c != '\n').is_some() {}
+        while self.rest.next_if(|&c| c.is_whitespace() && !is_line_end(c)).is_some() {}
         if self.rest.peek() == Some(&'#') {
-            while self.rest.next_if(|&c| c != '\n').is_some() {}
+            while self.rest.next_if(|&c| !is_line_end(c)).is_some() {}
         }
         let (mut word, mut quoted) = (None::<Word>, false);
         while let Some(c) = self.rest.next_if(|&c| !(c.is_whitespace() || c == ';' || c == '#')) {
@@ -112,6 +112,11 @@ impl Scanner<'_> {
     }
 }
 
+/// CRLF ends a command and then an empty one.
+fn is_line_end(c: char) -> bool {
+    c == '\n' || c == '\r'
+}
+
 fn is_key(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c))
 }
@@ -147,6 +152,11 @@ mod tests {
     fn separators_comments_and_windows_files() {
         let script = "\u{feff}ECHO  a;;wait 1 # b; c\r\n\r\n\tsay Text=\"x; #y\r\nz\"#d\r\nquit";
         assert_eq!(shown(script), ["1: echo a", "1: wait 1", r#"3: say Text="x; #y\nz""#, "5: quit"]);
+    }
+
+    #[test]
+    fn a_lone_carriage_return_ends_a_comment_and_a_command() {
+        assert_eq!(shown("# note\recho a\rquit"), ["1: echo a", "1: quit"]);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 use std::{borrow::Cow, collections::BTreeMap};
 
+use fusee_base::Result;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::Value;
@@ -13,12 +14,13 @@ pub struct Setting<T> {
     pub(crate) range: Option<(f64, f64)>,
     pub(crate) affects_play: bool,
     pub(crate) saved: bool,
+    pub(crate) check: fn(&str) -> Result,
 }
 
 impl<T> Setting<T> {
     /// A bool, a number or an enum without fields. The key is in lower case, with dots for groups.
     pub const fn new(key: &'static str, default: T, help: &'static str) -> Self {
-        Self { key, default, help, range: None, affects_play: true, saved: true }
+        Self { key, default, help, range: None, affects_play: true, saved: true, check: |_| Ok(()) }
     }
 
     /// Takes only numbers from `least` to `most`.
@@ -49,6 +51,12 @@ impl Setting<Cow<'static, str>> {
     /// A setting that takes text.
     pub const fn text(key: &'static str, default: &'static str, help: &'static str) -> Self {
         Self::new(key, Cow::Borrowed(default), help)
+    }
+
+    /// Takes only text that `check` accepts.
+    pub const fn checked_by(mut self, check: fn(&str) -> Result) -> Self {
+        self.check = check;
+        self
     }
 }
 

@@ -22,6 +22,15 @@ pub struct Declared {
     pub saved: bool,
     /// Whether its first value came from a layer whose faults are only warned of.
     pub forgiving: bool,
+    check: fn(&str) -> Result,
+}
+
+impl Declared {
+    /// The value that `text` stands for. The error names the setting and what it takes.
+    pub fn parse(&self, text: &str) -> Result<Value> {
+        (self.check)(text).about(self.key)?;
+        self.kind.parse(text).map_err(|cause| format!("{} {cause}", self.key).into())
+    }
 }
 
 /// Every setting of a game and of the engine.
@@ -40,7 +49,7 @@ impl Settings {
 
     /// Adds a setting, and gives it its value from the layers.
     pub fn declare<T: Serialize + DeserializeOwned>(&mut self, setting: &Setting<T>) -> Result<T> {
-        let &Setting { key, help, affects_play, saved, .. } = setting;
+        let &Setting { key, help, affects_play, saved, check, .. } = setting;
         let checked = || -> Result<_> {
             if self.declared.contains_key(key) || key != key.to_lowercase() {
                 return Err("each key must be in lower case, and be declared once".into());
@@ -51,17 +60,21 @@ impl Settings {
             Ok((kind, kind.parse(&text_of(Tree::of(&setting.default)?)?.ok_or(unfit)?)?))
         };
         let (kind, default) = checked().about(format_args!("setting {key:?}"))?;
-        let (mut value, mut forgiving) = (default.clone(), false);
+        let mut value = default.clone();
+        let mut declared =
+            Declared { key, kind, default, help, affects_play, saved, forgiving: false, check };
         for layer in &self.layers {
             for entry in layer.entries.iter().filter(|entry| entry.key == key) {
-                match kind.parse(&entry.text) {
-                    Ok(given) => (value, forgiving) = (given, layer.strictness == Strictness::Warning),
-                    Err(cause) => layer.complain(entry, &format!("{key} {cause}"))?,
+                match declared.parse(&entry.text) {
+                    Ok(given) => {
+                        (value, declared.forgiving) = (given, layer.strictness == Strictness::Warning)
+                    }
+                    Err(cause) => layer.complain(entry, &cause.to_string())?,
                 }
             }
         }
         let typed = T::deserialize(&value).about(key)?;
-        self.declared.insert(key, Declared { key, kind, default, help, affects_play, saved, forgiving });
+        self.declared.insert(key, declared);
         self.values.0.insert(key.to_owned(), value);
         Ok(typed)
     }
@@ -87,8 +100,8 @@ impl Settings {
 
     /// Changes a setting to what `text` stands for.
     pub fn set(&mut self, key: &str, text: &str) -> Result {
-        let &Declared { key, kind, .. } = self.find(key)?.0;
-        self.values.0.insert(key.to_owned(), kind.parse(text).map_err(|cause| format!("{key} {cause}"))?);
+        let declared = self.find(key)?.0;
+        self.values.0.insert(declared.key.to_owned(), declared.parse(text)?);
         Ok(())
     }
 

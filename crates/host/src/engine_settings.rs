@@ -4,8 +4,10 @@ use std::borrow::Cow;
 
 use fusee_base::Result;
 use fusee_console::{Setting, SettingValues, Settings};
-use fusee_net::Mode;
+use fusee_net::{Mode, port_of};
 use fusee_render::RenderOptions;
+
+use crate::window::DisplayMode;
 
 type Text = Setting<Cow<'static, str>>;
 
@@ -19,6 +21,7 @@ pub const DISPLAY_MODE: Text = Setting::text(
     "borderless",
     "For full screen: borderless, exclusive, or an exclusive mode from `displays`, such as 1920x1080@60.",
 )
+.checked_by(|text| DisplayMode::parse(text).map(drop))
 .local();
 pub const VSYNC: Setting<bool> =
     Setting::new("window.vsync", true, "Waits for the display between frames.").local();
@@ -42,10 +45,11 @@ pub const NET_MODE: Setting<Mode> =
     Setting::new("net.mode", Mode::None, "Makes the game a client or a server.").local().unsaved();
 pub const NET_ADDRESS: Text =
     Setting::text("net.address", "127.0.0.1:23456", "Where a server listens, and a client connects to.")
+        .checked_by(|text| port_of(text).map(drop))
         .local()
         .unsaved();
 pub const NET_TIMEOUT: Setting<f32> =
-    Setting::new("net.timeout", 10.0, "Seconds of silence after which a peer is dropped.")
+    Setting::new("net.timeout", 10.0, "Seconds of silence that drop a peer; a live one speaks each second.")
         .range(0.1, 86_400.0)
         .local();
 #[cfg(feature = "overlay")]

@@ -56,6 +56,8 @@ pub struct Script {
     pub listener: Listener,
     /// Ticks to go before its next line.
     pub waiting: u64,
+    /// Whether those are the ticks of a `step`.
+    pub is_stepping: bool,
     pub output: Vec<String>,
     steps: VecDeque<Step>,
     execs: u32,
@@ -63,7 +65,15 @@ pub struct Script {
 
 impl Script {
     pub fn new(origin: Origin, listener: Listener) -> Self {
-        Self { origin, listener, waiting: 0, output: Vec::new(), steps: VecDeque::new(), execs: 0 }
+        Self {
+            origin,
+            listener,
+            waiting: 0,
+            is_stepping: false,
+            output: Vec::new(),
+            steps: VecDeque::new(),
+            execs: 0,
+        }
     }
 
     /// Adds lines at its end.
@@ -95,6 +105,10 @@ impl Script {
     /// The line to run now, if it is not waiting.
     pub fn next_step(&mut self) -> Option<Step> {
         self.steps.pop_front_if(|_| self.waiting == 0)
+    }
+
+    pub fn next_line(&self) -> Option<&Line> {
+        self.steps.front().map(|step| &step.line)
     }
 
     pub fn is_over(&self) -> bool {

@@ -10,6 +10,7 @@ mod link;
 mod listener;
 mod remote;
 
+pub use address::port_of;
 pub use link::{DisconnectReason, LINE_LIMIT, Link, LinkEvent, LinkState, Mode, PEER_LIMIT, PeerId};
 pub use remote::{ClientId, RemoteClient, RemoteServer, generate_token};
 

@@ -206,5 +206,12 @@ fn a_server_takes_the_next_client_and_a_client_finds_a_restarted_server() -> Res
     let mut rival = game()?;
     assert!(rival.run(&format!("set {}; set net.mode server", address.replace('=', " "))).is_err());
     assert_eq!(rival.run("get net.mode")?, "none");
+    let holder = std::net::TcpListener::bind("127.0.0.1:0")?;
+    let taken = holder.local_addr()?;
+    assert!(
+        server.run("set net.address typo").is_err()
+            && server.run(&format!("set net.address {taken}")).is_err()
+    );
+    assert!(is(&mut server, "connected"), "a refused change keeps the peers");
     Ok(())
 }

@@ -32,6 +32,7 @@ pub fn declare(builtins: &mut Builtins) -> Result {
         |Call { session, script, .. }, Ticks { ticks }| {
             (session.pace.paused, session.pace.steps, script.waiting) =
                 (true, session.pace.steps.max(ticks), ticks);
+            script.is_stepping = true;
             Ok(())
         },
     )?;
@@ -89,9 +90,7 @@ pub fn declare(builtins: &mut Builtins) -> Result {
 }
 
 fn set_paused(Call { session, .. }: Call, paused: bool) -> Result {
-    session.pace.paused = paused;
-    // Steps that others are waiting for still run during a pause, and need no counting after it.
-    session.pace.steps *= u64::from(paused);
+    (session.pace.paused, session.pace.steps) = (paused, 0);
     Ok(())
 }
 

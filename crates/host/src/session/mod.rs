@@ -14,7 +14,7 @@ use std::{
 };
 
 use fusee_assets::Assets;
-use fusee_base::{Context, Error, Result, UsageError};
+use fusee_base::{Context, Error, Result, UsageError, files::print_line};
 use fusee_input::View;
 use fusee_jobs::Workers;
 use fusee_scene::Frame;
@@ -22,7 +22,7 @@ use fusee_sim::{Blueprint, Conditions, Order, Replay, Runner, Start, TickInput, 
 use winit::event_loop::ActiveEventLoop;
 
 pub(crate) use self::time::Pace;
-use self::{crash::CrashFolder, network::Network, saves::SlotStore, scripts::print};
+use self::{crash::CrashFolder, network::Network, saves::SlotStore};
 use crate::{
     Config,
     arguments::Arguments,
@@ -208,7 +208,7 @@ impl Session {
         if declared.affects_play {
             self.refuse_in_replay()?;
         }
-        declared.kind.parse(text).map_err(|cause| format!("{} {cause}", declared.key))?;
+        declared.parse(text)?;
         let mut change = |text: &str| {
             self.runner.obey(&Order::Set(key.to_owned(), text.to_owned()))?;
             let values = self.runner.settings().values();
@@ -231,7 +231,7 @@ impl Session {
             outcome = self.picture().and_then(|picture| picture.save(path));
         }
         if self.graphics.window.is_none() {
-            outcome = outcome.and(self.hash_line().map(|line| print(&line)));
+            outcome = outcome.and(self.hash_line().and_then(|line| print_line(&line)));
         }
         outcome.and(self.shut_down())
     }

@@ -47,9 +47,10 @@ impl Network {
     pub fn apply(&mut self, settings: &SettingValues) -> Result {
         self.timeout = settings.get(&NET_TIMEOUT).into();
         let (mode, address) = (settings.get(&NET_MODE), settings.get(&NET_ADDRESS));
-        if self.may_link && (mode, &*address) != (self.mode, &self.address) {
+        let has_lost_its_port = mode == Mode::Server && self.link.state() == LinkState::Disconnected;
+        if self.may_link && ((mode, &*address) != (self.mode, &self.address) || has_lost_its_port) {
+            self.link.open(mode, &address)?;
             (self.mode, self.address) = (mode, address.into_owned());
-            self.link.open(mode, &self.address)?;
             self.link.address().inspect(|address| tracing::info!("listening on {address}"));
         }
         Ok(())

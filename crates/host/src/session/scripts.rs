@@ -1,6 +1,4 @@
-use std::io::Write;
-
-use fusee_base::Result;
+use fusee_base::{Result, files::print_line};
 use fusee_sim::{Effects, Origin};
 
 use super::Session;
@@ -76,25 +74,34 @@ impl Session {
         }
     }
 
-    /// Tells the clients of the remote console that still wait for an answer that none will come.
+    /// Tells those whose lines are still waiting that they will not run.
     pub(super) fn abandon_scripts(&mut self) {
         for script in std::mem::take(&mut self.scripts) {
-            if let Listener::Remote(_) = script.listener {
-                self.end_script(&script, Err(ENDED.into()));
+            match (script.listener, script.next_line()) {
+                (Listener::Remote(_), _) => self.end_script(&script, Err(ENDED.into())),
+                (Listener::CommandLine, Some(line)) if !self.quitting && line.name != "quit" => {
+                    tracing::warn!("the run ended before the script reached `{}`", line.name);
+                }
+                _ => {}
             }
         }
     }
 
     fn run_script(&mut self, script: &mut Script) -> Result {
+        // Another script's `pause` has called its steps off.
+        if script.is_stepping && (script.waiting == 0 || self.pace.stands_still()) {
+            (script.is_stepping, script.waiting) = (false, 0);
+        }
         while !self.quitting && self.failure.is_none() {
             let Some(step) = script.next_step() else { break };
             let output = Builtins::call(Call { session: self, script, step: &step });
+            script.is_stepping &= script.waiting > 0;
             self.take_effects();
             let Some(output) = output.map_err(|error| step.blame(error))? else { continue };
             match script.listener {
                 Listener::Caller | Listener::Remote(_) => script.output.push(output),
                 Listener::CommandLine | Listener::Log => {
-                    print(&output);
+                    print_line(&output)?;
                     self.dropdown.show(Tone::Output, &output);
                 }
             }
@@ -111,9 +118,4 @@ impl Session {
             Listener::Log => _ = answer.inspect_err(|error| tracing::error!("{error}")),
         }
     }
-}
-
-/// A reader that has gone away is no reason to end the game.
-pub fn print(line: &str) {
-    _ = writeln!(std::io::stdout(), "{line}");
 }

@@ -25,7 +25,7 @@ impl Default for Pace {
 }
 
 impl Pace {
-    fn stands_still(&self) -> bool {
+    pub fn stands_still(&self) -> bool {
         self.paused && self.steps == 0
     }
 }

@@ -62,24 +62,42 @@ fn hertz(mode: &VideoModeHandle) -> f64 {
     f64::from(mode.refresh_rate_millihertz()) / 1000.0
 }
 
+/// What the setting `window.display_mode` says.
+pub enum DisplayMode {
+    Borderless,
+    /// Without a size, the monitor's own; without a rate, the highest.
+    Exclusive {
+        size: Option<[u32; 2]>,
+        rate: Option<f64>,
+    },
+}
+
+impl DisplayMode {
+    pub fn parse(text: &str) -> Result<Self> {
+        let text = text.trim().to_lowercase();
+        let (size, rate) =
+            text.split_once('@').map_or((text.as_str(), None), |(size, rate)| (size, Some(rate)));
+        let exclusive = || {
+            let size = if size == "exclusive" { None } else { Some(parse_size(size).ok()?.to_array()) };
+            Some(Self::Exclusive { size, rate: rate.map(|rate| rate.trim().parse()).transpose().ok()? })
+        };
+        let mode = if text == "borderless" { Some(Self::Borderless) } else { exclusive() };
+        mode.ok_or_else(|| {
+            format!("{text:?} is not borderless, exclusive, or a mode such as 1920x1080@60").into()
+        })
+    }
+}
+
 /// What the settings `window.monitor` and `window.display_mode` stand for.
 pub fn choose_fullscreen(window: &Window, monitor: &str, mode: &str) -> Result<Fullscreen> {
     let monitor = choose_monitor(window, &monitor.trim().to_lowercase())?;
-    let mode = mode.trim().to_lowercase();
-    if mode == "borderless" {
+    let DisplayMode::Exclusive { size, rate } = DisplayMode::parse(mode)? else {
         return Ok(Fullscreen::Borderless(monitor));
-    }
-    let unknown = || {
-        format!("window.display_mode: no mode is {mode:?}; use borderless, exclusive, or one from `displays`")
     };
+    let unknown =
+        || format!("window.display_mode: no mode is {mode:?}; use borderless, or one from `displays`");
     let monitor = monitor.or_else(|| window.available_monitors().next()).ok_or_else(unknown)?;
-    let (size, rate) = mode.split_once('@').map_or((mode.as_str(), None), |(size, rate)| (size, Some(rate)));
-    let size = if size == "exclusive" {
-        monitor.size().into()
-    } else {
-        parse_size(size).map_err(|_| unknown())?.to_array()
-    };
-    let rate: Option<f64> = rate.map(|rate| rate.trim().parse()).transpose().map_err(|_| unknown())?;
+    let size = size.unwrap_or_else(|| monitor.size().into());
     let fits = |mode: &VideoModeHandle| {
         <[u32; 2]>::from(mode.size()) == size && rate.is_none_or(|rate| (hertz(mode) - rate).abs() < 0.5)
     };

@@ -5,6 +5,6 @@ mod driver;
 mod game_window;
 mod translate;
 
-pub use displays::describe_displays;
+pub use displays::{DisplayMode, describe_displays};
 pub use driver::drive;
 pub use game_window::GameWindow;

@@ -52,10 +52,10 @@ enum Role {
 }
 
 impl Link {
-    /// Closes what was open, then listens on or connects to `HOST:PORT`. An error leaves it disconnected.
+    /// Listens on or connects to `HOST:PORT`, and closes what was open.
+    ///
+    /// An error changes nothing, unless a server had to give up its own port to try.
     pub fn open(&mut self, mode: Mode, address: &str) -> Result {
-        self.peers.remove_all();
-        self.role = Role::Failed;
         self.role = match mode {
             Mode::None => Role::Off,
             Mode::Client if port_of(address)? == 0 => {
@@ -65,7 +65,11 @@ impl Link {
             }
             Mode::Client => Role::Client(Dialer::new(address)),
             Mode::Server => {
-                port_of(address)?;
+                let port = port_of(address)?;
+                if self.address().is_some_and(|own| own.port() == port) {
+                    self.peers.remove_all();
+                    self.role = Role::Failed;
+                }
                 #[cfg(unix)]
                 crate::listener::allow_many_sockets();
                 match address.parse() {
@@ -74,6 +78,7 @@ impl Link {
                 }
             }
         };
+        self.peers.remove_all();
         Ok(())
     }
 

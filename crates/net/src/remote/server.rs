@@ -67,6 +67,10 @@ impl RemoteServer {
     /// Accepts, authenticates, reads and writes. `now` is in seconds.
     pub fn poll(&mut self, now: f64) {
         for mut connection in self.gate.poll(now, &mut self.closing) {
+            // One that has closed looks like one that only stopped sending, and must not keep others out.
+            if self.clients.len() == CLIENT_LIMIT {
+                self.clients.extract_if(.., |_, client| client.connection.is_exhausted()).next();
+            }
             if self.clients.len() < CLIENT_LIMIT {
                 connection.queue("ok");
                 self.last_id.0 += 1;

@@ -78,7 +78,7 @@ fn a_bad_or_busy_address_is_an_error() {
     let holder = server();
     let error = link.open(Mode::Server, &holder.address().unwrap().to_string()).unwrap_err();
     assert!(error.to_string().contains("another port"), "{error}");
-    assert_eq!(link.state(), LinkState::Disconnected);
+    assert_eq!(link.state(), LinkState::Off);
 }
 
 #[test]

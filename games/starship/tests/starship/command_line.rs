@@ -39,6 +39,9 @@ fn failures_have_one_message_and_their_exit_status() -> Result {
         (&["--headless", "-c", "wait 2; fly"], 1, "unknown command \"fly\""),
         (&["--headless", "--config", "none.toml"], 1, "none.toml: not found"),
         (&["--headless", "-c", "screenshot ."], 1, "cannot write"),
+        (&["--headless", "-c", "screenshot a.jpg"], 1, "end the name in .png"),
+        (&["--headless", "--set", "net.address=nowhere"], 2, "HOST:PORT"),
+        (&["--headless", "-c", "set window.display_mode huge"], 1, "1920x1080@60"),
         (&["--ticks", "1"], 1, "no display"),
     ] {
         let run = finish(&mut starship(home.path(), flags));

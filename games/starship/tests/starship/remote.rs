@@ -115,3 +115,22 @@ fn a_trace_holds_a_span_for_each_tick() -> Result {
     assert_eq!(trace["traceEvents"].as_array().ok_or("no events")?.iter().filter(is_tick).count(), 25);
     Ok(())
 }
+
+#[test]
+fn nothing_that_a_client_left_behind_keeps_the_next_from_pausing_or_resuming() -> Result {
+    let home = tempfile::tempdir()?;
+    let (_game, address, _) =
+        serve(starship(home.path(), &["--headless"]).env("FUSEE_CONSOLE_TOKEN", "sesame"));
+    let leave = |lines: &str| {
+        let mut socket = TcpStream::connect(&address)?;
+        socket
+            .write_all(format!("auth sesame\0{lines}\0").as_bytes())
+            .and_then(|()| socket.read_exact(&mut [0; 3]))
+    };
+    leave("step 1000000000")?;
+    let mut client = RemoteClient::connect(&address, "sesame")?;
+    let paused_at = client.request("wait 100; pause; hash")??;
+    (0..300).try_for_each(|_| leave("wait 1"))?;
+    assert_eq!(RemoteClient::connect(&address, "sesame")?.request("hash; resume")??, paused_at);
+    Ok(())
+}
