@@ -46,6 +46,8 @@ fn play(flags: &[&str]) -> Result {
     if has_display || flags.contains(&"--headless") {
         return run(starship.args(flags));
     }
+    // Mesa's layer that picks a GPU for the display would only complain that there is none.
+    starship.env("NODEVICE_SELECT", "1");
     let picture = root().join("target/starship.png");
     let demo = ["--headless", "--ticks", "4000", "-c", "autoplay; press start", "--screenshot"];
     run(starship.args(demo).arg(&picture).args(flags))?;

@@ -63,3 +63,26 @@ fn the_sync_test_catches_an_unordered_map() -> Result {
     assert!(error.to_string().contains("at tick 1: `waiting` is the key "), "{error}");
     Ok(())
 }
+
+#[derive(Serialize, Deserialize)]
+struct Flicker;
+
+impl Application for Flicker {
+    fn new(_: &mut Setup<Self>) -> Result<Self> {
+        Ok(Self)
+    }
+
+    fn draw(&self, frame: &mut Frame) {
+        *frame.local::<u8>() += 10;
+        frame.background = Color::from_srgb8([*frame.local::<u8>(), 0, 0, 255]);
+    }
+}
+
+#[test]
+fn a_frames_locals_last_from_frame_to_frame_and_stay_out_of_the_state() -> Result {
+    let mut game = Harness::<Flicker>::new(Config::new("").size(4, 4))?;
+    let hash = game.runner().hash()?;
+    assert_eq!([game.picture()?.pixel(0, 0)[0], game.picture()?.pixel(0, 0)[0]], [10, 20]);
+    assert_eq!(game.runner().hash()?, hash);
+    Ok(())
+}

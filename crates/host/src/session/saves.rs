@@ -147,3 +147,22 @@ impl Session {
         self.tell_of_slots();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slots_on_disk_outlast_the_store() -> Result {
+        let folder = tempfile::tempdir()?;
+        let open = || SlotStore::new(Some(folder.path()));
+        for slot in ["Zoë 2", "CON", "gone"] {
+            open().write(file_name(slot)?, Some(slot.into()))?;
+        }
+        open().write(file_name("GONE")?, None)?;
+        assert_eq!(open().names(), ["con", "zoë 2"]);
+        assert_eq!(open().read(&file_name("zoë 2")?)?, "Zoë 2".as_bytes());
+        assert!(["", "a/b", "..", "a\0"].iter().all(|slot| file_name(slot).is_err()));
+        Ok(())
+    }
+}
