@@ -99,7 +99,7 @@ impl Painter {
             cull.run(gpu, &mut encoder, frame, &queue.pages);
         }
         if !queue.draws.is_empty() {
-            let stage = self.stage.get_or_insert_with(|| StagePass::new(gpu, &resident.materials));
+            let stage = self.stage.get_or_insert_with(|| StagePass::new(gpu, resident));
             stage.run(gpu, &mut encoder, frame, queue, targets, stage_glows)?;
         }
 

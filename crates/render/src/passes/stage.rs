@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bytemuck::{Pod, Zeroable};
-use fusee_assets::{Instance, Topology};
+use fusee_assets::Topology;
 use fusee_base::Result;
 use fusee_math::{Color, Mat4, Transform, Vec2, Vec3, Vec4};
 use fusee_scene::{Camera3d, Frame, LUX_PER_UNIT};
@@ -14,14 +14,8 @@ use crate::{
     gpu::Gpu,
     growing_buffer::GrowingBuffer,
     pipeline::{self, Attachments, Format, Shader, UNIFORM, Variant},
-    resident::{Materials, VERTEX_LAYOUT},
-    targets::{DEPTH_FORMAT, Target, Targets},
-};
-
-const INSTANCE_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
-    array_stride: size_of::<Instance>() as u64,
-    step_mode: wgpu::VertexStepMode::Instance,
-    attributes: &wgpu::vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Uint32x2],
+    resident::{Resident, VERTEX_LAYOUT},
+    targets::{DEPTH_FORMAT, Derived, Target, Targets},
 };
 
 /// `View` of `stage.wgsl`.
@@ -44,19 +38,29 @@ pub struct StagePass {
     view: wgpu::Buffer,
     view_group: wgpu::BindGroup,
     instances: GrowingBuffer,
+    instances_layout: wgpu::BindGroupLayout,
+    instances_group: Derived<wgpu::Buffer, wgpu::BindGroup>,
 }
 
 impl StagePass {
-    pub fn new(gpu: &Gpu, materials: &Materials) -> Self {
+    pub fn new(gpu: &Gpu, resident: &Resident) -> Self {
         let view = gpu.buffer_with("stage view", &[Uniform::zeroed()], wgpu::BufferUsages::UNIFORM);
         let layout = pipeline::group_layout(gpu, wgpu::ShaderStages::VERTEX_FRAGMENT, &[UNIFORM]);
+        let instances_layout = resident.sceneries.instances_layout.clone();
         let sources = [include_str!("stage.wgsl"), include_str!("lighting.wgsl")];
         Self {
-            shader: Shader::new(gpu, "stage", &sources, &[&layout, &materials.layout]),
+            shader: Shader::new(
+                gpu,
+                "stage",
+                &sources,
+                &[&layout, &resident.materials.layout, &instances_layout],
+            ),
             pipelines: BTreeMap::new(),
             view_group: pipeline::group(gpu, &layout, [view.as_entire_binding()]),
             view,
-            instances: GrowingBuffer::new(gpu, "visible meshes", wgpu::BufferUsages::VERTEX),
+            instances: GrowingBuffer::new(gpu, "visible meshes", wgpu::BufferUsages::STORAGE),
+            instances_layout,
+            instances_group: Derived::default(),
         }
     }
 
@@ -71,6 +75,10 @@ impl StagePass {
     ) -> Result {
         gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&uniform(frame)));
         self.instances.write(gpu, &queue.instances)?;
+        let bind = |buffer: &wgpu::Buffer| {
+            pipeline::group(gpu, &self.instances_layout, [buffer.as_entire_binding()])
+        };
+        let listed = self.instances_group.get(self.instances.buffer.clone(), bind);
         let attachments = Attachments { format: Format::Light, samples: targets.samples, glow };
         let (color, depth) = (targets.get(gpu, Target::Stage), targets.get(gpu, Target::Depth));
         let glow = glow.then(|| {
@@ -94,13 +102,11 @@ impl StagePass {
             pass.set_index_buffer(draw.mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
             match &draw.instances {
                 Instances::Listed(range) => {
-                    pass.set_vertex_buffer(1, self.instances.buffer.slice(..));
+                    pass.set_bind_group(2, listed, &[]);
                     pass.draw_indexed(0..draw.mesh.index_count, 0, range.clone());
                 }
-                // An offset into the buffer, since a first instance in an indirect draw is optional in WebGPU.
                 Instances::Culled(page, batch) => {
-                    let offset = page.batches[*batch].first_instance * INSTANCE_LAYOUT.array_stride;
-                    pass.set_vertex_buffer(1, page.visible.slice(offset..));
+                    pass.set_bind_group(2, &page.batches[*batch].visible, &[]);
                     pass.draw_indexed_indirect(
                         &page.draws,
                         (batch * size_of::<DrawIndexedIndirectArgs>()) as u64,
@@ -154,7 +160,7 @@ fn make_pipeline(
         vertex: "vertex",
         fragment: "fragment",
         constants: &constants.map(|(name, on)| (name, f64::from(on))),
-        buffers: &[Some(VERTEX_LAYOUT), Some(INSTANCE_LAYOUT)],
+        buffers: &[Some(VERTEX_LAYOUT)],
         primitive: wgpu::PrimitiveState {
             topology: match topology {
                 Topology::Triangles => wgpu::PrimitiveTopology::TriangleList,

@@ -57,12 +57,14 @@ struct Vertex {
     @location(4) uvs: vec4f,
 }
 
+// Read from storage, since fetching it as attributes for each vertex is several times dearer.
 struct Instance {
-    @location(5) row_x: vec4f,
-    @location(6) row_y: vec4f,
-    @location(7) row_z: vec4f,
-    @location(8) tint: vec2u,
+    // The three rows of its matrix, in halves, so that it needs no padding.
+    rows: array<vec2f, 6>,
+    tint: vec2u,
 }
+
+@group(2) @binding(0) var<storage> instances: array<Instance>;
 
 // Small meshes are bound by how much passes through here, so a pipeline writes only what it reads.
 struct Varyings {
@@ -79,13 +81,17 @@ fn unit_or_zero(v: vec3f) -> vec3f {
 }
 
 @vertex
-fn vertex(vertex: Vertex, instance: Instance) -> Varyings {
-    let rows = mat3x3f(instance.row_x.xyz, instance.row_y.xyz, instance.row_z.xyz);
+fn vertex(vertex: Vertex, @builtin(instance_index) index: u32) -> Varyings {
+    let instance = instances[index];
+    let x = vec4f(instance.rows[0], instance.rows[1]);
+    let y = vec4f(instance.rows[2], instance.rows[3]);
+    let z = vec4f(instance.rows[4], instance.rows[5]);
+    let rows = mat3x3f(x.xyz, y.xyz, z.xyz);
     // The cofactors turn normals rightly under any scale, and inside out under a mirror.
     let cofactors = mat3x3f(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
     let handedness = select(1.0, -1.0, MIRRORED);
     var out: Varyings;
-    let offset = vertex.position * rows + (vec3f(instance.row_x.w, instance.row_y.w, instance.row_z.w) - view.position);
+    let offset = vertex.position * rows + (vec3f(x.w, y.w, z.w) - view.position);
     out.clip = view.clip_from_offset * vec4f(offset, 1.0);
     out.normal = unit_or_zero(vertex.normal * cofactors) * handedness;
     out.tint = instance.tint;

@@ -14,6 +14,8 @@ use crate::{
 
 /// Instances for one workgroup of `cull.wgsl`.
 const CHUNK: usize = 256;
+/// So many instances make a multiple of 256 bytes, which is where a binding may start.
+const ALIGNMENT: usize = 32;
 /// Keeps a page's instances within the 128 MiB that every device can bind.
 const CHUNKS_PER_PAGE: usize = 8192;
 
@@ -30,7 +32,8 @@ pub struct Batch {
     pub mesh: GpuMesh,
     pub material: Handle<Material>,
     pub mirrored: bool,
-    pub first_instance: u64,
+    /// Binds its visible instances alone, since a first instance in an indirect draw is optional in WebGPU.
+    pub visible: wgpu::BindGroup,
 }
 
 /// A part of a scenery that is culled in one go.
@@ -38,14 +41,15 @@ pub struct Page {
     pub group: wgpu::BindGroup,
     pub chunks: u32,
     pub batches: Vec<Batch>,
-    /// Each batch's visible instances, from its `first_instance` on.
-    pub visible: wgpu::Buffer,
+    bytes: u64,
     /// One indirect draw for each batch.
     pub draws: wgpu::Buffer,
 }
 
 pub struct Sceneries {
     pub layout: wgpu::BindGroupLayout,
+    /// Of any list of instances, for the stage's vertex shader.
+    pub instances_layout: wgpu::BindGroupLayout,
     pub(super) cache: Cache<AssetId, Vec<Rc<Page>>>,
 }
 
@@ -56,6 +60,7 @@ impl Sceneries {
         let bindings = [&[STORAGE; 4][..], &[WRITABLE_STORAGE; 3]].concat();
         Self {
             layout: pipeline::group_layout(gpu, wgpu::ShaderStages::COMPUTE, &bindings),
+            instances_layout: pipeline::group_layout(gpu, wgpu::ShaderStages::VERTEX, &[STORAGE]),
             cache: Cache::default(),
         }
     }
@@ -82,25 +87,30 @@ impl Sceneries {
                     pages.last_mut()?.push((group, mesh.clone(), instances));
                 }
             }
-            let pages: Vec<_> =
-                pages.into_iter().map(|pieces| Rc::new(upload(gpu, &self.layout, pieces))).collect();
-            let bytes = pages.iter().map(|page| 2 * page.visible.size()).sum();
+            let pages: Vec<_> = pages
+                .into_iter()
+                .map(|pieces| Rc::new(upload(gpu, [&self.layout, &self.instances_layout], pieces)))
+                .collect();
+            let bytes = pages.iter().map(|page| 2 * page.bytes).sum();
             Some((pages, bytes))
         });
         pages.map_or(&[], Vec::as_slice)
     }
 }
 
-fn upload(gpu: &Gpu, layout: &wgpu::BindGroupLayout, pieces: Vec<Piece>) -> Page {
-    let count: usize = pieces.iter().map(|(.., instances)| instances.len()).sum();
+fn upload(gpu: &Gpu, [layout, instances_layout]: [&wgpu::BindGroupLayout; 2], pieces: Vec<Piece>) -> Page {
+    let count: usize = pieces.iter().map(|(.., instances)| instances.len().next_multiple_of(ALIGNMENT)).sum();
     let bytes = (count * size_of::<Instance>()) as u64;
     let all = gpu.buffer("scenery", bytes, BufferUsages::STORAGE | BufferUsages::COPY_DST);
+    let visible = gpu.buffer("visible scenery", bytes, BufferUsages::STORAGE);
     let mut spheres: Vec<Vec4> = Vec::with_capacity(count);
     let (mut chunks, mut batch_spans, mut draws, mut batches) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (group, mesh, instances) in pieces {
-        let first = spheres.len();
-        gpu.queue.write_buffer(&all, (first * size_of::<Instance>()) as u64, bytemuck::cast_slice(instances));
+        let first = spheres.len().next_multiple_of(ALIGNMENT);
+        spheres.resize(first, Vec4::ZERO);
+        let offset = (first * size_of::<Instance>()) as u64;
+        gpu.queue.write_buffer(&all, offset, bytemuck::cast_slice(instances));
         let placed = instances.iter().map(|instance| instance.place_sphere(mesh.center, mesh.radius));
         spheres.extend(placed.map(|(center, radius)| center.extend(radius)));
         batch_spans.push(Span { first: chunks.len() as u32, count: instances.len().div_ceil(CHUNK) as u32 });
@@ -110,11 +120,13 @@ fn upload(gpu: &Gpu, layout: &wgpu::BindGroupLayout, pieces: Vec<Piece>) -> Page
                 .map(|start| Span { first: start as u32, count: (spheres.len() - start).min(CHUNK) as u32 }),
         );
         draws.push(DrawIndexedIndirectArgs { index_count: mesh.index_count, ..Default::default() });
+        let own_part =
+            wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &visible, offset, size: None });
         batches.push(Batch {
             mesh,
             material: group.material,
             mirrored: group.mirrored,
-            first_instance: first as u64,
+            visible: pipeline::group(gpu, instances_layout, [own_part]),
         });
     }
     let spheres = gpu.buffer_with("scenery spheres", &spheres, BufferUsages::STORAGE);
@@ -122,8 +134,7 @@ fn upload(gpu: &Gpu, layout: &wgpu::BindGroupLayout, pieces: Vec<Piece>) -> Page
     let batch_spans = gpu.buffer_with("scenery batches", &batch_spans, BufferUsages::STORAGE);
     let marks = gpu.buffer("scenery marks", (chunks.len() * (CHUNK / 8 + 8)) as u64, BufferUsages::STORAGE);
     let draws = gpu.buffer_with("scenery draws", &draws, BufferUsages::STORAGE | BufferUsages::INDIRECT);
-    let visible = gpu.buffer("visible scenery", bytes, BufferUsages::STORAGE | BufferUsages::VERTEX);
     let buffers = [&all, &spheres, &chunk_spans, &batch_spans, &marks, &draws, &visible];
     let group = pipeline::group(gpu, layout, buffers.map(wgpu::Buffer::as_entire_binding));
-    Page { group, chunks: chunks.len() as u32, batches, visible, draws }
+    Page { group, chunks: chunks.len() as u32, batches, bytes, draws }
 }
