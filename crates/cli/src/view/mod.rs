@@ -1,5 +1,6 @@
 //! `fusee view`: a Fusee game that shows one file.
 
+mod flags;
 mod model;
 mod picture;
 #[cfg(test)]
@@ -12,7 +13,7 @@ use std::{
 
 use fusee::prelude::*;
 
-use self::{model::ModelView, picture::PictureView};
+use self::{flags::Wishes, model::ModelView, picture::PictureView};
 use crate::{file_kind::FileKind, inspect::Facts};
 
 pub const ABOUT: &str = "Shows a model or an image";
@@ -22,11 +23,12 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 }
 
 fn config() -> Config {
-    Config::new("fusee view")
+    let config = Config::new("fusee view")
         .about(ABOUT)
         .assets("")
-        .flag(Flag::positional("file", "A .gltf, .glb, .png, .jpg or .hdr file"))
-        .flag(Flag::switch("transparent", "No background or captions; alpha is coverage"))
+        .flag(Flag::positional("file", "A model or an image"))
+        .flag(Flag::switch("transparent", "No background or captions; alpha is coverage"));
+    flags::ALL.into_iter().fold(config, Config::flag)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,6 +45,7 @@ struct Viewer {
     /// Why the last file that was dropped is not shown as it should be.
     complaint: Option<String>,
     transparent: bool,
+    wishes: Wishes,
 }
 
 #[derive(Deserialize)]
@@ -60,10 +63,11 @@ impl Application for Viewer {
         setup.subscribe(|viewer, tick, FileDropped(path)| {
             viewer.complaint = viewer.replace(Path::new(path), tick).err().map(|error| error.to_string());
         });
+        let wishes = Wishes::from_flags(setup.flags)?;
         let file: PathBuf = setup.flags.get("file")?.unwrap_or_default();
         Ok(Self {
             transparent: setup.flags.has("transparent"),
-            ..Self::open(&file, &mut setup.assets, setup.view)?
+            ..Self::open(&file, wishes, &mut setup.assets, setup.view)?
         })
     }
 
@@ -96,12 +100,12 @@ impl Application for Viewer {
 }
 
 impl Viewer {
-    fn open(path: &Path, assets: &mut Loader, view: View) -> Result<Self> {
+    fn open(path: &Path, wishes: Wishes, assets: &mut Loader, view: View) -> Result<Self> {
         let (shown, facts) = match FileKind::of(path)? {
             FileKind::Model => {
                 let handle = assets.load(path);
                 let model = assets.try_get(handle)?;
-                (Shown::Model(ModelView::new(handle, model.bounds, view)), Facts::of_model(&model))
+                (Shown::Model(ModelView::new(handle, model.bounds, wishes, view)), Facts::of_model(&model))
             }
             FileKind::Image => {
                 let handle = assets.load(path);
@@ -113,12 +117,14 @@ impl Viewer {
             }
         };
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { shown, name, summary: facts.summary(), complaint: None, transparent: false })
+        Ok(Self { shown, name, summary: facts.summary(), complaint: None, transparent: false, wishes })
     }
 
     fn replace(&mut self, path: &Path, tick: &mut Tick) -> Result {
-        *self =
-            Self { transparent: self.transparent, ..Self::open(path, &mut tick.assets, tick.input.view())? };
+        *self = Self {
+            transparent: self.transparent,
+            ..Self::open(path, self.wishes, &mut tick.assets, tick.input.view())?
+        };
         Ok(())
     }
 

@@ -1,29 +1,29 @@
 use fusee::prelude::*;
 
-/// Leaves room for the captions.
-const MARGIN: f32 = 1.1;
+use super::flags::Wishes;
 
 #[derive(Serialize, Deserialize)]
 pub struct ModelView {
     model: Handle<Model>,
     bounds: Aabb,
+    wishes: Wishes,
     orbit: Smooth<Orbit>,
 }
 
 impl ModelView {
-    pub fn new(model: Handle<Model>, bounds: Aabb, view: View) -> Self {
-        let orbit = Orbit::new(Vec3::ZERO, 1.0).framing(bounds, view.size.x as f32 / view.size.y as f32);
-        Self { model, bounds, orbit: Smooth::new(Orbit { distance: orbit.distance * MARGIN, ..orbit }) }
+    pub fn new(model: Handle<Model>, bounds: Aabb, wishes: Wishes, view: View) -> Self {
+        Self { model, bounds, wishes, orbit: Smooth::new(wishes.orbit(bounds, view)) }
     }
 
     pub fn tick(&mut self, tick: &Tick) {
         self.orbit.edit(tick).follow_mouse(tick.input);
         if tick.input.pressed("reset") {
-            *self = Self::new(self.model, self.bounds, tick.input.view());
+            self.orbit.teleport(self.wishes.orbit(self.bounds, tick.input.view()));
         }
     }
 
     pub fn draw(&self, frame: &mut Frame) {
+        frame.look = self.wishes.look;
         let camera = frame.blend(&self.orbit).camera();
         let mut stage = frame.stage(&camera);
         // Over the viewer's shoulder, so that the side in view is never the dark one.

@@ -42,3 +42,25 @@ fn a_dropped_file_replaces_the_shown_one_unless_it_is_broken() -> Result {
     assert!(viewer.picture()?.pixels().iter().all(|&pixel| pixel == [0x33, 0x66, 0x99, 255]));
     Ok(())
 }
+
+#[test]
+fn flags_place_the_camera_and_set_the_look() -> Result {
+    let picture = |flags: &[&str]| {
+        let camera =
+            [LANTERN, "--transparent", "--size", "120x120", "--set", "render.bloom=off", "--fov", "90"];
+        Harness::<Viewer>::new(config().arguments([&camera, flags].concat()))?.picture()
+    };
+    // From 2 m straight above the 1 m lid, 90° span 4 m. The target is 1 m to its left, so that side shows.
+    let above = ["--orbit", "-360,0,2", "--target", "-1,1.5,0"];
+    let lid = picture(&above)?;
+    assert_eq!([72, 75, 104, 105].map(|x| lid.pixel(x, 46)[3]), [0, 255, 255, 0]);
+    let red = |exposure| {
+        picture(&[&above[..], &["--tonemap", "NONE", "--exposure", exposure]].concat())
+            .map(|lid| Color::from_srgb8(lid.pixel(90, 60)).r)
+    };
+    assert!((red("0.2")? / red("0.1")? - 2.0).abs() < 0.1);
+    for flags in [["--orbit", "1,2"], ["--target", "0,0,nan"], ["--fov", "180"], ["--tonemap", "film"]] {
+        assert!(picture(&flags).is_err_and(|error| error.is::<fusee::UsageError>()), "{flags:?}");
+    }
+    Ok(())
+}

@@ -158,7 +158,7 @@ impl Playing {
         if self.session.is_over() {
             return;
         }
-        let elapsed = (shown_time - std::mem::replace(&mut self.last_frame, shown_time)) as f32;
+        let elapsed = (shown_time - std::mem::replace(&mut self.last_frame, shown_time)).max(0.0) as f32;
         let is_visible = self.follow_size() && !self.occluded && self.announce_frame();
         if !is_visible || self.session.present(self.pacer.fraction(), elapsed) == Presented::Hidden {
             self.next_frame = time + HIDDEN_RETRY;
