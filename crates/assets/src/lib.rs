@@ -6,13 +6,17 @@ mod catalogue;
 mod gltf;
 mod handle;
 mod image;
+mod import;
 mod material;
 mod mesh;
 mod mesh_edits;
 mod model;
 mod normals;
+mod obj;
+mod ply;
 mod scenery;
 mod shapes;
+mod stl;
 mod store;
 mod tangents;
 

@@ -3,7 +3,7 @@ use fusee_math::{Aabb, Mat4};
 
 use crate::{Asset, Builder, FromFile, Handle, Image, Material, Mesh};
 
-/// Meshes with their materials and places, as a glTF or GLB file gives them, in their rest pose.
+/// Meshes with their materials and places, in their rest pose, from a glTF, GLB, OBJ, STL or PLY file.
 #[derive(Clone, Debug)]
 pub struct Model {
     /// What the file's default scene draws.
@@ -12,7 +12,7 @@ pub struct Model {
     pub bounds: Aabb,
     /// How many triangles are drawn, with each instance counted.
     pub triangles: usize,
-    /// The materials that the file defines.
+    /// The materials that the file defines; for an OBJ file, those that it uses.
     pub materials: Vec<Handle<Material>>,
     /// How many nodes are joints of a skin.
     pub joints: usize,
@@ -64,6 +64,11 @@ impl Asset for Model {
 
 impl FromFile for Model {
     fn from_file(bytes: &[u8], builder: &mut Builder) -> Result<Self> {
-        crate::gltf::import(bytes, builder)
+        match builder.path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("obj") => crate::obj::import(bytes, builder),
+            Some("ply") => crate::ply::import(bytes, builder),
+            Some("stl") => crate::stl::import(bytes, builder),
+            _ => crate::gltf::import(bytes, builder),
+        }
     }
 }

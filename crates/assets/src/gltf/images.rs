@@ -14,7 +14,7 @@ use super::{
     limits::{self, Allowance},
     uri::{self, Target},
 };
-use crate::{Asset, Builder, Handle, Image};
+use crate::{Builder, Handle, Image, import::linked};
 
 enum Source<'a> {
     /// In a file of its own. If that does not decode, the store reports it.
@@ -51,14 +51,7 @@ pub fn add_all(
             Err(error) => failed.push((index, error)),
         }
     }
-    if !failed.is_empty() {
-        let placeholder = Image::placeholder(builder);
-        let placeholder = builder.add(placeholder);
-        for (index, error) in failed {
-            builder.report(error);
-            handles.insert(index, placeholder);
-        }
-    }
+    handles.extend(linked::replace_images(failed, builder));
     Ok(handles)
 }
 

@@ -5,7 +5,6 @@ mod container;
 mod file;
 mod images;
 mod json;
-mod limits;
 mod materials;
 mod nodes;
 mod pose;
@@ -13,12 +12,15 @@ mod primitive;
 mod scene;
 mod uri;
 
-use std::{collections::BTreeSet, fmt::Display};
+use std::collections::BTreeSet;
 
-use fusee_base::{Context, Error, Result};
+use fusee_base::{Context, Result};
 
 use self::{accessor::Accessor, file::File, scene::Scene};
-use crate::{Builder, Clip, Model, ModelPart};
+use crate::{
+    Builder, Clip, Model, ModelPart,
+    import::{damaged, limits},
+};
 
 pub(crate) fn import(bytes: &[u8], builder: &mut Builder) -> Result<Model> {
     let file = File::open(bytes, builder)?;
@@ -63,11 +65,6 @@ fn clips(file: &File) -> Result<Vec<Clip>> {
     };
     let animations = file.json.animations.iter().enumerate();
     animations.map(|(index, animation)| clip(animation).about(format_args!("animation {index}"))).collect()
-}
-
-/// The error for a file that breaks the format's rules.
-fn damaged(cause: impl Display) -> Error {
-    format!("{cause}; export the model again").into()
 }
 
 /// What an index in the file refers to.

@@ -6,6 +6,7 @@ mod gltf_materials;
 mod images;
 mod meshes;
 mod mutations;
+mod obj_stl_ply;
 mod samples;
 mod store;
 mod support;

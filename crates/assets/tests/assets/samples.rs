@@ -24,7 +24,7 @@ fn models_in(path: PathBuf) -> Vec<PathBuf> {
         return path.read_dir().unwrap().flat_map(|entry| models_in(entry.unwrap().path())).collect();
     }
     path.extension()
-        .is_some_and(|ending| ending == "gltf" || ending == "glb")
+        .is_some_and(|ending| ending == "gltf" || ending == "glb" || ending == "obj")
         .then_some(path)
         .into_iter()
         .collect()
@@ -34,7 +34,7 @@ fn models_in(path: PathBuf) -> Vec<PathBuf> {
 fn every_sample_opens_without_a_fault() {
     let Some(data) = data_folder() else { return };
     let workers = Workers::start(2).unwrap();
-    for folder in ["gltf", "kits"] {
+    for folder in ["gltf", "kits", "obj"] {
         let paths = models_in(data.join(folder));
         assert!(!paths.is_empty(), "there are no models in {folder}");
         for path in paths {

@@ -13,6 +13,12 @@ pub const DEPTH: usize = 4096;
 /// The most images that materials use.
 pub const IMAGES: usize = 10_000;
 
+/// The most MTL files that an OBJ file names.
+pub const LIBRARIES: usize = 1000;
+
+/// The most elements and properties in a PLY header.
+pub const DECLARATIONS: usize = 10_000;
+
 /// An amount that is used up as the file is read.
 pub struct Allowance {
     most: usize,
@@ -55,6 +61,7 @@ pub struct Limits {
     pub values: Allowance,
     pub parts: Allowance,
     pub placed_vertices: Allowance,
+    pub concave_steps: Allowance,
 }
 
 impl Default for Limits {
@@ -68,6 +75,7 @@ impl Default for Limits {
             values: Allowance::new(256_000_000, "values read from accessors"),
             parts: Allowance::new(1_000_000, "parts"),
             placed_vertices: Allowance::new(500_000_000, "vertices, with each instance counted"),
+            concave_steps: Allowance::new(1 << 24, "steps to cut concave faces into triangles"),
         }
     }
 }

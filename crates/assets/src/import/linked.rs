@@ -1,0 +1,53 @@
+//! The other files that a model names.
+
+use std::{
+    io::ErrorKind,
+    path::{Component, PathBuf},
+};
+
+use fusee_base::{Error, Result, files};
+
+use crate::{Asset, Builder, Handle, Image};
+
+/// The path from the model's folder to a regular file, and its size. `kind` is for the error.
+pub fn find(name: &str, kind: &str, builder: &Builder) -> Result<(PathBuf, usize)> {
+    // Exporters on Windows write its separator.
+    let name = name.replace('\\', "/");
+    let path = PathBuf::from(&name);
+    let has_scheme = name.split_once(':').is_some_and(|(scheme, _)| is_scheme(scheme));
+    let is_absolute = matches!(path.components().next(), Some(Component::Prefix(_) | Component::RootDir));
+    let cause = if has_scheme || is_absolute {
+        "is not a relative path, and only those are read; put the file beside the model and name it so".into()
+    } else {
+        let place = builder.locate(&path);
+        match place.metadata() {
+            Ok(found) if found.is_file() => return Ok((path, found.len().try_into().unwrap_or(usize::MAX))),
+            Ok(_) => "is not a regular file; name one that is".into(),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                format!("not found beside it{}", files::letter_case_hint(&place))
+            }
+            Err(error) => format!("cannot be read: {error}"),
+        }
+    };
+    Err(format!("{kind} {name:?} {cause}").into())
+}
+
+/// Reports each image that could not be had, and gives one placeholder for them all.
+pub fn replace_images<K>(failed: Vec<(K, Error)>, builder: &mut Builder) -> Vec<(K, Handle<Image>)> {
+    if failed.is_empty() {
+        return Vec::new();
+    }
+    let placeholder = Image::placeholder(builder);
+    let placeholder = builder.add(placeholder);
+    let replace = |(key, error)| {
+        builder.report(error);
+        (key, placeholder)
+    };
+    failed.into_iter().map(replace).collect()
+}
+
+/// As RFC 3986 defines one. A drive letter is one too.
+fn is_scheme(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_alphabetic())
+        && text.chars().all(|letter| letter.is_ascii_alphanumeric() || "+-.".contains(letter))
+}

@@ -1,0 +1,15 @@
+//! What the readers of model files share.
+
+pub mod limits;
+pub mod linked;
+pub mod polygons;
+pub mod text;
+
+use std::fmt::Display;
+
+use fusee_base::Error;
+
+/// The error for a file that breaks the format's rules.
+pub fn damaged(cause: impl Display) -> Error {
+    format!("{cause}; export the model again").into()
+}

@@ -1,0 +1,86 @@
+//! What a PLY file says that it holds.
+
+use fusee_base::{Context, Result};
+
+use super::values::{Encoding, Scalar};
+use crate::import::{
+    damaged,
+    limits::{self, Allowance},
+    text::{self, Lines},
+};
+
+pub struct Element {
+    /// In lower case, as are the properties' names.
+    pub name: String,
+    pub count: usize,
+    pub properties: Vec<Property>,
+    /// Where it is declared.
+    line: usize,
+}
+
+pub struct Property {
+    pub name: String,
+    pub scalar: Scalar,
+    /// If it is a list, the type of its length.
+    pub length: Option<Scalar>,
+}
+
+/// Leaves `lines` at the data, which is long enough for the counts.
+pub fn read(lines: &mut Lines) -> Result<(Encoding, Vec<Element>)> {
+    if !lines
+        .find(|line| !line.trim_ascii().is_empty())
+        .is_some_and(|line| line.trim_ascii().eq_ignore_ascii_case(b"ply"))
+    {
+        return Err(damaged("line 1: it does not start with \"ply\""));
+    }
+    let (mut encoding, mut elements) = (None, Vec::new());
+    let declarations = Allowance::new(limits::DECLARATIONS, "elements and properties");
+    loop {
+        let Some(line) = lines.next() else {
+            return Err(damaged(format!("line {}: the file ends before \"end_header\"", lines.number)));
+        };
+        let line = text::decode(line).to_ascii_lowercase();
+        let words: Vec<_> = text::words(&line).take(6).collect();
+        let outcome = match words[..] {
+            ["end_header", ..] => break,
+            ["format", name, ..] => Encoding::named(name).map(|named| encoding = Some(named)),
+            ["element" | "property", ..] => {
+                declarations.spend(1).and_then(|()| declare(&words, lines.number, &mut elements))
+            }
+            _ => Ok(()),
+        };
+        outcome.about(format_args!("line {}", lines.number))?;
+    }
+    let encoding =
+        encoding.ok_or_else(|| damaged(format!("line {}: the header has no format", lines.number)))?;
+    // The last word of a text needs no space after it.
+    let mut room = lines.rest.len() + usize::from(encoding == Encoding::Text);
+    for Element { name, count, properties, line } in &elements {
+        let least = |property: &Property| encoding.least_bytes(property.length.unwrap_or(property.scalar));
+        let bytes = count.saturating_mul(properties.iter().map(least).sum());
+        room = room.checked_sub(bytes).ok_or_else(|| {
+            damaged(format!("line {line}: the file is too short for {count} of {}", text::quoted(name)))
+        })?;
+    }
+    Ok((encoding, elements))
+}
+
+fn declare(words: &[&str], line: usize, elements: &mut Vec<Element>) -> Result {
+    let (name, scalar, length) = match *words {
+        ["element", name, count] => {
+            elements.push(Element {
+                name: name.into(),
+                count: text::number(count)?,
+                properties: Vec::new(),
+                line,
+            });
+            return Ok(());
+        }
+        ["property", "list", length, scalar, name] => (name, scalar, Some(Scalar::named(length)?)),
+        ["property", scalar, name] => (name, scalar, None),
+        _ => return Err(damaged("the declaration has too few or too many words")),
+    };
+    let element = elements.last_mut().ok_or_else(|| damaged("a property comes before any element"))?;
+    element.properties.push(Property { name: name.into(), scalar: Scalar::named(scalar)?, length });
+    Ok(())
+}
