@@ -9,7 +9,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("fusee-cli", &[]),
     ("fusee", &[]),
     ("fusee-host", &["winit"]),
-    ("fusee-render", &["wgpu"]),
+    ("fusee-render", &["wgpu", "naga"]),
     ("fusee-sim", &[]),
     ("fusee-scene", &[]),
     ("fusee-input", &[]),

@@ -6,7 +6,7 @@ use fusee_base::{Context, Result, Tree, short_type_name};
 use fusee_jobs::lock;
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Asset, Assets, FromFile, Image, Material, Mesh, Model, Recipe, Scenery, SourceId};
+use crate::{Asset, Assets, FromFile, Image, Material, Mesh, Model, Recipe, Scenery, Shader, SourceId};
 
 /// Makes a source from its description, under the id that it had when it was saved.
 pub(crate) type Maker = fn(&Assets, SourceId, &Tree) -> Result;
@@ -57,6 +57,7 @@ impl Assets {
         const DAMAGED: &str = "its list of assets is damaged";
         self.register_file::<Image>();
         self.register_file::<Model>();
+        self.register_file::<Shader>();
         self.register_data::<Image>();
         self.register_data::<Mesh>();
         self.register_data::<Material>();

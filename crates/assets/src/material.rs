@@ -1,7 +1,8 @@
+use fusee_base::added_later;
 use fusee_math::{Affine2, Color};
 use serde::{Deserialize, Serialize};
 
-use crate::{Asset, Builder, Handle, Image};
+use crate::{Asset, Builder, Clearcoat, Handle, Image, Raster, Shader, Sheen, Specular, Transmission};
 
 /// How a surface meets light, in glTF's metallic-roughness terms. Textures multiply their factors.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +35,24 @@ pub struct Material {
     pub double_sided: bool,
     /// Shows its colour whatever the lights.
     pub unlit: bool,
+    /// How it mirrors light where it is not metal.
+    #[serde(default, serialize_with = "added_later")]
+    pub specular: Specular,
+    /// A varnish over it.
+    #[serde(default, serialize_with = "added_later")]
+    pub clearcoat: Clearcoat,
+    /// The shine of cloth.
+    #[serde(default, serialize_with = "added_later")]
+    pub sheen: Sheen,
+    /// Light that passes through it.
+    #[serde(default, serialize_with = "added_later")]
+    pub transmission: Transmission,
+    /// Fill, culling, depth and shadows.
+    #[serde(default, serialize_with = "added_later")]
+    pub raster: Raster,
+    /// WGSL that moves its vertices or changes its surface.
+    #[serde(default, serialize_with = "added_later")]
+    pub shader: Option<Handle<Shader>>,
 }
 
 impl Material {
@@ -54,6 +73,12 @@ impl Material {
             alpha: if color.a < 1.0 { Alpha::Blend } else { Alpha::Opaque },
             double_sided: false,
             unlit: false,
+            specular: Specular::ior(1.5),
+            clearcoat: Clearcoat::new(0.0, 0.0),
+            sheen: Sheen::new(Color::BLACK, 0.0),
+            transmission: Transmission::new(0.0, 0.0),
+            raster: Raster::USUAL,
+            shader: None,
         }
     }
 
@@ -70,6 +95,16 @@ impl Material {
     /// Bare metal of this roughness.
     pub const fn metal(color: Color, roughness: f32) -> Self {
         Self { metallic: 1.0, roughness, ..Self::new(color) }
+    }
+
+    /// Polished glass, through which light travels `thickness` metres.
+    pub const fn glass(color: Color, thickness: f32) -> Self {
+        Self { roughness: 0.0, transmission: Transmission::new(1.0, thickness), ..Self::new(color) }
+    }
+
+    /// A white matte surface, as a shader of the game's changes it.
+    pub const fn shaded(shader: Handle<Shader>) -> Self {
+        Self { shader: Some(shader), ..Self::new(Color::WHITE) }
     }
 }
 
@@ -94,6 +129,10 @@ pub enum Alpha {
     Mask(f32),
     /// What is behind shows through. Such things are drawn last, furthest first.
     Blend,
+    /// Its light, times its opacity, is added to what is behind, as that of fire is. Drawn with those that blend.
+    Add,
+    /// What is behind is multiplied by its light, as by a stain. Drawn with those that blend.
+    Multiply,
 }
 
 /// A picture, and how it is laid on a surface.
@@ -115,23 +154,27 @@ impl From<Handle<Image>> for Texture {
     }
 }
 
-/// How a picture is filtered and repeated. From afar it is always smoothed, with mipmaps.
+/// How a picture is filtered and repeated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Sampler {
-    /// From close by.
+    /// Between its texels.
     pub filter: Filter,
     /// Beyond its edges, along u and along v.
     pub wrap: [Wrap; 2],
 }
 
-/// How an enlarged picture looks.
+/// How a picture looks when it is enlarged or shrunk.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Filter {
     /// Smooth.
     #[default]
     Linear,
-    /// Square pixels.
+    /// Square pixels from close by, and smooth from afar.
     Nearest,
+    /// Smooth from close by. From afar it shimmers, but distant texels never mix.
+    LinearWithoutMipmaps,
+    /// One texel for each pixel, at any distance.
+    NearestWithoutMipmaps,
 }
 
 /// What lies beyond a picture's edge.

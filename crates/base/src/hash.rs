@@ -15,6 +15,19 @@ pub fn hash_bytes(earlier: u64, bytes: &[u8]) -> u64 {
     xxh3_64_with_seed(bytes, earlier)
 }
 
+/// For `#[serde(default, serialize_with = "added_later")]`, on a field that a released struct gains.
+///
+/// At its default the field adds nothing to a hash, so recordings from before it play alike.
+pub fn added_later<T: Serialize + Default + PartialEq, S: ser::Serializer>(
+    value: &T,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.serialize_newtype_struct(if *value == T::default() { LEFT_OUT } else { NAMED }, value)
+}
+
+const LEFT_OUT: &str = "$left out";
+/// Hashed with its field's name, or it could be taken for a neighbour that was left out.
+const NAMED: &str = "$named";
 const BLOCK: usize = 1024;
 
 /// [`stable_hash`] over several values. Pinned hashes and recordings depend on every byte fed here.
@@ -22,11 +35,12 @@ pub struct StableHasher {
     chained: u64,
     block: [u8; BLOCK],
     filled: usize,
+    field: &'static str,
 }
 
 impl Default for StableHasher {
     fn default() -> Self {
-        Self { chained: 0, block: [0; BLOCK], filled: 0 }
+        Self { chained: 0, block: [0; BLOCK], filled: 0, field: "" }
     }
 }
 
@@ -137,8 +151,12 @@ impl ser::Serializer for &mut StableHasher {
         self.serialize_u32(index)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Done {
-        value.serialize(self)
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &str, value: &T) -> Done {
+        match name {
+            LEFT_OUT => Ok(()),
+            NAMED => (self.field, value).serialize(self),
+            _ => value.serialize(self),
+        }
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -185,12 +203,13 @@ impl ser::Serializer for &mut StableHasher {
 }
 
 macro_rules! fixed_length {
-    ($($part:ident::$method:ident($($name:ty)?)),*) => {$(
+    ($($part:ident::$method:ident($($name:ident)?)),*) => {$(
         impl ser::$part for &mut StableHasher {
             type Ok = ();
             type Error = Refused;
 
-            fn $method<T: Serialize + ?Sized>(&mut self, $(_: $name,)? value: &T) -> Done {
+            fn $method<T: Serialize + ?Sized>(&mut self, $($name: &'static str,)? value: &T) -> Done {
+                $(self.field = $name;)?
                 value.serialize(&mut **self)
             }
 
@@ -205,8 +224,8 @@ fixed_length!(
     SerializeTuple::serialize_element(),
     SerializeTupleStruct::serialize_field(),
     SerializeTupleVariant::serialize_field(),
-    SerializeStruct::serialize_field(&'static str),
-    SerializeStructVariant::serialize_field(&'static str)
+    SerializeStruct::serialize_field(name),
+    SerializeStructVariant::serialize_field(name)
 );
 
 // Lists and maps mark each item and their end, so that `[[1], []]` and `[[], [1]]` differ.
@@ -232,6 +251,21 @@ any_length!(SerializeSeq: serialize_element, SerializeMap: serialize_key seriali
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn fields_added_later_count_only_when_set_and_never_for_each_other() {
+        #[derive(Serialize)]
+        struct Grown {
+            old: u8,
+            #[serde(serialize_with = "added_later")]
+            first: u8,
+            #[serde(serialize_with = "added_later")]
+            second: u8,
+        }
+        let hash = |first, second| stable_hash(&Grown { old: 7, first, second }).unwrap();
+        assert_eq!(hash(0, 0), stable_hash(&7_u8).unwrap());
+        assert!(hash(1, 0) != hash(0, 0) && hash(1, 0) != hash(0, 1));
+    }
 
     fn hash(value: impl Serialize) -> u64 {
         stable_hash(&value).unwrap()

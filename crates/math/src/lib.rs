@@ -7,6 +7,7 @@ mod aabb;
 mod color;
 mod frustum;
 mod polygon;
+mod projection;
 mod random;
 mod rect;
 mod smooth;
@@ -24,6 +25,7 @@ pub use libm::{
     exp2f as exp2, expf as exp, log2f as log2, logf as ln, powf as pow, sinf as sin, tanf as tan,
 };
 pub use polygon::{signed_area, triangulate};
+pub use projection::Projection;
 pub use random::{Random, RandomNumber, RandomRange};
 pub use rect::Rect;
 pub use smooth::{Blend, Moment, Now, Smooth};

@@ -12,13 +12,16 @@ mod polygon;
 mod quads;
 mod sprite;
 mod stage;
+mod stage_models;
 mod text;
 
 pub use camera2d::{Camera2d, Fit};
-pub use camera3d::{Camera3d, Projection};
+pub use camera3d::Camera3d;
 pub use canvas::{Anchor, Canvas};
 pub use frame::{Frame, Look, ToneMap};
-pub use light::{Ambient, LUX_PER_UNIT, Sun};
+pub use fusee_assets::LUX_PER_UNIT;
+pub use fusee_math::Projection;
+pub use light::{Ambient, Sun};
 pub use orbit::Orbit;
 pub use polygon::{DrawPolygon, DrawTriangles, Vertex2d};
 pub use quads::{DrawShape, DrawSprite};

@@ -1,10 +1,5 @@
-use std::f32::consts::PI;
-
 use fusee_math::{Color, Vec3, vec3};
 use serde::{Deserialize, Serialize};
-
-/// The light under which a matte surface shows its own colour, at exposure 1: white is 1,000 nits.
-pub const LUX_PER_UNIT: f32 = 1000.0 * PI;
 
 /// Light from one direction.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,8 +1,11 @@
 use bytemuck::Zeroable;
-use fusee_assets::{Handle, Instance, Material, Mesh, Model, Scenery};
+use fusee_assets::{Handle, Instance, Light, Material, Mesh, Scenery};
 use fusee_math::{Blend, Moment, Smooth};
 
-use crate::{Ambient, Frame, Sun, lists::MeshDraw};
+use crate::{
+    Ambient, Frame, Sun,
+    lists::{MeshDraw, StageLists},
+};
 
 /// Large enough that sharing the work out costs little beside it.
 const PIECE: usize = 8192;
@@ -23,6 +26,11 @@ impl Stage<'_> {
     /// Replaces the ambient light.
     pub fn ambient(&mut self, ambient: Ambient) {
         self.frame.stage.ambient = ambient;
+    }
+
+    /// Adds a point or spot light. There may be thousands.
+    pub fn light(&mut self, light: Light) {
+        self.lists().lights.push(light);
     }
 
     /// Draws a mesh at a position, a `Transform`, a matrix or a tinted [`Instance`].
@@ -48,14 +56,6 @@ impl Stage<'_> {
         });
     }
 
-    /// Draws every part of a model.
-    pub fn model(&mut self, model: Handle<Model>, place: impl Into<Instance>) {
-        let instance = place.into();
-        for part in self.frame.asset(model).iter().flat_map(|model| &model.parts) {
-            self.mesh(part.mesh, part.material, instance.of_part(part.transform));
-        }
-    }
-
     /// Draws things that never move. However many they are, it costs the CPU the same.
     pub fn scenery(&mut self, scenery: Handle<Scenery>) {
         self.frame.stage.sceneries.push(scenery);
@@ -67,7 +67,16 @@ impl Stage<'_> {
         self.frame.blend(smooth)
     }
 
-    fn reserve(&mut self, mesh: Handle<Mesh>, material: Handle<Material>, count: usize) -> &mut [Instance] {
+    pub(crate) fn lists(&mut self) -> &mut StageLists {
+        &mut self.frame.stage
+    }
+
+    pub(crate) fn reserve(
+        &mut self,
+        mesh: Handle<Mesh>,
+        material: Handle<Material>,
+        count: usize,
+    ) -> &mut [Instance] {
         let lists = &mut self.frame.stage;
         let start = lists.draws.last().map_or(0, |draw| draw.range.end);
         let end = start + count;

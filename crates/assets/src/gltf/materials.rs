@@ -117,6 +117,7 @@ fn convert(
         },
         double_sided: source.double_sided,
         unlit: source.extensions.unlit.is_some(),
+        ..Material::default()
     })
 }
 

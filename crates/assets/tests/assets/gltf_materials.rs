@@ -64,6 +64,7 @@ fn every_field_of_a_material_is_read() {
         alpha: Alpha::Mask(0.3),
         double_sided: true,
         unlit: true,
+        ..Material::default()
     };
     assert_eq!(*opened.material(0), expected);
     assert_eq!(color_image(&opened).pixel(3, 2), [24, 16, 0, 255]);

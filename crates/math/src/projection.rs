@@ -1,0 +1,20 @@
+use serde::{Deserialize, Serialize};
+
+/// How a 3D camera flattens the world.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Projection {
+    /// Distant things look smaller. There is no far limit.
+    Perspective {
+        /// The angle from the bottom of the view to its top, in radians.
+        fov: f32,
+        /// Nothing closer than this many metres is drawn.
+        near: f32,
+    },
+    /// Things keep their size at any distance.
+    Orthographic {
+        /// Metres from the bottom of the view to its top.
+        height: f32,
+        /// Nothing further than this many metres is drawn.
+        far: f32,
+    },
+}
