@@ -5,6 +5,7 @@ mod container;
 mod file;
 mod images;
 mod json;
+mod json_materials;
 mod materials;
 mod nodes;
 mod pose;
