@@ -18,6 +18,7 @@ mod normals;
 mod obj;
 mod ply;
 mod raster;
+mod rig;
 mod scenery;
 mod shader;
 mod shapes;
@@ -34,8 +35,12 @@ pub use light::{Cone, LUX_PER_UNIT, Light};
 pub use material::{Alpha, Filter, Material, Sampler, Texture, Wrap};
 pub use material_layers::{Clearcoat, Sheen, Specular, Transmission};
 pub use mesh::{Mesh, Topology, Vertex};
-pub use model::{Clip, Model, ModelPart};
+pub use model::{Model, ModelPart};
 pub use raster::{DepthTest, Fill, Raster};
+pub use rig::{
+    Clip, DeformableMesh, Interpolation, Joint, KeyValue, Keys, ModelCamera, ModelLight, ModelNode,
+    ModelPlan, Morph, Piece, PlannedPiece, Pose, Rig, Skin, Track,
+};
 pub use scenery::{Instance, Scenery, SceneryGroup};
 pub use shader::Shader;
 pub use store::Assets;

@@ -1,12 +1,12 @@
-use fusee_base::Result;
-use fusee_math::{Aabb, Mat4};
+use fusee_base::{Result, unknown_name};
+use fusee_math::{Aabb, Mat4, Transform};
 
-use crate::{Asset, Builder, FromFile, Handle, Image, Material, Mesh};
+use crate::{Asset, Builder, Clip, FromFile, Handle, Image, Material, Mesh, ModelPlan, Rig};
 
 /// Meshes with their materials and places, in their rest pose, from a glTF, GLB, OBJ, STL or PLY file.
 #[derive(Clone, Debug)]
 pub struct Model {
-    /// What the file's default scene draws.
+    /// What the file's default scene draws, in the rest pose.
     pub parts: Vec<ModelPart>,
     /// The box around all that is drawn.
     pub bounds: Aabb,
@@ -18,6 +18,8 @@ pub struct Model {
     pub joints: usize,
     /// The animations that the file holds.
     pub clips: Vec<Clip>,
+    /// What poses move.
+    pub rig: Rig,
 }
 
 /// One mesh of a [`Model`], in one place.
@@ -31,34 +33,39 @@ pub struct ModelPart {
     pub transform: Mat4,
 }
 
-/// One animation of a [`Model`].
-#[derive(Clone, Debug, PartialEq)]
-pub struct Clip {
-    /// Empty if the file gives none.
-    pub name: String,
-    /// The time of its last key.
-    pub seconds: f32,
+impl Model {
+    /// The number of the first clip of this name.
+    pub fn clip(&self, name: &str) -> Result<usize> {
+        find("clip", name, self.clips.iter().map(|clip| &*clip.name))
+    }
+
+    /// The number of the first joint or other node of this name.
+    pub fn node(&self, name: &str) -> Result<usize> {
+        find("node", name, self.rig.nodes().iter().map(|node| &*node.name))
+    }
+
+    /// The number of the first morph target of this name.
+    pub fn morph(&self, name: &str) -> Result<usize> {
+        find("morph target", name, self.rig.morphs().iter().map(|morph| &*morph.name))
+    }
+}
+
+fn find<'a>(kind: &str, name: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
+    names.clone().position(|known| known == name).ok_or_else(|| unknown_name(kind, name, names).into())
 }
 
 impl Asset for Model {
     fn placeholder(builder: &mut Builder) -> Self {
         let (mesh, image) = (Mesh::placeholder(builder), Image::placeholder(builder));
-        let (bounds, triangles) = (mesh.bounds(), mesh.triangles());
         let material = Material { unlit: true, ..Material::textured(builder.add(image)) };
-        let part =
-            ModelPart { mesh: builder.add(mesh), material: builder.add(material), transform: Mat4::IDENTITY };
-        Self {
-            parts: vec![part],
-            bounds,
-            triangles,
-            materials: vec![part.material],
-            joints: 0,
-            clips: Vec::new(),
-        }
+        let mut plan = ModelPlan::default();
+        let root = plan.node("", None, Transform::IDENTITY);
+        plan.piece(root, mesh, builder.add(material), None);
+        plan.build(builder).expect("a cube is a sound model")
     }
 
     fn bytes(&self) -> usize {
-        size_of_val(&self.parts[..])
+        size_of_val(&self.parts[..]) + self.rig.bytes() + self.clips.iter().map(Clip::bytes).sum::<usize>()
     }
 }
 

@@ -41,7 +41,7 @@ impl Mesh {
 }
 
 /// Zero if the triangle has no area. Doubles keep tiny and vast ones in range.
-fn face_normal(corners: [Vec3; 3]) -> Vec3 {
+pub(crate) fn face_normal(corners: [Vec3; 3]) -> Vec3 {
     let [a, b, c] = corners.map(|corner| corner.as_dvec3());
     (b - a).cross(c - a).normalize_or_zero().as_vec3()
 }

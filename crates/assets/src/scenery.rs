@@ -32,6 +32,12 @@ impl Instance {
         Self { rows: self.rows.map(|row| transposed * row), ..self }
     }
 
+    /// Its place, as a matrix.
+    #[inline]
+    pub fn matrix(&self) -> Mat4 {
+        Mat4::from_cols(self.rows[0], self.rows[1], self.rows[2], Vec4::W).transpose()
+    }
+
     /// Whether it turns the mesh inside out, so that triangles wind the other way.
     #[inline]
     pub fn is_mirrored(&self) -> bool {

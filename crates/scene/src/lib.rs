@@ -14,6 +14,7 @@ mod sprite;
 mod stage;
 mod stage_models;
 mod text;
+mod ticking;
 
 pub use camera2d::{Camera2d, Fit};
 pub use camera3d::Camera3d;
@@ -28,3 +29,4 @@ pub use quads::{DrawShape, DrawSprite};
 pub use sprite::{Repeat, Sprite, SpriteClip, SpriteSheet};
 pub use stage::Stage;
 pub use text::{DrawText, TextStyle};
+pub use ticking::Ticking;

@@ -1,9 +1,11 @@
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
+use fusee_assets::{Asset, Handle};
 use fusee_base::Result;
 use fusee_console::SettingValues;
 use fusee_input::Input;
 use fusee_math::{Now, Random};
+use fusee_scene::Ticking;
 
 use crate::{
     Beats, ClockId, Clocks, Events, Loader, Net, Origin, ProfileChanges, Progress, Slots, TickJobs, Timers,
@@ -96,5 +98,15 @@ impl Tick<'_> {
 impl AsRef<Now> for Tick<'_> {
     fn as_ref(&self) -> &Now {
         &self.now
+    }
+}
+
+impl Ticking for Tick<'_> {
+    fn dt(&self) -> f32 {
+        self.dt
+    }
+
+    fn asset<T: Asset>(&self, handle: Handle<T>) -> Arc<T> {
+        self.assets.get(handle)
     }
 }

@@ -40,7 +40,7 @@ pub(crate) fn import(bytes: &[u8], builder: &mut Builder) -> Result<Model> {
         let (mesh, material) = surfaces[primitive];
         ModelPart { mesh, material, transform }
     });
-    Ok(Model { parts: parts.collect(), bounds, triangles, materials, joints, clips })
+    Ok(Model { parts: parts.collect(), bounds, triangles, materials, joints, clips, rig: Default::default() })
 }
 
 fn count_joints(json: &json::Root) -> Result<usize> {
@@ -62,7 +62,7 @@ fn clips(file: &File) -> Result<Vec<Clip>> {
             }
             seconds = seconds.max(last);
         }
-        Ok(Clip { name: animation.name.clone().unwrap_or_default(), seconds })
+        Ok(Clip { name: animation.name.clone().unwrap_or_default(), seconds, tracks: Vec::new() })
     };
     let animations = file.json.animations.iter().enumerate();
     animations.map(|(index, animation)| clip(animation).about(format_args!("animation {index}"))).collect()

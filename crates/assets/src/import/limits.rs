@@ -61,6 +61,12 @@ pub struct Limits {
     pub values: Allowance,
     pub parts: Allowance,
     pub placed_vertices: Allowance,
+    pub morphs: Allowance,
+    pub morph_offsets: Allowance,
+    pub influences: Allowance,
+    pub joints: Allowance,
+    pub tracks: Allowance,
+    pub keys: Allowance,
     pub concave_steps: Allowance,
 }
 
@@ -75,6 +81,12 @@ impl Default for Limits {
             values: Allowance::new(256_000_000, "values read from accessors"),
             parts: Allowance::new(1_000_000, "parts"),
             placed_vertices: Allowance::new(500_000_000, "vertices, with each instance counted"),
+            morphs: Allowance::new(1_000_000, "morph targets, with each instance counted"),
+            morph_offsets: Allowance::new(32_000_000, "vertices in morph targets"),
+            influences: Allowance::new(32_000_000, "sets of four joint weights"),
+            joints: Allowance::new(4_000_000, "joints, with each use of a skin counted"),
+            tracks: Allowance::new(2_000_000, "animation tracks"),
+            keys: Allowance::new(64_000_000, "animation keys"),
             concave_steps: Allowance::new(1 << 24, "steps to cut concave faces into triangles"),
         }
     }

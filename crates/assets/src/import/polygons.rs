@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use fusee_base::Result;
-use fusee_math::{Aabb, Mat4, Vec2, Vec3, signed_area, triangulate, vec2};
+use fusee_math::{Transform, Vec2, Vec3, signed_area, triangulate, vec2};
 
 use super::{damaged, limits::Limits};
-use crate::{Builder, Material, Mesh, Model, ModelPart, Topology, Vertex};
+use crate::{Builder, Material, Mesh, Model, ModelPlan, PlannedPiece, Topology, Vertex};
 
 #[derive(Default)]
 pub struct Polygons {
@@ -82,19 +82,19 @@ impl Polygons {
         self.smooth();
         let handles: Vec<_> = materials.iter().map(|material| builder.add(material.clone())).collect();
         let plain = builder.add(Material::default());
-        let (mut parts, mut bounds, mut triangles) = (Vec::new(), Aabb::EMPTY, 0);
+        let mut plan = ModelPlan::default();
+        let node = plan.node("", None, Transform::IDENTITY);
         for ((material, topology), corners) in self.corners {
             let mut mesh = mesh_of(corners, topology);
             mesh.weld();
             if materials.get(material).is_some_and(|material| material.normal_texture.is_some()) {
                 mesh.generate_tangents();
             }
-            bounds = bounds.union(mesh.bounds());
-            triangles += mesh.triangles();
             let material = handles.get(material).copied().unwrap_or(plain);
-            parts.push(ModelPart { mesh: builder.add(mesh), material, transform: Mat4::IDENTITY });
+            plan.pieces.push(PlannedPiece { node, mesh: plan.meshes.len(), material, skin: None });
+            plan.meshes.push(mesh.into());
         }
-        Ok(Model { parts, bounds, triangles, materials: handles, joints: 0, clips: Vec::new() })
+        ModelPlan { materials: handles, ..plan }.build(builder)
     }
 
     /// Group by group, so that a change of material makes no crease.

@@ -216,6 +216,6 @@ fn clips_end_at_their_last_key() {
     let [long, short] =
         [[1.0_f32, 2.5], [0.0, 0.5]].map(|times| json!({"input": gltf.accessor("SCALAR", F32, &times)}));
     gltf.json["animations"] = json!([{"name": "Walk", "samplers": [long, short]}, {"samplers": [short]}]);
-    let expected = [Clip { name: "Walk".into(), seconds: 2.5 }, Clip { name: String::new(), seconds: 0.5 }];
+    let expected = [("Walk", 2.5), ("", 0.5)].map(|(name, seconds)| Clip { seconds, ..Clip::new(name, []) });
     assert_eq!(gltf.open().model.clips, expected);
 }

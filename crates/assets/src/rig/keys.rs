@@ -1,0 +1,193 @@
+use std::{
+    ops::{Add, Mul},
+    sync::Arc,
+};
+
+use fusee_base::Result;
+use fusee_math::{Blend, Quat, Vec3, Vec4};
+
+/// How a value gets from one key to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interpolation {
+    /// It stays until the next key.
+    Step,
+    /// Evenly; a rotation takes the shorter way.
+    Linear,
+    /// Along a Hermite curve. Each key has three values: the rate per second on the way in, the value
+    /// itself, and the rate on the way out.
+    Cubic,
+}
+
+/// What [`Keys`] can hold: `f32`, `Vec3` or `Quat`.
+pub trait KeyValue: Copy + Add<Output = Self> + Mul<f32, Output = Self> {
+    /// The value a `fraction` of the way to `other`, at an even rate.
+    fn between(self, other: Self, fraction: f32) -> Self;
+
+    /// Whether it holds no NaN or infinity.
+    fn is_finite(self) -> bool;
+
+    /// The nearest value that makes sense: for a rotation, one of unit length.
+    fn settled(self) -> Self {
+        self
+    }
+}
+
+impl KeyValue for f32 {
+    #[inline]
+    fn between(self, other: Self, fraction: f32) -> Self {
+        self.blend(other, fraction)
+    }
+
+    fn is_finite(self) -> bool {
+        self.is_finite()
+    }
+}
+
+impl KeyValue for Vec3 {
+    #[inline]
+    fn between(self, other: Self, fraction: f32) -> Self {
+        self.lerp(other, fraction)
+    }
+
+    fn is_finite(self) -> bool {
+        self.is_finite()
+    }
+}
+
+impl KeyValue for Quat {
+    #[inline]
+    fn between(self, other: Self, fraction: f32) -> Self {
+        // Up to a turn of 7°, the chord is within a thousandth of a degree of the arc, and needs no sines.
+        const NEAR: f32 = 0.998;
+        if self.dot(other).abs() > NEAR { self.lerp(other, fraction) } else { self.slerp(other, fraction) }
+    }
+
+    fn is_finite(self) -> bool {
+        self.is_finite()
+    }
+
+    fn settled(self) -> Self {
+        Vec4::from(self).try_normalize().map_or(Self::IDENTITY, Self::from_vec4)
+    }
+}
+
+/// A value that changes with time. Before its first key and after its last, it stands still.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Keys<T> {
+    interpolation: Interpolation,
+    times: Arc<[f32]>,
+    values: Vec<T>,
+}
+
+impl<T: KeyValue> Keys<T> {
+    /// From pairs of a time in seconds and a value, which holds until the next.
+    pub fn step(keys: impl IntoIterator<Item = (f32, T)>) -> Self {
+        Self { interpolation: Interpolation::Step, ..Self::linear(keys) }
+    }
+
+    /// From pairs of a time in seconds and a value, joined evenly.
+    pub fn linear(keys: impl IntoIterator<Item = (f32, T)>) -> Self {
+        let (times, values): (Vec<_>, Vec<_>) = keys.into_iter().unzip();
+        Self::settled(Interpolation::Linear, times.into(), values)
+    }
+
+    /// From pairs of a time in seconds and the three values of [`Interpolation::Cubic`].
+    pub fn cubic(keys: impl IntoIterator<Item = (f32, [T; 3])>) -> Self {
+        let (times, values): (Vec<_>, Vec<_>) = keys.into_iter().unzip();
+        Self::settled(Interpolation::Cubic, times.into(), values.into_flattened())
+    }
+
+    /// From lists as files hold them. Neighbouring tracks that share their `times` are quicker to play.
+    pub fn new(interpolation: Interpolation, times: Arc<[f32]>, values: Vec<T>) -> Result<Self> {
+        let needed = times.len() * if interpolation == Interpolation::Cubic { 3 } else { 1 };
+        if values.len() != needed {
+            let (keys, given) = (times.len(), values.len());
+            return Err(format!("{keys} keys need {needed} values, but there are {given}").into());
+        }
+        Ok(Self::settled(interpolation, times, values))
+    }
+
+    fn settled(interpolation: Interpolation, times: Arc<[f32]>, mut values: Vec<T>) -> Self {
+        let (first, stride) = if interpolation == Interpolation::Cubic { (1, 3) } else { (0, 1) };
+        let proper = values.iter_mut().skip(first).step_by(stride).filter(|value| value.is_finite());
+        proper.for_each(|value| *value = value.settled());
+        Self { interpolation, times, values }
+    }
+
+    /// The time of each key, in seconds.
+    pub fn times(&self) -> &[f32] {
+        &self.times
+    }
+
+    /// The value at a time; `None` if there are no keys.
+    pub fn at(&self, seconds: f32) -> Option<T> {
+        self.at_cursor(&mut Cursor::new(seconds))
+    }
+
+    #[inline]
+    pub(super) fn at_cursor<'a>(&'a self, cursor: &mut Cursor<'a>) -> Option<T> {
+        let Span { key, fraction, seconds } = cursor.span_in(&self.times);
+        let values = &self.values;
+        Some(match (self.interpolation, fraction > 0.0) {
+            (Interpolation::Linear, true) => values[key].between(values[key + 1], fraction),
+            (Interpolation::Step | Interpolation::Linear, _) => *values.get(key)?,
+            (Interpolation::Cubic, false) => *values.get(key * 3 + 1)?,
+            (Interpolation::Cubic, true) => {
+                let [from, leaving, arriving, to] = [1, 2, 3, 4].map(|offset| values[key * 3 + offset]);
+                let (gone, left) = (fraction, 1.0 - fraction);
+                let eased = gone * gone * (3.0 - 2.0 * gone);
+                let bend = (leaving * left + arriving * -gone) * (gone * left * seconds);
+                (from * (1.0 - eased) + to * eased + bend).settled()
+            }
+        })
+    }
+
+    pub(super) fn check(&self) -> Result {
+        if !self.times.iter().all(|time| time.is_finite()) || !self.times.is_sorted() {
+            return Err("the times of its keys must be finite and must not fall".into());
+        }
+        match self.values.iter().all(|value| value.is_finite()) {
+            true => Ok(()),
+            false => Err("one of its values is not finite".into()),
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.values[..]) + size_of_val(&self.times[..]) / Arc::strong_count(&self.times)
+    }
+}
+
+/// Where a time lies among keys.
+#[derive(Clone, Copy, Default)]
+struct Span {
+    key: usize,
+    /// Of the way to the next key. Above zero only if there is one.
+    fraction: f32,
+    /// From the key to the next.
+    seconds: f32,
+}
+
+/// A time that remembers its last search, since most tracks of a clip share their times.
+pub(super) struct Cursor<'a> {
+    seconds: f32,
+    times: &'a [f32],
+    span: Span,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(seconds: f32) -> Self {
+        Self { seconds, times: &[], span: Span::default() }
+    }
+
+    #[inline]
+    fn span_in(&mut self, times: &'a [f32]) -> Span {
+        if !std::ptr::eq(self.times, times) {
+            let next = times.partition_point(|&time| time <= self.seconds);
+            let key = next.saturating_sub(1);
+            let seconds = times.get(next).map_or(0.0, |time| time - times[key]);
+            let fraction = if seconds > 0.0 { (self.seconds - times[key]) / seconds } else { 0.0 };
+            (self.times, self.span) = (times, Span { key, fraction, seconds });
+        }
+        self.span
+    }
+}
