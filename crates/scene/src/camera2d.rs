@@ -3,6 +3,7 @@ use fusee_math::{Affine2, Blend, Mat2, Rect, Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::lists::CanvasView;
+use crate::viewport;
 
 /// How much of the world a 2D camera shows, whatever the size of the window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -76,8 +77,7 @@ impl Camera2d {
     }
 
     pub(crate) fn viewport_pixels(&self, view: View) -> Rect {
-        let pixel = |fraction: Vec2| (fraction.clamp(Vec2::ZERO, Vec2::ONE) * view.size.as_vec2()).round();
-        Rect { min: pixel(self.viewport.min), max: pixel(self.viewport.max) }
+        viewport::in_pixels(self.viewport, view)
     }
 
     pub(crate) fn placed(&self, view: View) -> CanvasView {

@@ -1,6 +1,8 @@
 use fusee_input::View;
-use fusee_math::{Blend, Mat4, Projection, Transform, Vec2, Vec3, Vec4, tan, vec2, vec4};
+use fusee_math::{Blend, Mat4, Projection, Rect, Transform, Vec2, Vec3, Vec4, tan, vec2, vec4};
 use serde::{Deserialize, Serialize};
+
+use crate::viewport;
 
 /// A view of a 3D world. It looks along its own −Z.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -9,6 +11,9 @@ pub struct Camera3d {
     pub transform: Transform,
     /// Its lens.
     pub projection: Projection,
+    /// The part of the window that it draws on, in fractions from the top left.
+    #[serde(default = "viewport::whole_window", serialize_with = "viewport::unhashed_if_whole")]
+    pub viewport: Rect,
 }
 
 impl Default for Camera3d {
@@ -20,7 +25,8 @@ impl Default for Camera3d {
 impl Camera3d {
     /// A perspective camera that sees 60° from bottom to top.
     pub const fn new(transform: Transform) -> Self {
-        Self { transform, projection: Projection::Perspective { fov: 60_f32.to_radians(), near: 0.05 } }
+        let projection = Projection::Perspective { fov: 60_f32.to_radians(), near: 0.05 };
+        Self { transform, projection, viewport: Rect::UNIT }
     }
 
     /// The same at `position`, turned to `target`.
@@ -33,10 +39,21 @@ impl Camera3d {
         Self { projection: Projection::Orthographic { height, far: 10_000.0 }, ..self }
     }
 
-    /// To clip space, with depth 1 nearest, from offsets to the camera's position. Leaving the
-    /// position out keeps worlds far from the origin from shaking.
+    /// Drawing on this part of the window, in fractions from the top left.
+    pub const fn viewport(self, viewport: Rect) -> Self {
+        Self { viewport, ..self }
+    }
+
+    /// The pixels of the window that it draws on, counted from the top left.
+    pub fn area(&self, view: View) -> Rect {
+        viewport::in_pixels(self.viewport, view)
+    }
+
+    /// To clip space, which spans the viewport and has depth 1 nearest, from offsets to the camera's
+    /// position. Leaving the position out keeps worlds far from the origin from shaking.
     pub fn clip_from_offset(&self, view: View) -> Mat4 {
-        let aspect = view.size.x.max(1) as f32 / view.size.y.max(1) as f32;
+        let size = self.area(view).size().max(Vec2::ONE);
+        let aspect = size.x / size.y;
         let (half_height, z_axis, w_axis) = match self.projection {
             Projection::Perspective { fov, near } => (tan(fov / 2.0), Vec4::NEG_W, Vec4::Z * near),
             Projection::Orthographic { height, far } => {
@@ -50,7 +67,7 @@ impl Camera3d {
     /// The pixel, counted from the top left, that shows a point; `None` if it is behind the camera.
     pub fn world_to_screen(&self, point: Vec3, view: View) -> Option<Vec2> {
         let clip = self.clip_from_offset(view) * (point - self.transform.position).extend(1.0);
-        (clip.z <= clip.w).then(|| (vec2(clip.x, -clip.y) / clip.w + 1.0) / 2.0 * view.size.as_vec2())
+        (clip.z <= clip.w).then(|| self.area(view).at((vec2(clip.x, -clip.y) / clip.w + 1.0) / 2.0))
     }
 
     /// The point that a pixel shows, `depth` metres in front of the camera.
@@ -59,7 +76,8 @@ impl Camera3d {
             Projection::Perspective { fov, .. } => 2.0 * tan(fov / 2.0) * depth,
             Projection::Orthographic { height, .. } => height,
         };
-        let across = (pixel - view.size.as_vec2() / 2.0) * vec2(height, -height) / view.size.y.max(1) as f32;
+        let area = self.area(view);
+        let across = (pixel - area.center()) * vec2(height, -height) / area.size().y.max(1.0);
         self.transform.position + self.transform.rotation * across.extend(-depth)
     }
 }
@@ -80,6 +98,7 @@ impl Blend for Camera3d {
 
 #[cfg(test)]
 mod tests {
+    use fusee_base::stable_hash;
     use fusee_math::{Frustum, Random, vec3};
 
     use super::*;
@@ -90,6 +109,31 @@ mod tests {
             Camera3d::default().world_to_screen(vec3(0.0, 1.0, -(3.0_f32.sqrt())), View::new(200, 100));
         assert!(pixel.unwrap().distance(vec2(100.0, 0.0)) < 1e-3);
         assert_eq!(Camera3d::default().world_to_screen(Vec3::Z, View::default()), None);
+    }
+
+    #[test]
+    fn a_viewport_is_a_small_window_in_the_large_one() {
+        let (whole, view) = (Camera3d::default(), View::new(800, 600));
+        let part = whole.viewport(Rect::new(0.5, 0.25, 0.75, 0.5));
+        assert_eq!(part.area(view), Rect::new(400.0, 150.0, 400.0, 300.0));
+        assert_eq!(part.clip_from_offset(view), whole.clip_from_offset(View::new(400, 300)));
+        assert_eq!(part.world_to_screen(Vec3::NEG_Z, view), Some(vec2(600.0, 300.0)));
+        let top = part.screen_to_world(vec2(600.0, 150.0), 3.0_f32.sqrt(), view);
+        assert!(top.distance(vec3(0.0, 1.0, -(3.0_f32.sqrt()))) < 1e-5);
+    }
+
+    #[test]
+    fn a_camera_on_the_whole_window_hashes_as_one_without_a_viewport() {
+        #[derive(Serialize)]
+        struct Released {
+            transform: Transform,
+            projection: Projection,
+        }
+        let camera = Camera3d::looking_at(Vec3::ONE, Vec3::ZERO);
+        let released =
+            stable_hash(&Released { transform: camera.transform, projection: camera.projection }).unwrap();
+        assert_eq!(stable_hash(&camera).unwrap(), released);
+        assert_ne!(stable_hash(&camera.viewport(Rect::default())).unwrap(), released);
     }
 
     #[test]

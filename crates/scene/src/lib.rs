@@ -15,6 +15,7 @@ mod stage;
 mod stage_models;
 mod text;
 mod ticking;
+mod viewport;
 
 pub use camera2d::{Camera2d, Fit};
 pub use camera3d::Camera3d;

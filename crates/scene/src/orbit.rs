@@ -54,7 +54,7 @@ impl Orbit {
         let rotation = Quat::from_euler(EulerRot::YXZ, self.yaw, -self.pitch, 0.0);
         let transform = Transform::at(self.target + rotation * Vec3::Z * self.distance).rotation(rotation);
         let near = (self.distance / 1000.0).max(1e-6);
-        Camera3d { transform, projection: Projection::Perspective { fov: self.fov, near } }
+        Camera3d { projection: Projection::Perspective { fov: self.fov, near }, ..Camera3d::new(transform) }
     }
 }
 
