@@ -1,6 +1,8 @@
 use glam::{Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::{Hit3, Ray3};
+
 /// A box along the axes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Aabb {
@@ -44,6 +46,11 @@ impl Aabb {
         self.size().length() / 2.0
     }
 
+    /// Larger by `margin` on every side; smaller if that is negative.
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
     /// The eight corners.
     pub fn corners(self) -> [Vec3; 8] {
         std::array::from_fn(|index| {
@@ -57,6 +64,34 @@ impl Aabb {
             self
         } else {
             Self::around(self.corners().map(|at| matrix.transform_point3(at)))
+        }
+    }
+
+    /// Where a ray enters it; at distance 0 if it starts inside.
+    #[inline]
+    pub fn cast_ray(self, ray: Ray3) -> Option<Hit3> {
+        if !ray.can_hit() || !self.min.cmple(self.max).all() {
+            return None;
+        }
+        let (mut entry, mut exit, mut face) = (0.0, f64::INFINITY, None);
+        for axis in 0..3 {
+            let [low, high] =
+                [self.min, self.max].map(|side| f64::from(side[axis]) - f64::from(ray.origin[axis]));
+            let speed = f64::from(ray.direction[axis]);
+            if speed != 0.0 {
+                let (near, far) = if speed > 0.0 { (low, high) } else { (high, low) };
+                if near / speed > entry {
+                    (entry, face) = (near / speed, Some(axis));
+                }
+                exit = exit.min(far / speed);
+            } else if low > 0.0 || high < 0.0 {
+                return None;
+            }
+        }
+        match face {
+            _ if entry > exit => None,
+            Some(axis) => ray.hit(entry, Vec3::AXES[axis]),
+            None => ray.hit_from_inside(),
         }
     }
 }

@@ -28,6 +28,19 @@ impl Transform {
         Self { position, rotation: Quat::IDENTITY, scale: Vec3::ONE }
     }
 
+    /// The nearest to a matrix. It keeps the position and where forward points, and drops any shear.
+    ///
+    /// A mirror becomes a negative scale along X.
+    pub fn from_matrix(matrix: Mat4) -> Self {
+        let [x, y, z, position] = [0, 1, 2, 3].map(|column| matrix.col(column).truncate());
+        let back = z.try_normalize().or_else(|| x.cross(y).try_normalize()).unwrap_or(Vec3::Z);
+        let right = y.cross(back).try_normalize().or_else(|| back.cross(x).cross(back).try_normalize());
+        let right = right.unwrap_or_else(|| back.any_orthonormal_pair().0);
+        let up = back.cross(right);
+        let rotation = Quat::from_mat3(&Mat3::from_cols(right, up, back)).normalize();
+        Self { position, rotation, scale: Vec3::new(x.dot(right), y.dot(up), z.dot(back)) }
+    }
+
     /// With this rotation instead.
     #[inline]
     pub const fn rotation(self, rotation: Quat) -> Self {

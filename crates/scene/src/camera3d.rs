@@ -1,8 +1,12 @@
-use fusee_input::View;
-use fusee_math::{Blend, Mat4, Projection, Rect, Transform, Vec2, Vec3, Vec4, tan, vec2, vec4};
+use fusee_input::{Input, View};
+use fusee_math::{
+    Blend, Mat4, Projection, Quat, Ray3, Rect, Transform, Vec2, Vec3, Vec4, atan2, tan, vec2, vec4,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::viewport;
+
+pub(crate) const DEFAULT_FOV: f32 = 60_f32.to_radians();
 
 /// A view of a 3D world. It looks along its own −Z.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,8 +29,11 @@ impl Default for Camera3d {
 impl Camera3d {
     /// A perspective camera that sees 60° from bottom to top.
     pub const fn new(transform: Transform) -> Self {
-        let projection = Projection::Perspective { fov: 60_f32.to_radians(), near: 0.05 };
-        Self { transform, projection, viewport: Rect::UNIT }
+        Self::with_fov(transform, DEFAULT_FOV)
+    }
+
+    pub(crate) const fn with_fov(transform: Transform, fov: f32) -> Self {
+        Self { transform, projection: Projection::Perspective { fov, near: 0.05 }, viewport: Rect::UNIT }
     }
 
     /// The same at `position`, turned to `target`.
@@ -72,13 +79,44 @@ impl Camera3d {
 
     /// The point that a pixel shows, `depth` metres in front of the camera.
     pub fn screen_to_world(&self, pixel: Vec2, depth: f32, view: View) -> Vec3 {
+        self.transform.position + self.offset_to(pixel, depth, view)
+    }
+
+    /// The ray through all that a pixel shows. It starts at the eye or, with no perspective, level with it.
+    pub fn ray(&self, pixel: Vec2, view: View) -> Ray3 {
+        let direction = match self.projection {
+            Projection::Perspective { .. } => self.offset_to(pixel, 1.0, view),
+            Projection::Orthographic { .. } => self.transform.forward(),
+        };
+        Ray3::new(self.screen_to_world(pixel, 0.0, view), direction)
+    }
+
+    /// The ray through all that is under the pointer.
+    pub fn pointer_ray(&self, input: &Input) -> Ray3 {
+        self.ray(input.pointer(), input.view())
+    }
+
+    /// The place for a mesh that lies flat on the screen, with its +Z to the viewer as a `Mesh::quad` has.
+    pub fn facing(&self, position: Vec3) -> Transform {
+        Transform::at(position).rotation(self.transform.rotation)
+    }
+
+    /// The same, but turned only about +Y, as for a tree.
+    pub fn facing_upright(&self, position: Vec3) -> Transform {
+        let (forward, up) = (self.transform.forward(), self.transform.up());
+        // From straight above or below, the top of the view says which way is ahead.
+        let ahead = if forward.y.abs() < 0.9999 { forward } else { up * -forward.y };
+        Transform::at(position).rotation(Quat::from_rotation_y(atan2(-ahead.x, -ahead.z)))
+    }
+
+    fn offset_to(&self, pixel: Vec2, depth: f32, view: View) -> Vec3 {
         let height = match self.projection {
             Projection::Perspective { fov, .. } => 2.0 * tan(fov / 2.0) * depth,
             Projection::Orthographic { height, .. } => height,
         };
         let area = self.area(view);
         let across = (pixel - area.center()) * vec2(height, -height) / area.size().y.max(1.0);
-        self.transform.position + self.transform.rotation * across.extend(-depth)
+        self.transform.rotation * across.extend(-depth)
     }
 }
 
@@ -134,6 +172,37 @@ mod tests {
             stable_hash(&Released { transform: camera.transform, projection: camera.projection }).unwrap();
         assert_eq!(stable_hash(&camera).unwrap(), released);
         assert_ne!(stable_hash(&camera.viewport(Rect::default())).unwrap(), released);
+    }
+
+    #[test]
+    fn every_point_of_a_ray_is_on_its_pixel() {
+        let (mut random, view) = (Random::new(6), View::new(640, 400));
+        for round in 0..1000 {
+            let camera = Camera3d::looking_at(random.direction3() * 20.0, random.direction3());
+            let camera = if round % 2 == 0 { camera } else { camera.orthographic(8.0) };
+            let camera = camera.viewport(Rect::new(random.range(0.0..0.5), 0.25, 0.5, 0.5));
+            let pixel = random.point_in(camera.area(view));
+            let ray = camera.ray(pixel, view);
+            assert!((ray.origin - camera.transform.position).dot(camera.transform.forward()).abs() < 1e-4);
+            let point = ray.at(random.range(1.0..100.0));
+            assert!(camera.world_to_screen(point, view).unwrap().distance(pixel) < 0.05);
+        }
+    }
+
+    #[test]
+    fn a_ray_keeps_its_direction_far_from_the_origin() {
+        let ray = |position| Camera3d::new(Transform::at(position)).ray(vec2(3.0, 7.0), View::new(64, 64));
+        assert_eq!(ray(Vec3::splat(1e7)).direction, ray(Vec3::ZERO).direction);
+    }
+
+    #[test]
+    fn meshes_face_the_camera_even_from_straight_above() {
+        let camera = Camera3d::looking_at(vec3(3.0, 4.0, 0.0), Vec3::ZERO);
+        assert!((camera.facing(Vec3::ONE).rotation * Vec3::Z).distance(vec3(0.6, 0.8, 0.0)) < 1e-5);
+        let above = Transform::IDENTITY.looking_at(vec3(-1e-4, -1.0, 0.0));
+        for upright in [camera, Camera3d::new(above)].map(|camera| camera.facing_upright(Vec3::ONE)) {
+            assert!((upright.rotation * Vec3::Z).distance(Vec3::X) < 1e-5 && upright.up().y > 0.9999);
+        }
     }
 
     #[test]

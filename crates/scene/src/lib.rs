@@ -3,6 +3,8 @@
 mod camera2d;
 mod camera3d;
 mod canvas;
+mod fly;
+mod follow;
 pub mod font;
 mod frame;
 mod light;
@@ -20,6 +22,8 @@ mod viewport;
 pub use camera2d::{Camera2d, Fit};
 pub use camera3d::Camera3d;
 pub use canvas::{Anchor, Canvas};
+pub use fly::Fly;
+pub use follow::Follow;
 pub use frame::{Frame, Look, ToneMap};
 pub use fusee_assets::LUX_PER_UNIT;
 pub use fusee_math::Projection;

@@ -1,0 +1,41 @@
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{Hit3, Ray3};
+
+/// A solid ball.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sphere {
+    /// The middle.
+    pub center: Vec3,
+    /// Below zero, it holds nothing.
+    pub radius: f32,
+}
+
+impl Sphere {
+    /// The ball of `radius` around `center`.
+    pub const fn new(center: Vec3, radius: f32) -> Self {
+        Self { center, radius }
+    }
+
+    /// Where a ray enters it; at distance 0 if it starts inside.
+    pub fn cast_ray(self, ray: Ray3) -> Option<Hit3> {
+        if !ray.can_hit() || self.radius < 0.0 {
+            return None;
+        }
+        let (start, direction) = (ray.origin.as_dvec3() - self.center.as_dvec3(), ray.direction.as_dvec3());
+        let radius_squared = f64::from(self.radius) * f64::from(self.radius);
+        if start.length_squared() <= radius_squared {
+            return ray.hit_from_inside();
+        }
+        // Going back from the closest point keeps its digits for a small ball far away.
+        let closest = -start.dot(direction) / direction.length_squared();
+        let half_chord_squared = radius_squared - (start + direction * closest).length_squared();
+        if half_chord_squared < 0.0 {
+            return None;
+        }
+        let distance = closest - (half_chord_squared / direction.length_squared()).sqrt();
+        let normal = (start + direction * distance).normalize_or(-direction.normalize());
+        ray.hit(distance, normal.as_vec3())
+    }
+}

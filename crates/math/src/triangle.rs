@@ -1,0 +1,57 @@
+use glam::{DVec3, Vec3, Vec3Swizzles, dvec3};
+use serde::{Deserialize, Serialize};
+
+use crate::{Hit3, Ray3};
+
+/// Three corners in space, and the flat piece between them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Triangle {
+    /// Counter-clockwise from the front.
+    pub corners: [Vec3; 3],
+}
+
+impl Triangle {
+    /// From its corners, counter-clockwise from the front.
+    pub const fn new(a: Vec3, b: Vec3, c: Vec3) -> Self {
+        Self { corners: [a, b, c] }
+    }
+
+    /// Of unit length, to the front; zero if it has no area.
+    pub fn normal(self) -> Vec3 {
+        let [a, b, c] = self.corners.map(|corner| corner.as_dvec3());
+        (b - a).cross(c - a).normalize_or_zero().as_vec3()
+    }
+
+    /// Where a ray crosses it, from either side. No ray slips between triangles that share an edge.
+    #[inline]
+    pub fn cast_ray(self, ray: Ray3) -> Option<Hit3> {
+        self.cast_ray_with_weights(ray).map(|(hit, _)| hit)
+    }
+
+    /// The same, with the barycentric weights of the hit: each corner's share in it.
+    #[inline]
+    pub fn cast_ray_with_weights(self, ray: Ray3) -> Option<(Hit3, Vec3)> {
+        // Woop, Benthin and Wald's test: neighbours work out the same number for the edge that they share.
+        let [a, b, c] = seen_along(ray, self.corners);
+        let areas = dvec3(b.xy().perp_dot(c.xy()), c.xy().perp_dot(a.xy()), a.xy().perp_dot(b.xy()));
+        if !(areas.cmpge(DVec3::ZERO).all() || areas.cmple(DVec3::ZERO).all()) {
+            return None;
+        }
+        let weights = areas / areas.element_sum();
+        let hit = ray.hit(weights.dot(dvec3(a.z, b.z, c.z)), self.normal())?;
+        (ray.can_hit() && hit.normal != Vec3::ZERO).then(|| (hit, weights.as_vec3()))
+    }
+}
+
+/// The points in a sheared space, where the ray is the Z axis.
+#[inline]
+fn seen_along(ray: Ray3, points: [Vec3; 3]) -> [DVec3; 3] {
+    let longest = ray.direction.abs().max_position();
+    let turned = |vector: Vec3| [vector.yzx(), vector.zxy(), vector][longest].as_dvec3();
+    let (origin, direction) = (turned(ray.origin), turned(ray.direction));
+    points.map(|point| {
+        let offset = turned(point) - origin;
+        let distance = offset.z / direction.z;
+        (offset.xy() - direction.xy() * distance).extend(distance)
+    })
+}
