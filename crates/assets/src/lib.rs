@@ -38,7 +38,7 @@ pub use mesh::{Mesh, Topology, Vertex};
 pub use model::{Model, ModelPart};
 pub use raster::{DepthTest, Fill, Raster};
 pub use rig::{
-    Clip, DeformableMesh, Interpolation, Joint, KeyValue, Keys, ModelCamera, ModelLight, ModelNode,
+    Clip, DeformableMesh, Goal, Interpolation, Joint, KeyValue, Keys, ModelCamera, ModelLight, ModelNode,
     ModelPlan, Morph, Piece, PlannedPiece, Pose, Rig, Skin, Track,
 };
 pub use scenery::{Instance, Scenery, SceneryGroup};

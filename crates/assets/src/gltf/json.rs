@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-pub use super::json_materials::*;
+pub use super::{json_materials::*, json_rig::*};
 
 /// What must be read first, since it says whether the rest can be.
 #[derive(Deserialize)]
@@ -27,6 +27,8 @@ pub struct Root {
     pub animations: Vec<Animation>,
     pub buffers: Vec<Buffer>,
     pub buffer_views: Vec<BufferView>,
+    pub cameras: Vec<Camera>,
+    pub extensions: RootExtensions,
     pub images: Vec<Image>,
     pub materials: Vec<Material>,
     pub meshes: Vec<Mesh>,
@@ -99,6 +101,7 @@ pub struct Scene {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Node {
+    pub name: Option<String>,
     pub children: Vec<usize>,
     pub matrix: Option<[f32; 16]>,
     pub translation: [f32; 3],
@@ -107,6 +110,8 @@ pub struct Node {
     pub mesh: Option<usize>,
     pub skin: Option<usize>,
     pub weights: Option<Vec<f32>>,
+    pub camera: Option<usize>,
+    pub extensions: NodeExtensions,
 }
 
 #[derive(Default, Deserialize)]
@@ -114,6 +119,8 @@ pub struct Node {
 pub struct Mesh {
     pub primitives: Vec<Primitive>,
     pub weights: Vec<f32>,
+    /// May be anything. By custom, its `targetNames` names the morph targets.
+    pub extras: serde_json::Value,
 }
 
 /// Accessors, by names such as `POSITION`.
@@ -127,23 +134,4 @@ pub struct Primitive {
     pub material: Option<usize>,
     pub mode: Option<u32>,
     pub targets: Vec<Attributes>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Skin {
-    pub joints: Vec<usize>,
-    pub inverse_bind_matrices: Option<usize>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Animation {
-    pub name: Option<String>,
-    pub samplers: Vec<AnimationSampler>,
-}
-
-#[derive(Deserialize)]
-pub struct AnimationSampler {
-    pub input: usize,
 }

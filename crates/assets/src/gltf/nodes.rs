@@ -1,76 +1,95 @@
 //! The node hierarchy, walked without recursion.
 
 use fusee_base::Result;
-use fusee_math::{Mat4, Quat, Vec3, Vec4};
+use fusee_math::{Mat3, Mat4, Quat, Transform, Vec3};
 
-use super::{damaged, item, json, limits};
+use super::{damaged, item, json};
+use crate::{KeyValue, ModelNode};
 
 pub struct Nodes {
-    /// For every node, from its space to the model's.
-    pub world: Vec<Mat4>,
-    /// Those of the default scene, each once, parents first.
+    /// For each node of the file, its number in the rig.
+    numbers: Vec<usize>,
+    /// Those of the default scene, as the file numbers them: each once, parents first.
     pub shown: Vec<usize>,
 }
 
 impl Nodes {
-    pub fn read(json: &json::Root) -> Result<Self> {
-        let roots = roots(&json.nodes)?;
-        let world = world_transforms(&json.nodes, &roots)?;
+    /// Also gives the rig's nodes. All are kept, since a skin may use some from outside the scene.
+    pub fn read(json: &json::Root) -> Result<(Self, Vec<ModelNode>)> {
+        let parents = parents(&json.nodes)?;
+        let mut roots: Vec<_> = (0..parents.len()).filter(|&index| parents[index].is_none()).collect();
         let tops = match json.scene {
             Some(scene) => &item(&json.scenes, scene, "scene")?.nodes,
             None => json.scenes.first().map_or(&roots, |scene| &scene.nodes),
         };
-        let mut waiting: Vec<usize> = tops.iter().rev().copied().collect();
-        let (mut shown, mut seen) = (Vec::new(), vec![false; json.nodes.len()]);
-        while let Some(index) = waiting.pop() {
-            let node = item(&json.nodes, index, "node")?;
-            if !std::mem::replace(&mut seen[index], true) {
-                shown.push(index);
-                waiting.extend(node.children.iter().rev());
+        let shown = descend(&json.nodes, tops)?;
+
+        // The scene's own come first, so that it is they that a name finds.
+        roots.splice(..0, shown.iter().copied().filter(|&index| parents[index].is_none()));
+        let order = descend(&json.nodes, &roots)?;
+        let mut numbers = vec![usize::MAX; parents.len()];
+        order.iter().enumerate().for_each(|(number, &index)| numbers[index] = number);
+        if let Some(index) = numbers.iter().position(|&number| number == usize::MAX) {
+            return Err(damaged(format!("node {index} is in or below a cycle of nodes")));
+        }
+        let converted = order
+            .iter()
+            .map(|&index| convert(&json.nodes[index], parents[index].map(|above| numbers[above])));
+        let converted = converted.collect();
+        Ok((Self { numbers, shown }, converted))
+    }
+
+    /// The rig's number for a node of the file.
+    pub fn number(&self, index: usize, kind: &str) -> Result<usize> {
+        item(&self.numbers, index, kind).copied()
+    }
+}
+
+/// The format forbids two parents, by which a few nodes could make billions.
+fn parents(nodes: &[json::Node]) -> Result<Vec<Option<usize>>> {
+    let mut parents = vec![None; nodes.len()];
+    for (parent, node) in nodes.iter().enumerate() {
+        for &child in &node.children {
+            item(nodes, child, "node")?;
+            if parents[child].replace(parent).is_some() {
+                return Err(damaged(format!("node {child} is a child twice, so it is shared or in a cycle")));
             }
         }
-        Ok(Self { world, shown })
     }
+    Ok(parents)
 }
 
-/// The nodes with no parent. The format forbids two parents, by which a few nodes could make billions.
-fn roots(nodes: &[json::Node]) -> Result<Vec<usize>> {
-    let mut has_parent = vec![false; nodes.len()];
-    for &child in nodes.iter().flat_map(|node| &node.children) {
-        item(nodes, child, "node")?;
-        if std::mem::replace(&mut has_parent[child], true) {
-            return Err(damaged(format!("node {child} is a child twice, so it is shared or in a cycle")));
+/// These nodes and all below them, each once, depth first.
+fn descend(nodes: &[json::Node], tops: &[usize]) -> Result<Vec<usize>> {
+    let mut waiting: Vec<usize> = tops.iter().rev().copied().collect();
+    let (mut found, mut seen) = (Vec::new(), vec![false; nodes.len()]);
+    while let Some(index) = waiting.pop() {
+        let node = item(nodes, index, "node")?;
+        if !std::mem::replace(&mut seen[index], true) {
+            found.push(index);
+            waiting.extend(node.children.iter().rev());
         }
     }
-    Ok((0..nodes.len()).filter(|&index| !has_parent[index]).collect())
+    Ok(found)
 }
 
-fn world_transforms(nodes: &[json::Node], roots: &[usize]) -> Result<Vec<Mat4>> {
-    let mut world = vec![None; nodes.len()];
-    let mut waiting: Vec<_> = roots.iter().map(|&root| (root, Mat4::IDENTITY, 1)).collect();
-    while let Some((index, parent, depth)) = waiting.pop() {
-        if depth > limits::DEPTH {
-            let limit = limits::DEPTH;
-            return Err(
-                format!("nodes are nested over the limit of {limit} deep; flatten the hierarchy").into()
-            );
+fn convert(node: &json::Node, parent: Option<usize>) -> ModelNode {
+    let (rest, shear) = match &node.matrix {
+        Some(matrix) => decompose(Mat4::from_cols_array(matrix)),
+        None => {
+            let rotation = node.rotation.map_or(Quat::IDENTITY, |xyzw| Quat::from_array(xyzw).settled());
+            let scale = node.scale.map_or(Vec3::ONE, Vec3::from);
+            (Transform { position: node.translation.into(), rotation, scale }, None)
         }
-        let transform = parent * local_transform(&nodes[index]);
-        world[index] = Some(transform);
-        waiting.extend(nodes[index].children.iter().map(|&child| (child, transform, depth + 1)));
-    }
-    let in_cycle = |index| damaged(format!("node {index} is in or below a cycle of nodes"));
-    world.into_iter().enumerate().map(|(index, reached)| reached.ok_or_else(|| in_cycle(index))).collect()
+    };
+    ModelNode { name: node.name.clone().unwrap_or_default(), parent, rest, shear }
 }
 
-fn local_transform(node: &json::Node) -> Mat4 {
-    if let Some(matrix) = &node.matrix {
-        return Mat4::from_cols_array(matrix);
-    }
-    let rotation = node.rotation.and_then(|rotation| Vec4::from(rotation).try_normalize());
-    Mat4::from_scale_rotation_translation(
-        node.scale.map_or(Vec3::ONE, Vec3::from),
-        rotation.map_or(Quat::IDENTITY, Quat::from_vec4),
-        node.translation.into(),
-    )
+/// The format forbids matrices that shear or flatten, but exporters write them.
+fn decompose(matrix: Mat4) -> (Transform, Option<Mat3>) {
+    let (scale, rotation, position) = matrix.to_scale_rotation_translation();
+    let rest = Transform { position, rotation: rotation.settled(), scale };
+    let (given, rebuilt) = (Mat3::from_mat4(matrix), Mat3::from_mat4(rest.matrix()));
+    let is_faithful = |axis| rebuilt.col(axis).abs_diff_eq(given.col(axis), 1e-5 * scale[axis].abs());
+    if (0..3).all(is_faithful) { (rest, None) } else { (Transform::at(position), Some(given)) }
 }

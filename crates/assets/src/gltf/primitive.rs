@@ -3,15 +3,13 @@
 use fusee_base::Result;
 use fusee_math::{Vec2, Vec3, Vec4};
 
-use super::{accessor::Accessor, damaged, file::File, item, json, materials::UvSets, pose::Pose};
-use crate::{Mesh, Topology, Vertex};
+use super::{accessor::Accessor, damaged, deformation, file::File, item, json, materials::UvSets};
+use crate::{DeformableMesh, Deformation, Mesh, Topology, Vertex};
 
 pub struct Primitive {
-    pub mesh: Mesh,
+    pub shape: DeformableMesh,
     /// A place in the file's materials, known to be in range.
     pub material: Option<usize>,
-    /// Whether its vertices are already in the model's space.
-    pub is_skinned: bool,
     lacks_normals: bool,
     /// If tangents must be made, the texture coordinates that they follow.
     tangent_uv: Option<fn(&Vertex) -> Vec2>,
@@ -19,7 +17,7 @@ pub struct Primitive {
 
 impl Primitive {
     /// `None` if it draws nothing.
-    pub fn read(file: &File, source: &json::Primitive, pose: &Pose) -> Result<Option<Self>> {
+    pub fn read(file: &File, source: &json::Primitive, has_skin: bool) -> Result<Option<Self>> {
         let Some(&positions) = source.attributes.get("POSITION") else { return Ok(None) };
         let (topology, mut indices) =
             assemble(source.mode, listed_indices(file, source.indices, positions)?)?;
@@ -42,25 +40,27 @@ impl Primitive {
         let used = renumber(&mut indices);
         let is_unwelded_later = lacks_normals || tangent_uv.is_some();
         file.limits.indices.spend(indices.len())?;
-        file.limits.vertices.spend(if is_unwelded_later { indices.len() } else { used.len() })?;
-        let reader = VertexReader { file, used: &used };
+        let kept = if is_unwelded_later { indices.len() } else { used.len() };
+        file.limits.vertices.spend(kept)?;
+        let reader = VertexReader { file, used: &used, kept };
         let vertices = reader.vertices(&source.attributes, uv_sets, has_tangents)?;
         let mut mesh = Mesh { vertices, indices, topology };
-        pose.morph(&mut mesh, source, &reader)?;
         mesh.vertices.iter_mut().for_each(tidy);
-        let is_skinned = pose.skin(&mut mesh, source, &reader)?;
         mesh.validate().map_err(damaged)?;
-        Ok(Some(Self { mesh, material: source.material, is_skinned, lacks_normals, tangent_uv }))
+        let influences = if has_skin { deformation::influences(source, &reader)? } else { Vec::new() };
+        let deformation = Deformation { influences, targets: deformation::targets(source, &reader)? };
+        let shape = DeformableMesh { mesh, deformation };
+        Ok(Some(Self { shape, material: source.material, lacks_normals, tangent_uv }))
     }
 
     /// The slow steps, which cannot fail. Each of them ends by welding.
     pub fn finish(&mut self) {
         if self.lacks_normals {
-            self.mesh.flat_normals();
+            self.shape.flat_normals();
         }
         match self.tangent_uv {
-            Some(uv) => self.mesh.generate_tangents_along(uv),
-            None if !self.lacks_normals => self.mesh.weld(),
+            Some(uv) => self.shape.edit(|mesh| mesh.generate_tangents_along(uv)),
+            None if !self.lacks_normals => self.shape.weld(),
             None => {}
         }
     }
@@ -68,8 +68,10 @@ impl Primitive {
 
 /// Reads only the vertices that a primitive uses, since many primitives may share one long list.
 pub struct VertexReader<'a> {
-    file: &'a File<'a>,
-    used: &'a [u32],
+    pub file: &'a File<'a>,
+    pub used: &'a [u32],
+    /// The most vertices that it may have by the time it is finished.
+    pub kept: usize,
 }
 
 impl<'a> VertexReader<'a> {
@@ -80,30 +82,20 @@ impl<'a> VertexReader<'a> {
         shapes: &[&str],
     ) -> Result<Option<Accessor<'a>>> {
         let Some(&index) = attributes.get(name) else { return Ok(None) };
-        self.spend(self.used.len())?;
+        self.file.limits.values.spend(self.used.len())?;
         Accessor::open(self.file, index, shapes).map(Some)
     }
 
-    /// Counts work that is done for each use of the primitive.
-    pub fn spend(&self, values: usize) -> Result {
-        self.file.limits.values.spend(values)
-    }
-
-    /// What the accessor holds for a vertex of the mesh.
-    pub fn get<const N: usize>(&self, accessor: &Accessor, vertex: usize) -> Result<[f32; N]> {
-        accessor.get(self.used[vertex] as usize)
-    }
-
-    /// Calls `store` with each vertex and what the accessor holds for it, if there is an accessor.
-    pub fn fill<const N: usize>(
+    /// Calls `store` with each vertex's item and what the accessor holds for it, if there is an accessor.
+    pub fn fill<const N: usize, T>(
         &self,
-        vertices: &mut [Vertex],
+        items: &mut [T],
         accessor: Option<Accessor>,
-        store: impl Fn(&mut Vertex, [f32; N]),
+        store: impl Fn(&mut T, [f32; N]),
     ) -> Result {
         let Some(accessor) = accessor else { return Ok(()) };
-        for (index, vertex) in vertices.iter_mut().enumerate() {
-            store(vertex, self.get(&accessor, index)?);
+        for (item, &vertex) in items.iter_mut().zip(self.used) {
+            store(item, accessor.get(vertex as usize)?);
         }
         Ok(())
     }
@@ -132,11 +124,11 @@ impl<'a> VertexReader<'a> {
     }
 }
 
-fn finite_or_zero(number: f32) -> f32 {
+pub fn finite_or_zero(number: f32) -> f32 {
     if number.is_finite() { number } else { 0.0 }
 }
 
-/// Quantising and morphing leave directions at other lengths than one.
+/// Quantising leaves directions at other lengths than one.
 fn tidy(vertex: &mut Vertex) {
     let sign = if vertex.tangent.w < 0.0 { -1.0 } else { 1.0 };
     vertex.normal = vertex.normal.normalize_or_zero();

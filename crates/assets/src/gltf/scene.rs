@@ -1,4 +1,4 @@
-//! What the default scene draws, and where.
+//! What the default scene draws, and on which nodes.
 
 use std::{
     collections::{BTreeMap, btree_map::Entry},
@@ -7,93 +7,92 @@ use std::{
 
 use fusee_base::{Context, Result};
 use fusee_jobs::Jobs;
-use fusee_math::{Aabb, Mat4};
 
-use super::{
-    damaged,
-    file::File,
-    item,
-    nodes::Nodes,
-    pose::{self, Pose},
-    primitive::Primitive,
-};
+use super::{file::File, item, json, nodes::Nodes, primitive::Primitive};
+use crate::{Handle, Material, ModelPlan, Morph, PlannedPiece};
 
 #[derive(Default)]
 pub struct Scene {
-    pub primitives: Vec<Primitive>,
-    /// A place in `primitives`, and its transform.
-    pub placed: Vec<(usize, Mat4)>,
+    primitives: Vec<Primitive>,
+    placed: Vec<Placed>,
+    morphs: Vec<Morph>,
+    /// By the rig's number for a node, its part of `morphs`.
+    morphs_by_node: BTreeMap<usize, Range<usize>>,
+}
+
+/// The primitives of one node.
+struct Placed {
+    node: usize,
+    primitives: Range<usize>,
+    skin: Option<usize>,
 }
 
 impl Scene {
-    pub fn read(file: &File, jobs: &Jobs) -> Result<Self> {
-        let nodes = Nodes::read(&file.json)?;
-        let mut scene = Self::default();
-        let (mut skins, mut posed_meshes) = (BTreeMap::new(), BTreeMap::new());
+    pub fn read(file: &File, nodes: &Nodes, jobs: &Jobs) -> Result<Self> {
+        let (mut scene, mut known) = (Self::default(), BTreeMap::new());
         for &index in &nodes.shown {
-            let node = &file.json.nodes[index];
-            let Some(mesh_index) = node.mesh else { continue };
-            let mesh = item(&file.json.meshes, mesh_index, "mesh")?;
-            file.limits.parts.spend(mesh.primitives.len())?;
-
-            // Nodes share a mesh unless they pose it differently.
-            let own_weights = node.weights.as_ref().filter(|weights| **weights != mesh.weights);
-            let weight_bits = own_weights.map(|weights| bytemuck::cast_slice::<f32, u32>(weights));
-            let primitives = cached(&mut posed_meshes, (mesh_index, node.skin, weight_bits), || {
-                let joints = node
-                    .skin
-                    .map(|skin| cached(&mut skins, skin, || pose::joint_matrices(file, skin, &nodes.world)));
-                let joints = joints.transpose()?.map(Vec::as_slice);
-                scene.add_mesh(
-                    file,
-                    mesh_index,
-                    &Pose { weights: own_weights.unwrap_or(&mesh.weights), joints },
-                )
-            })?;
-            for primitive in primitives.clone() {
-                let Primitive { mesh, is_skinned, .. } = &scene.primitives[primitive];
-                file.limits.placed_vertices.spend(mesh.vertices.len())?;
-                scene.placed.push((primitive, if *is_skinned { Mat4::IDENTITY } else { nodes.world[index] }));
+            let (source, node) = (&file.json.nodes[index], nodes.number(index, "node")?);
+            let Some(mesh) = source.mesh else { continue };
+            file.limits.parts.spend(item(&file.json.meshes, mesh, "mesh")?.primitives.len())?;
+            let has_skin =
+                source.skin.map(|skin| item(&file.json.skins, skin, "skin")).transpose()?.is_some();
+            let primitives = match known.entry((mesh, has_skin)) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => entry.insert(scene.add_mesh(file, mesh, has_skin)?),
+            };
+            for primitive in &scene.primitives[primitives.clone()] {
+                file.limits.placed_vertices.spend(primitive.shape.mesh.vertices.len())?;
             }
+            scene.placed.push(Placed { node, primitives: primitives.clone(), skin: source.skin });
+            scene.add_morphs(file, node, source, &file.json.meshes[mesh])?;
         }
         jobs.for_each(&mut scene.primitives, |_, primitive| primitive.finish());
         Ok(scene)
     }
 
-    /// The box around every vertex that is drawn.
-    pub fn bounds(&self) -> Result<Aabb> {
-        let mut bounds = Aabb::EMPTY;
-        for &(primitive, transform) in &self.placed {
-            for vertex in &self.primitives[primitive].mesh.vertices {
-                let point = transform.transform_point3(vertex.position);
-                if !point.is_finite() {
-                    return Err(damaged("a node puts its mesh at a position that is not finite"));
-                }
-                bounds = bounds.union(Aabb { min: point, max: point });
-            }
-        }
-        Ok(bounds)
+    /// The rig's morph targets that belong to one of its nodes.
+    pub fn morphs_of(&self, node: usize) -> Range<usize> {
+        self.morphs_by_node.get(&node).cloned().unwrap_or_default()
     }
 
-    /// How many triangles are drawn, with each instance counted.
-    pub fn triangles(&self) -> usize {
-        let counts = self.placed.iter().map(|&(primitive, _)| self.primitives[primitive].mesh.triangles());
-        counts.fold(0, usize::saturating_add)
+    /// Fills in the meshes, pieces and morph targets of a plan that has the file's materials.
+    pub fn add_to(self, plan: &mut ModelPlan, default_material: Handle<Material>) {
+        for Placed { node, primitives, skin } in self.placed {
+            plan.pieces.extend(primitives.map(|mesh| {
+                let Primitive { shape, material, .. } = &self.primitives[mesh];
+                let material = material.map_or(default_material, |index| plan.materials[index]);
+                let skin = skin.filter(|_| !shape.deformation.influences.is_empty());
+                PlannedPiece { node, mesh, material, skin }
+            }));
+        }
+        plan.meshes = self.primitives.into_iter().map(|primitive| primitive.shape).collect();
+        plan.morphs = self.morphs;
     }
 
     /// Gives the places in `primitives` that the mesh took.
-    fn add_mesh(&mut self, file: &File, index: usize, pose: &Pose) -> Result<Range<usize>> {
+    fn add_mesh(&mut self, file: &File, index: usize, has_skin: bool) -> Result<Range<usize>> {
         let first = self.primitives.len();
         for source in &file.json.meshes[index].primitives {
-            self.primitives.extend(Primitive::read(file, source, pose).about(format_args!("mesh {index}"))?);
+            self.primitives
+                .extend(Primitive::read(file, source, has_skin).about(format_args!("mesh {index}"))?);
         }
         Ok(first..self.primitives.len())
     }
-}
 
-fn cached<K: Ord, V>(cache: &mut BTreeMap<K, V>, key: K, make: impl FnOnce() -> Result<V>) -> Result<&V> {
-    Ok(match cache.entry(key) {
-        Entry::Occupied(entry) => entry.into_mut(),
-        Entry::Vacant(entry) => entry.insert(make()?),
-    })
+    fn add_morphs(&mut self, file: &File, node: usize, source: &json::Node, mesh: &json::Mesh) -> Result {
+        let count = mesh.primitives.iter().map(|primitive| primitive.targets.len()).max().unwrap_or(0);
+        file.limits.morphs.spend(count)?;
+        let (first, weights) = (self.morphs.len(), source.weights.as_ref().unwrap_or(&mesh.weights));
+        for target in 0..count {
+            let name = mesh.extras["targetNames"][target].as_str().unwrap_or_default();
+            file.limits.letters.spend(name.len())?;
+            self.morphs.push(Morph {
+                name: name.into(),
+                node,
+                rest: weights.get(target).copied().unwrap_or(0.0),
+            });
+        }
+        self.morphs_by_node.insert(node, first..first + count);
+        Ok(())
+    }
 }

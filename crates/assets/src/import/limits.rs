@@ -67,6 +67,7 @@ pub struct Limits {
     pub joints: Allowance,
     pub tracks: Allowance,
     pub keys: Allowance,
+    pub letters: Allowance,
     pub concave_steps: Allowance,
 }
 
@@ -82,11 +83,12 @@ impl Default for Limits {
             parts: Allowance::new(1_000_000, "parts"),
             placed_vertices: Allowance::new(500_000_000, "vertices, with each instance counted"),
             morphs: Allowance::new(1_000_000, "morph targets, with each instance counted"),
-            morph_offsets: Allowance::new(32_000_000, "vertices in morph targets"),
+            morph_offsets: Allowance::new(16_000_000, "vertices in morph targets"),
             influences: Allowance::new(32_000_000, "sets of four joint weights"),
             joints: Allowance::new(4_000_000, "joints, with each use of a skin counted"),
             tracks: Allowance::new(2_000_000, "animation tracks"),
-            keys: Allowance::new(64_000_000, "animation keys"),
+            keys: Allowance::new(32_000_000, "animation keys"),
+            letters: Allowance::new(64_000_000, "letters in names, with each instance counted"),
             concave_steps: Allowance::new(1 << 24, "steps to cut concave faces into triangles"),
         }
     }

@@ -3,6 +3,7 @@
 mod bake;
 mod checks;
 mod clip;
+mod goal;
 mod keys;
 mod piece;
 mod plan;
@@ -13,6 +14,7 @@ use fusee_math::{Mat3, Mat4, Projection, Transform};
 
 pub use self::{
     clip::{Clip, Track},
+    goal::Goal,
     keys::{Interpolation, KeyValue, Keys},
     piece::Piece,
     plan::{ModelPlan, PlannedPiece},

@@ -1,4 +1,4 @@
-use fusee_math::{Aabb, Mat4, Transform};
+use fusee_math::{Aabb, Blend, Mat4, Quat, Transform};
 use serde::{Deserialize, Serialize};
 
 use super::{Clip, KeyValue, ModelNode, Piece, Track, keys::Cursor};
@@ -57,6 +57,41 @@ impl Pose {
                 }
                 Track::Weight(morph, keys) => set(weights.get_mut(*morph), keys.at_cursor(cursor)),
             }
+        }
+    }
+
+    /// Goes a fraction of the way to another pose. `fraction` gives it for each node and its morph targets.
+    pub fn mix(&mut self, model: &Model, other: &Self, fraction: impl Fn(usize) -> f32) {
+        for (node, (local, other)) in self.locals.iter_mut().zip(&other.locals).enumerate() {
+            let fraction = fraction(node);
+            if fraction != 0.0 {
+                *local = Transform {
+                    position: local.position.between(other.position, fraction),
+                    rotation: local.rotation.between(other.rotation, fraction),
+                    scale: local.scale.between(other.scale, fraction),
+                };
+            }
+        }
+        for ((weight, other), morph) in self.weights.iter_mut().zip(&other.weights).zip(&model.rig.morphs) {
+            *weight = weight.blend(*other, fraction(morph.node));
+        }
+    }
+
+    /// Adds the change from one pose to another. `amount` gives how much for each node and its morph targets.
+    pub fn add(&mut self, model: &Model, from: &Self, to: &Self, amount: impl Fn(usize) -> f32) {
+        let changes = from.locals.iter().zip(&to.locals).enumerate();
+        for (local, (node, (from, to))) in self.locals.iter_mut().zip(changes) {
+            let amount = amount(node);
+            if amount != 0.0 && from != to {
+                let turn = Quat::IDENTITY.between(from.rotation.inverse() * to.rotation, amount);
+                local.position += (to.position - from.position) * amount;
+                local.rotation = (local.rotation * turn).settled();
+                local.scale += (to.scale - from.scale) * amount;
+            }
+        }
+        let changes = from.weights.iter().zip(&to.weights).zip(&model.rig.morphs);
+        for (weight, ((from, to), morph)) in self.weights.iter_mut().zip(changes) {
+            *weight += (to - from) * amount(morph.node);
         }
     }
 
