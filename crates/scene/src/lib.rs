@@ -1,5 +1,6 @@
 //! What there is to draw. A game fills a [`Frame`] with plain lists, which the renderer turns into pixels.
 
+mod animation;
 mod camera2d;
 mod camera3d;
 mod canvas;
@@ -11,6 +12,7 @@ mod light;
 pub mod lists;
 mod orbit;
 mod polygon;
+mod posing;
 mod quads;
 mod sprite;
 mod stage;
@@ -19,6 +21,7 @@ mod text;
 mod ticking;
 mod viewport;
 
+pub use animation::{Animator, Layer, Playback, RootMotion};
 pub use camera2d::{Camera2d, Fit};
 pub use camera3d::Camera3d;
 pub use canvas::{Anchor, Canvas};

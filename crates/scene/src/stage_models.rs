@@ -1,15 +1,139 @@
 //! Drawing models.
 
-use fusee_assets::{Handle, Instance, Model};
+use std::mem::take;
 
-use crate::Stage;
+use fusee_assets::{Handle, Instance, Model, Pose};
+use fusee_math::Moment;
+
+use crate::{
+    Animator, Stage,
+    animation::Mixer,
+    lists::{PosedDraw, PosedInstance},
+    posing::Batch,
+};
+
+/// The copies that one thread poses at a time.
+const BATCH: usize = 32;
+
+/// Kept from frame to frame, so as not to allocate.
+#[derive(Default)]
+struct Batches(Vec<Batch>);
+
+/// The model and the number of each item of a crowd. Kept likewise.
+#[derive(Default)]
+struct CrowdOrder(Vec<(Handle<Model>, usize)>);
 
 impl Stage<'_> {
-    /// Draws every part of a model.
+    /// Draws a model in its rest pose, with its lights.
     pub fn model(&mut self, model: Handle<Model>, place: impl Into<Instance>) {
+        if let Some(model) = self.frame.asset(model) {
+            self.at_rest(&model, place.into());
+        }
+    }
+
+    /// Draws a model in a pose, with its lights.
+    pub fn posed(&mut self, model: Handle<Model>, pose: &Pose, place: impl Into<Instance>) {
         let instance = place.into();
-        for part in self.frame.asset(model).iter().flat_map(|model| &model.parts) {
+        self.copies(model, &[pose], |pose, model, mixer| {
+            mixer.start_from(model, pose);
+            instance
+        });
+    }
+
+    /// Draws an animator's model as it is at the instant that this frame shows, with its lights.
+    pub fn animated(&mut self, animator: &Animator, place: impl Into<Instance>) {
+        let (instance, moment) = (place.into(), self.frame.moment);
+        self.copies(animator.model(), &[animator], |animator, model, mixer| {
+            animator.mix(model, moment, mixer);
+            instance
+        });
+    }
+
+    /// Draws an animator for each item, working out the poses in parallel. They may have different models.
+    pub fn crowd<T: Sync, I: Into<Instance>>(
+        &mut self,
+        items: &[T],
+        describe: impl Fn(&T, Moment) -> (&Animator, I) + Sync,
+    ) {
+        let (moment, CrowdOrder(mut order)) = (self.frame.moment, take(self.frame.local()));
+        order.clear();
+        order.extend(items.iter().enumerate().map(|(index, item)| (describe(item, moment).0.model(), index)));
+        order.sort_unstable_by_key(|&(model, index)| (model.id(), index));
+        for alike in order.chunk_by(|one, next| one.0 == next.0) {
+            self.copies(alike[0].0, alike, |&(_, index), model, mixer| {
+                let (animator, place) = describe(&items[index], moment);
+                animator.mix(model, moment, mixer);
+                place.into()
+            });
+        }
+        *self.frame.local() = CrowdOrder(order);
+    }
+
+    fn at_rest(&mut self, model: &Model, instance: Instance) {
+        for part in &model.parts {
             self.mesh(part.mesh, part.material, instance.of_part(part.transform));
+        }
+        for light in model.rig.rest_lights() {
+            self.light(light.transformed(instance.matrix()));
+        }
+    }
+
+    /// `pose` leaves an item's pose in the mixer, and gives its place.
+    fn copies<T: Sync>(
+        &mut self,
+        model: Handle<Model>,
+        items: &[T],
+        pose: impl Fn(&T, &Model, &mut Mixer) -> Instance + Sync,
+    ) {
+        let Some(model) = self.frame.asset(model) else { return };
+        if model.rig.nodes().is_empty() {
+            let mixer = &mut Mixer::default();
+            return items.iter().for_each(|item| self.at_rest(&model, pose(item, &model, mixer)));
+        }
+        let (count, Batches(mut batches)) = (items.len().div_ceil(BATCH), take(self.frame.local()));
+        batches.resize_with(count.max(batches.len()), Batch::default);
+        self.frame.assets.jobs().for_each_piece(
+            batches.iter_mut().zip(items.chunks(BATCH)),
+            |(batch, items)| {
+                batch.clear();
+                for item in items {
+                    let instance = pose(item, &model, &mut batch.mixer);
+                    batch.add(&model, instance);
+                }
+            },
+        );
+        self.list(&model, &mut batches[..count]);
+        *self.frame.local() = Batches(batches);
+    }
+
+    /// Piece by piece, so that each makes one draw however many copies there are.
+    fn list(&mut self, model: &Model, batches: &mut [Batch]) {
+        for batch in &mut *batches {
+            batch.move_poses_to(&mut self.lists().poses);
+            batch.lights.iter().for_each(|&light| self.light(light));
+        }
+        let pieces = model.rig.pieces();
+        for (index, piece) in pieces.iter().enumerate() {
+            let copies = batches.iter().flat_map(|batch| batch.pieces[index..].iter().step_by(pieces.len()));
+            let (mesh, material) = (piece.mesh, piece.material);
+            match piece.deformation {
+                Some(deformation) => {
+                    self.bent(PosedDraw { mesh, deformation, material, range: 0..0 }, copies)
+                }
+                None => copies.for_each(|copy| self.mesh(mesh, material, copy.instance)),
+            }
+        }
+    }
+
+    fn bent<'a>(&mut self, draw: PosedDraw, copies: impl Iterator<Item = &'a PosedInstance>) {
+        let lists = self.lists();
+        let start = lists.posed_instances.len();
+        lists.posed_instances.extend(copies);
+        let end = lists.posed_instances.len();
+        let assets = |draw: &PosedDraw| (draw.mesh, draw.deformation, draw.material);
+        match lists.posed.last_mut() {
+            Some(last) if assets(last) == assets(&draw) => last.range.end = end,
+            _ => lists.posed.push(PosedDraw { range: start..end, ..draw }),
         }
     }
 }
