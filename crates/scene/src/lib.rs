@@ -1,6 +1,7 @@
 //! What there is to draw. A game fills a [`Frame`] with plain lists, which the renderer turns into pixels.
 
 mod animation;
+mod asset_reader;
 mod camera2d;
 mod camera3d;
 mod canvas;
@@ -11,6 +12,7 @@ mod frame;
 mod light;
 pub mod lists;
 mod orbit;
+mod picking;
 mod polygon;
 mod posing;
 mod quads;
@@ -22,6 +24,7 @@ mod ticking;
 mod viewport;
 
 pub use animation::{Animator, Layer, Playback, RootMotion};
+pub use asset_reader::AssetReader;
 pub use camera2d::{Camera2d, Fit};
 pub use camera3d::Camera3d;
 pub use canvas::{Anchor, Canvas};
@@ -32,6 +35,7 @@ pub use fusee_assets::LUX_PER_UNIT;
 pub use fusee_math::Projection;
 pub use light::{Ambient, Sun};
 pub use orbit::Orbit;
+pub use picking::{Pick, Picker};
 pub use polygon::{DrawPolygon, DrawTriangles, Vertex2d};
 pub use quads::{DrawShape, DrawSprite};
 pub use sprite::{Repeat, Sprite, SpriteClip, SpriteSheet};
