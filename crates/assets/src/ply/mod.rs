@@ -1,4 +1,4 @@
-//! Reads PLY files: meshes and point clouds, in ASCII or binary.
+//! Reads PLY files: meshes, wires and point clouds, in ASCII or binary.
 
 mod header;
 mod values;
@@ -34,14 +34,18 @@ pub(crate) fn import(bytes: &[u8], builder: &mut Builder) -> Result<Model> {
         vertices: Vec::new(),
         indices: Vec::new(),
         face_ends: vec![0],
+        edge_ends: Vec::new(),
     };
     elements.iter().try_for_each(|element| reader.read(element))?;
 
-    let Reader { vertices, indices, face_ends, .. } = reader;
+    let Reader { vertices, indices, face_ends, edge_ends, .. } = reader;
     for (face, ends) in face_ends.windows(2).enumerate() {
         let corners: Vec<_> =
             indices[ends[0]..ends[1]].iter().map(|&index| vertices[index as usize]).collect();
         polygons.add_face(&corners).about(format_args!("face {face}"))?;
+    }
+    for ends in edge_ends.as_chunks::<2>().0 {
+        polygons.add(Topology::Lines, &ends.map(|index| vertices[index as usize]))?;
     }
     if polygons.is_empty() {
         vertices.chunks(1).try_for_each(|dot| polygons.add(Topology::Points, dot))?;
@@ -83,6 +87,8 @@ struct Reader<'a> {
     indices: Vec<u32>,
     /// Zero, and then where each face ends in `indices`.
     face_ends: Vec<usize>,
+    /// Two vertices for each edge.
+    edge_ends: Vec<u32>,
 }
 
 impl Reader<'_> {
@@ -112,6 +118,12 @@ impl Reader<'_> {
                 }
                 continue;
             }
+            if element.name == "edge" && matches!(&*property.name, "vertex1" | "vertex2") {
+                self.limits.vertices.check(self.edge_ends.len() + 1)?;
+                let index = self.read_index(property)?;
+                self.edge_ends.push(index);
+                continue;
+            }
             let value = self.values.read(property.scalar)? as f32;
             if let Some(slot) = slot {
                 numbers[slot] = if slot < COLOR { value } else { fraction(value / property.scalar.full()) };
@@ -128,15 +140,20 @@ impl Reader<'_> {
     fn read_face(&mut self, corners: usize, property: &Property) -> Result {
         self.limits.vertices.check(self.indices.len().saturating_add(corners))?;
         for _ in 0..corners {
-            let index = self.values.read_whole(property.scalar)?;
-            if index >= self.declared {
-                return Err(damaged(format!("vertex {index} is used, but there are only {}", self.declared)));
-            }
-            self.indices.push(index as u32);
+            let index = self.read_index(property)?;
+            self.indices.push(index);
         }
         if corners > 0 {
             self.face_ends.push(self.indices.len());
         }
         Ok(())
+    }
+
+    fn read_index(&mut self, property: &Property) -> Result<u32> {
+        let index = self.values.read_whole(property.scalar)?;
+        if index >= self.declared {
+            return Err(damaged(format!("vertex {index} is used, but there are only {}", self.declared)));
+        }
+        Ok(index as u32)
     }
 }

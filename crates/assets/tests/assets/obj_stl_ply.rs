@@ -130,6 +130,21 @@ fn ply_is_read_in_all_encodings() {
 }
 
 #[test]
+fn ply_edges_are_lines() {
+    let wire = "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\nproperty float z\n\
+        element edge 1\nproperty int vertex1\nproperty int vertex2\nend_header\n0 0 0\n1 2 3\n1 0\n";
+    let opened = open("a.ply", wire);
+    assert_eq!(
+        (opened.mesh(0).topology, opened.corners(0)),
+        (Topology::Lines, vec![[1.0, 2.0, 3.0], [0.0; 3]])
+    );
+    assert_one_fault(
+        &Folder::new().open("a.ply", wire.replace("\n1 0\n", "\n2 0\n")).assets,
+        "vertex 2 is used",
+    );
+}
+
+#[test]
 fn untidy_files_match_clean_ones() {
     let continued = OBJ.replace("f -4", "# C:\\\nf \\\n-4");
     for (name, clean, text, comment) in
