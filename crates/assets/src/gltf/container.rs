@@ -5,30 +5,30 @@ use serde::de::DeserializeOwned;
 
 use super::{damaged, json, limits};
 
-const SUPPORTED: [&str; 5] = [
+const SUPPORTED: [&str; 11] = [
+    "KHR_materials_clearcoat",
     "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
     "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_texture_transform",
 ];
 
 /// These add only lights or finer looks, so a model is still of use without them.
-const IGNORED: [&str; 14] = [
+const IGNORED: [&str; 8] = [
     "EXT_lights_ies",
     "EXT_lights_image_based",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
-    "KHR_materials_clearcoat",
     "KHR_materials_diffuse_transmission",
     "KHR_materials_dispersion",
-    "KHR_materials_ior",
     "KHR_materials_iridescence",
-    "KHR_materials_sheen",
-    "KHR_materials_specular",
-    "KHR_materials_transmission",
     "KHR_materials_variants",
-    "KHR_materials_volume",
 ];
 
 const NOT_GLTF: &str = "this is not a glTF or GLB file; export the model as glTF 2.0";

@@ -1,58 +1,46 @@
-//! Loads the images that materials use. A bad one is reported once and becomes the placeholder.
+//! Finds the images that materials use.
 
 use std::{
     borrow::Cow,
     collections::{BTreeMap, BTreeSet},
 };
 
-use fusee_base::{Context, Error, Result};
+use fusee_base::{Context, Result};
 
 use super::{
     damaged,
     file::File,
-    item,
+    item, json,
     limits::{self, Allowance},
     uri::{self, Target},
 };
-use crate::{Builder, Handle, Image, import::linked};
+use crate::{
+    Builder, Handle, Image,
+    import::images::{self, Source},
+};
 
-enum Source<'a> {
-    /// In a file of its own. If that does not decode, the store reports it.
-    Shared(Handle<Image>),
-    Embedded(Cow<'a, [u8]>),
-}
+/// Handles, by places in the file's images.
+pub type Images = BTreeMap<usize, Handle<Image>>;
 
-/// Gives a handle for each of the `used` places in the file's images, once all are ready.
-pub fn add_all(
+/// Adds those images of the textures that are not yet among `known`.
+pub fn add<'a>(
     file: &File,
-    used: &BTreeSet<usize>,
+    textures: impl Iterator<Item = &'a json::TextureInfo>,
+    known: &mut Images,
     builder: &mut Builder,
-) -> Result<BTreeMap<usize, Handle<Image>>> {
-    Allowance::new(limits::IMAGES, "images").check(used.len())?;
+) -> Result {
+    let mut used = BTreeSet::new();
+    for info in textures {
+        let source = item(&file.json.textures, info.index, "texture")?.source;
+        used.extend(source.filter(|index| !known.contains_key(index)));
+    }
+    Allowance::new(limits::IMAGES, "images").check(known.len() + used.len())?;
     if let Some(&highest) = used.last() {
         item(&file.json.images, highest, "image")?;
     }
-    let (mut handles, mut embedded) = (BTreeMap::new(), Vec::new());
-    let mut failed: Vec<(usize, Error)> = Vec::new();
-    for &index in used {
-        match find(file, index, builder) {
-            Ok(Source::Shared(handle)) => _ = handles.insert(index, handle),
-            Ok(Source::Embedded(bytes)) => embedded.push((index, bytes)),
-            Err(error) => failed.push((index, error)),
-        }
-    }
-    let decoded = builder
-        .jobs()
-        .map(&embedded, |(index, bytes)| Image::decode(bytes).about(format_args!("image {index}")));
-    handles.values().for_each(|&shared| _ = builder.get(shared));
-    for (&(index, _), image) in embedded.iter().zip(decoded) {
-        match image {
-            Ok(image) => _ = handles.insert(index, builder.add(image)),
-            Err(error) => failed.push((index, error)),
-        }
-    }
-    handles.extend(linked::replace_images(failed, builder));
-    Ok(handles)
+    let sources = used.into_iter().map(|index| (index, find(file, index, builder))).collect();
+    known.extend(images::add_all(sources, builder));
+    Ok(())
 }
 
 fn find<'a>(file: &'a File, index: usize, builder: &Builder) -> Result<Source<'a>> {
@@ -65,7 +53,5 @@ fn find<'a>(file: &'a File, index: usize, builder: &Builder) -> Result<Source<'a
         },
         (None, None) => return Err(damaged(format!("{name} has neither a URI nor a buffer view"))),
     };
-    file.limits.bytes.spend(bytes.len()).about(&name)?;
-    Image::count_pixels(&bytes).and_then(|pixels| file.limits.pixels.spend(pixels)).about(&name)?;
-    Ok(Source::Embedded(bytes))
+    Source::embedded(name, bytes, &file.limits)
 }

@@ -19,6 +19,7 @@ pub struct Texture {
 #[serde(rename_all = "camelCase")]
 pub struct Sampler {
     pub mag_filter: Option<u32>,
+    pub min_filter: Option<u32>,
     pub wrap_s: Option<u32>,
     pub wrap_t: Option<u32>,
 }
@@ -97,7 +98,19 @@ pub struct MaterialExtensions {
     #[serde(rename = "KHR_materials_emissive_strength")]
     pub emission: Emission,
     #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
-    pub specular_glossiness: Option<SpecularGlossiness>,
+    pub specular_glossiness: Option<Box<SpecularGlossiness>>,
+    #[serde(rename = "KHR_materials_ior")]
+    pub refraction: Refraction,
+    #[serde(rename = "KHR_materials_specular")]
+    pub specular: Option<Box<Specular>>,
+    #[serde(rename = "KHR_materials_clearcoat")]
+    pub clearcoat: Option<Box<Clearcoat>>,
+    #[serde(rename = "KHR_materials_sheen")]
+    pub sheen: Option<Box<Sheen>>,
+    #[serde(rename = "KHR_materials_transmission")]
+    pub transmission: Option<Box<Transmission>>,
+    #[serde(rename = "KHR_materials_volume")]
+    pub volume: Option<Box<Volume>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -111,5 +124,57 @@ pub struct Emission {
 pub struct SpecularGlossiness {
     pub diffuse_factor: Option<[f32; 4]>,
     pub diffuse_texture: TextureSlot,
+    pub specular_factor: Option<[f32; 3]>,
     pub glossiness_factor: Option<f32>,
+    pub specular_glossiness_texture: TextureSlot,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Refraction {
+    pub ior: Option<f32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Specular {
+    pub specular_factor: Option<f32>,
+    pub specular_texture: TextureSlot,
+    pub specular_color_factor: Option<[f32; 3]>,
+    pub specular_color_texture: TextureSlot,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Clearcoat {
+    pub clearcoat_factor: Option<f32>,
+    pub clearcoat_texture: TextureSlot,
+    pub clearcoat_roughness_factor: Option<f32>,
+    pub clearcoat_roughness_texture: TextureSlot,
+    pub clearcoat_normal_texture: TextureSlot,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Sheen {
+    pub sheen_color_factor: [f32; 3],
+    pub sheen_color_texture: TextureSlot,
+    pub sheen_roughness_factor: Option<f32>,
+    pub sheen_roughness_texture: TextureSlot,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Transmission {
+    pub transmission_factor: Option<f32>,
+    pub transmission_texture: TextureSlot,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Volume {
+    pub thickness_factor: f32,
+    pub thickness_texture: TextureSlot,
+    pub attenuation_distance: Option<f32>,
+    pub attenuation_color: Option<[f32; 3]>,
 }

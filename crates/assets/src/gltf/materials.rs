@@ -1,36 +1,59 @@
 //! From glTF's materials to [`Material`]s.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use fusee_base::{Context, Result};
-use fusee_math::{Affine2, Color, Vec2};
+use fusee_math::{Color, Vec2};
 
-use super::{damaged, file::File, images, item, json};
-use crate::{Alpha, Builder, Filter, Handle, Image, Material, Sampler, Texture, Vertex, Wrap};
+use super::{
+    damaged,
+    file::File,
+    images::{self, Images},
+    json, layers,
+    textures::Textures,
+};
+use crate::{
+    Alpha, Builder, Handle, Material, Vertex,
+    import::{
+        draft::{Draft, Reflectance, Roughness},
+        repack,
+    },
+};
 
 /// For primitives that name no material.
 pub fn default_material() -> Material {
     Material::metal(Color::WHITE, 1.0)
 }
 
-/// Adds every material of the file, and the images that they use.
-pub fn add_all(file: &File, builder: &mut Builder) -> Result<Vec<Handle<Material>>> {
-    let mut used = BTreeSet::new();
-    for info in file.json.materials.iter().flat_map(textures).flatten() {
-        used.extend(item(&file.json.textures, info.index, "texture")?.source);
+/// The file's materials, which are blank until they are finished.
+pub struct Materials {
+    pub handles: Vec<Handle<Material>>,
+    images: Images,
+}
+
+impl Materials {
+    /// Adds a handle for every material, after the images of their main textures.
+    pub fn start(file: &File, builder: &mut Builder) -> Result<Self> {
+        let mut images = Images::new();
+        images::add(file, file.json.materials.iter().flat_map(main_textures), &mut images, builder)?;
+        let handles = file.json.materials.iter().map(|_| builder.add(Material::default())).collect();
+        Ok(Self { handles, images })
     }
-    let images = images::add_all(file, &used, builder)?;
-    let add = |(index, source)| {
-        let uv_sets = UvSets::of(source);
-        if textures(source).into_iter().flatten().any(|info| !uv_sets.0.contains(&uv_set(info))) {
-            builder.report(format!(
-                "material {index} uses more than two sets of texture coordinates; merge some"
-            ));
+
+    /// Adds the other images. Call it after adding the meshes, so that their numbers stay as saves have them.
+    pub fn finish(mut self, file: &File, builder: &mut Builder) -> Result {
+        images::add(file, file.json.materials.iter().flat_map(textures), &mut self.images, builder)?;
+        let mut drafts = Vec::new();
+        for (index, source) in file.json.materials.iter().enumerate() {
+            let uv_sets = UvSets::of(source);
+            if textures(source).any(|info| !uv_sets.0.contains(&uv_set(info))) {
+                builder.report(format!(
+                    "material {index} uses more than two sets of texture coordinates; merge some"
+                ));
+            }
+            let textures = Textures { json: &file.json, images: &self.images, uv_sets };
+            drafts.push(convert(source, &textures).about(format_args!("material {index}"))?);
         }
-        let material = convert(source, |info| texture(&file.json, info, uv_sets, &images));
-        Ok(builder.add(material.about(format_args!("material {index}"))?))
-    };
-    file.json.materials.iter().enumerate().map(add).collect()
+        repack::finish(self.handles.into_iter().zip(drafts), builder)
+    }
 }
 
 /// The numbers of the `TEXCOORD` sets that become a vertex's `uv` and `uv2`.
@@ -46,7 +69,7 @@ impl Default for UvSets {
 impl UvSets {
     /// Sets 0 and 1, unless the material's textures ask for others.
     pub fn of(material: &json::Material) -> Self {
-        let mut used = textures(material).into_iter().flatten().map(uv_set);
+        let mut used = textures(material).map(uv_set);
         if used.clone().all(|set| set < 2) {
             return Self::default();
         }
@@ -59,7 +82,7 @@ impl UvSets {
         if self.uses_uv2(info) { |vertex| vertex.uv2 } else { |vertex| vertex.uv }
     }
 
-    fn uses_uv2(self, info: &json::TextureInfo) -> bool {
+    pub fn uses_uv2(self, info: &json::TextureInfo) -> bool {
         uv_set(info) == self.0[1]
     }
 }
@@ -68,48 +91,39 @@ fn uv_set(info: &json::TextureInfo) -> u32 {
     info.extensions.transform.tex_coord.unwrap_or(info.tex_coord)
 }
 
+/// The texture whose coordinates tangents must follow, if any needs them.
+pub fn normal_texture(source: &json::Material) -> Option<&json::TextureInfo> {
+    let of_clearcoat = || source.extensions.clearcoat.as_ref()?.clearcoat_normal_texture.as_deref();
+    source.normal_texture.as_deref().or_else(of_clearcoat)
+}
+
 /// Colour, normal, metal and roughness, emissive, and occlusion: the most visible first.
-fn textures(source: &json::Material) -> [Option<&json::TextureInfo>; 5] {
+fn main_textures(source: &json::Material) -> impl Iterator<Item = &json::TextureInfo> + Clone {
     let metal = &source.pbr_metallic_roughness;
     let (color, metallic_roughness) = match &source.extensions.specular_glossiness {
         Some(glossy) => (&glossy.diffuse_texture, &None),
         None => (&metal.base_color_texture, &metal.metallic_roughness_texture),
     };
     [color, &source.normal_texture, metallic_roughness, &source.emissive_texture, &source.occlusion_texture]
-        .map(Option::as_deref)
+        .into_iter()
+        .filter_map(Option::as_deref)
 }
 
-fn convert(
-    source: &json::Material,
-    texture: impl Fn(&json::TextureInfo) -> Result<Option<Texture>>,
-) -> Result<Material> {
-    let fraction = |factor: Option<f32>| factor.unwrap_or(1.0).clamp(0.0, 1.0);
-    let metal = &source.pbr_metallic_roughness;
-    let (color, metallic, roughness) = match &source.extensions.specular_glossiness {
-        Some(glossy) => (glossy.diffuse_factor, 0.0, 1.0 - fraction(glossy.glossiness_factor)),
-        None => (metal.base_color_factor, fraction(metal.metallic_factor), fraction(metal.roughness_factor)),
-    };
-    let color = color.unwrap_or([1.0; 4]);
+fn textures(source: &json::Material) -> impl Iterator<Item = &json::TextureInfo> + Clone {
+    let glossy = source.extensions.specular_glossiness.as_ref();
+    let gloss = glossy.and_then(|glossy| glossy.specular_glossiness_texture.as_deref());
+    main_textures(source).chain(gloss).chain(layers::textures(&source.extensions))
+}
+
+fn convert(source: &json::Material, textures: &Textures) -> Result<Draft> {
     let strength = source.extensions.emission.emissive_strength.unwrap_or(1.0);
-    let [red, green, blue] = source.emissive_factor.map(|channel| channel * strength);
-    let normal_scale = source.normal_texture.as_ref().and_then(|info| info.scale).unwrap_or(1.0);
-    if !color.iter().chain(&[red, green, blue, normal_scale]).all(|factor| factor.is_finite()) {
-        return Err(damaged("a factor is not finite"));
-    }
-    let [color_texture, normal, metallic_roughness, emissive, occlusion] =
-        textures(source).map(|info| info.map_or(Ok(None), &texture));
-    Ok(Material {
-        color: bytemuck::cast(color),
-        color_texture: color_texture?,
-        metallic,
-        roughness,
-        metallic_roughness_texture: metallic_roughness?,
-        normal_texture: normal?,
-        normal_scale,
-        occlusion_texture: occlusion?,
-        occlusion_strength: fraction(source.occlusion_texture.as_ref().and_then(|info| info.strength)),
-        emissive: Color::linear(red, green, blue),
-        emissive_texture: emissive?,
+    let mut material = Material {
+        normal_texture: textures.read(&source.normal_texture)?,
+        normal_scale: finite(source.normal_texture.as_ref().and_then(|info| info.scale).unwrap_or(1.0))?,
+        occlusion_texture: textures.read(&source.occlusion_texture)?,
+        occlusion_strength: fraction(source.occlusion_texture.as_ref().and_then(|info| info.strength), 1.0),
+        emissive: rgb(source.emissive_factor.map(|channel| channel * strength))?,
+        emissive_texture: textures.read(&source.emissive_texture)?,
         alpha: match source.alpha_mode {
             json::AlphaMode::Opaque => Alpha::Opaque,
             json::AlphaMode::Mask => Alpha::Mask(source.alpha_cutoff.unwrap_or(0.5)),
@@ -118,42 +132,59 @@ fn convert(
         double_sided: source.double_sided,
         unlit: source.extensions.unlit.is_some(),
         ..Material::default()
-    })
+    };
+    layers::add(&mut material, &source.extensions, textures)?;
+    match &source.extensions.specular_glossiness {
+        Some(glossy) => with_specular_gloss(material, glossy, textures),
+        None => with_metallic_roughness(material, &source.pbr_metallic_roughness, textures),
+    }
 }
 
-/// `None` if only an extension gives the texture an image.
-fn texture(
-    json: &json::Root,
-    info: &json::TextureInfo,
-    uv_sets: UvSets,
-    images: &BTreeMap<usize, Handle<Image>>,
-) -> Result<Option<Texture>> {
-    let source = item(&json.textures, info.index, "texture")?;
-    let Some(image) = source.source.map(|index| images[&index]) else { return Ok(None) };
-    let sampler = source.sampler.map(|index| item(&json.samplers, index, "sampler")).transpose()?;
-    let json::TextureTransform { offset, rotation, scale, .. } = info.extensions.transform;
-    // The angle is counter-clockwise as the picture is seen, where v runs down.
-    let transform =
-        Affine2::from_scale_angle_translation(scale.map_or(Vec2::ONE, Vec2::from), -rotation, offset.into());
-    if !transform.is_finite() {
-        return Err(damaged("a texture transform is not finite"));
-    }
-    let sampler = sampler.map(convert_sampler).unwrap_or_default();
-    Ok(Some(Texture { image, sampler, uses_uv2: uv_sets.uses_uv2(info), transform }))
+fn with_metallic_roughness(
+    rest: Material,
+    source: &json::MetallicRoughness,
+    textures: &Textures,
+) -> Result<Draft> {
+    let material = Material {
+        color: rgba(source.base_color_factor)?,
+        color_texture: textures.read(&source.base_color_texture)?,
+        metallic: fraction(source.metallic_factor, 1.0),
+        roughness: fraction(source.roughness_factor, 1.0),
+        metallic_roughness_texture: textures.read(&source.metallic_roughness_texture)?,
+        ..rest
+    };
+    Ok(Draft { material, ..Draft::default() })
 }
 
-fn convert_sampler(source: &json::Sampler) -> Sampler {
-    const NEAREST: u32 = 9728;
-    const CLAMP_TO_EDGE: u32 = 33071;
-    const MIRRORED_REPEAT: u32 = 33648;
+fn with_specular_gloss(
+    rest: Material,
+    source: &json::SpecularGlossiness,
+    textures: &Textures,
+) -> Result<Draft> {
+    let map = textures.read(&source.specular_glossiness_texture)?;
+    let material = Material {
+        color: rgba(source.diffuse_factor)?,
+        color_texture: textures.read(&source.diffuse_texture)?,
+        roughness: 1.0 - fraction(source.glossiness_factor, 1.0),
+        specular: Reflectance::Physical(rgb(source.specular_factor.unwrap_or([1.0; 3]))?).specular(map),
+        ..rest
+    };
+    Ok(Draft { material, roughness_map: map.map(|map| (map, Roughness::GlossInAlpha)), ..Draft::default() })
+}
 
-    let wrap = [source.wrap_s, source.wrap_t].map(|mode| match mode {
-        Some(CLAMP_TO_EDGE) => Wrap::Clamp,
-        Some(MIRRORED_REPEAT) => Wrap::Mirror,
-        _ => Wrap::Repeat,
-    });
-    Sampler {
-        filter: if source.mag_filter == Some(NEAREST) { Filter::Nearest } else { Filter::Linear },
-        wrap,
-    }
+pub fn fraction(factor: Option<f32>, default: f32) -> f32 {
+    factor.unwrap_or(default).clamp(0.0, 1.0)
+}
+
+pub fn finite(factor: f32) -> Result<f32> {
+    if factor.is_finite() { Ok(factor) } else { Err(damaged("a factor is not finite")) }
+}
+
+pub fn rgb([r, g, b]: [f32; 3]) -> Result<Color> {
+    Ok(Color::linear(finite(r)?.max(0.0), finite(g)?.max(0.0), finite(b)?.max(0.0)))
+}
+
+fn rgba(factor: Option<[f32; 4]>) -> Result<Color> {
+    let [r, g, b, a] = factor.unwrap_or([1.0; 4]);
+    Ok(rgb([r, g, b])?.alpha(finite(a)?))
 }

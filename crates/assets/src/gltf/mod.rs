@@ -10,10 +10,12 @@ mod images;
 mod json;
 mod json_materials;
 mod json_rig;
+mod layers;
 mod materials;
 mod nodes;
 mod primitive;
 mod scene;
+mod textures;
 mod uri;
 
 use fusee_base::{Error, Result};
@@ -34,9 +36,12 @@ pub(crate) fn import(bytes: &[u8], builder: &mut Builder) -> Result<Model> {
     carried::add_to(&mut plan, &file, &nodes)?;
 
     // Late, so that pictures are seldom decoded for a model that is refused.
-    plan.materials = materials::add_all(&file, builder)?;
+    let materials = materials::Materials::start(&file, builder)?;
+    plan.materials = materials.handles.clone();
     scene.add_to(&mut plan, builder.add(materials::default_material()));
-    plan.build(builder).map_err(advised)
+    let model = plan.build(builder).map_err(advised)?;
+    materials.finish(&file, builder)?;
+    Ok(model)
 }
 
 /// Adds the way out to an error that names none.

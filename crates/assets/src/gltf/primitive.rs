@@ -33,7 +33,7 @@ impl Primitive {
         let lacks_normals = is_surface && !has_normals;
         // The specification has tangents ignored where there are no normals.
         let has_tangents = has_normals && source.attributes.contains_key("TANGENT");
-        let normal_texture = material.and_then(|material| material.normal_texture.as_deref());
+        let normal_texture = material.and_then(super::materials::normal_texture);
         let tangent_uv =
             normal_texture.filter(|_| is_surface && !has_tangents).map(|info| uv_sets.reader(info));
 

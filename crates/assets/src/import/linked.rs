@@ -32,6 +32,21 @@ pub fn find(name: &str, kind: &str, builder: &Builder) -> Result<(PathBuf, usize
     Err(format!("{kind} {name:?} {cause}").into())
 }
 
+/// Like [`find`], for formats whose exporters write where a picture lay on the artist's machine.
+///
+/// If it is not there, the last three, two or one parts of its path are tried from the model's folder.
+pub fn find_image(name: &str, builder: &Builder) -> Result<PathBuf> {
+    let is_there = |name: &str| find(name, "image", builder).map(|(path, _)| path);
+    is_there(name).or_else(|error| tails(name).find_map(|tail| is_there(tail).ok()).ok_or(error))
+}
+
+/// The last three, two and one parts of a path.
+pub fn tails(path: &str) -> impl Iterator<Item = &str> {
+    let starts: Vec<_> =
+        path.rmatch_indices(['/', '\\']).take(3).map(|(separator, _)| separator + 1).collect();
+    starts.into_iter().rev().map(|start| &path[start..])
+}
+
 /// Reports each image that could not be had, and gives one placeholder for them all.
 pub fn replace_images<K>(failed: Vec<(K, Error)>, builder: &mut Builder) -> Vec<(K, Handle<Image>)> {
     if failed.is_empty() {

@@ -1,8 +1,13 @@
 //! What the readers of model files share.
 
+pub mod draft;
+pub mod images;
 pub mod limits;
 pub mod linked;
+mod parts;
 pub mod polygons;
+pub mod repack;
+mod texels;
 pub mod text;
 
 use std::fmt::Display;

@@ -1,13 +1,17 @@
 //! Loads the materials that an OBJ file uses. What is missing is reported once and replaced.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use fusee_base::{Context, Result};
 
-use super::mtl::{self, Definition};
+use super::{
+    convert,
+    mtl::{self, Definition, Slot},
+};
 use crate::{
-    Builder, Material,
+    Builder, Handle, Image,
     import::{
+        draft::Draft,
         limits::{self, Allowance, Limits},
         linked, text,
     },
@@ -19,7 +23,7 @@ pub fn load(
     used: &BTreeMap<String, usize>,
     limits: &Limits,
     builder: &mut Builder,
-) -> Result<Vec<Material>> {
+) -> Result<Vec<Draft>> {
     let mut definitions: Vec<Option<Definition>> = used.values().map(|_| None).collect();
     let mut are_all_read = !libraries.is_empty();
     for name in libraries {
@@ -39,19 +43,32 @@ pub fn load(
         builder.report(format!("material {name} is in none of its MTL files; define it there with newmtl"));
     }
 
-    let names: BTreeSet<_> = definitions.iter().flatten().flat_map(Definition::image_names).collect();
+    let images = load_images(&definitions, builder)?;
+    let draft = |definition: &Option<Definition>| {
+        definition.as_ref().map_or_else(Draft::default, |definition| convert::draft(definition, &images))
+    };
+    Ok(definitions.iter().map(draft).collect())
+}
+
+fn load_images<'a>(
+    definitions: &'a [Option<Definition>],
+    builder: &mut Builder,
+) -> Result<BTreeMap<&'a str, Handle<Image>>> {
+    // By name, whether a placeholder should stand in for it. The other maps are left out if they are missing.
+    let mut names = BTreeMap::<&str, bool>::new();
+    for (slot, map) in definitions.iter().flatten().flat_map(|definition| &definition.maps) {
+        *names.entry(&map.name).or_default() |= matches!(slot, Slot::Diffuse | Slot::Emissive | Slot::Normal);
+    }
     Allowance::new(limits::IMAGES, "images").check(names.len())?;
     let (mut images, mut failed) = (BTreeMap::new(), Vec::new());
-    for name in names {
-        match linked::find(name, "image", builder) {
-            Ok((path, _)) => _ = images.insert(name, builder.load(path)),
-            Err(error) => failed.push((name, error)),
+    for (name, needs_placeholder) in names {
+        match linked::find_image(name, builder) {
+            Ok(path) => _ = images.insert(name, builder.load(path)),
+            Err(error) if needs_placeholder => failed.push((name, error)),
+            Err(error) => builder.report(error),
         }
     }
     images.values().for_each(|&image| _ = builder.get(image));
     images.extend(linked::replace_images(failed, builder));
-    let material = |definition: &Option<Definition>| {
-        definition.as_ref().map_or_else(Material::default, |definition| definition.material(&images))
-    };
-    Ok(definitions.iter().map(material).collect())
+    Ok(images)
 }

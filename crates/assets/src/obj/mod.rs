@@ -1,5 +1,7 @@
 //! Reads Wavefront OBJ files and their MTL material libraries.
 
+mod convert;
+mod map;
 mod materials;
 mod mtl;
 mod statements;
@@ -15,7 +17,7 @@ use crate::{
         damaged,
         limits::{self, Allowance},
         polygons::{Polygons, fraction, vertex},
-        text,
+        repack, text,
     },
 };
 
@@ -33,8 +35,10 @@ pub(crate) fn import(bytes: &[u8], builder: &mut Builder) -> Result<Model> {
             )?;
         }
     }
-    let materials = materials::load(&libraries, &used, &polygons.limits, builder)?;
-    polygons.into_model(materials, builder)
+    let drafts = materials::load(&libraries, &used, &polygons.limits, builder)?;
+    let model = polygons.into_model(drafts.iter().map(|draft| draft.material.clone()).collect(), builder)?;
+    repack::finish(model.materials.iter().copied().zip(drafts), builder)?;
+    Ok(model)
 }
 
 const NO_MATERIAL: usize = usize::MAX;

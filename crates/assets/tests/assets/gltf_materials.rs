@@ -1,6 +1,8 @@
 use std::f32::consts::FRAC_PI_2;
 
-use fusee_assets::{Alpha, Filter, Image, Material, Sampler, Texture, Wrap};
+use fusee_assets::{
+    Alpha, Clearcoat, Filter, Image, Material, Sampler, Sheen, Specular, Texture, Transmission, Wrap,
+};
 use fusee_math::{Color, Vec2, uvec2, vec2};
 use image::ImageFormat;
 use serde_json::json;
@@ -80,10 +82,14 @@ fn a_texture_transform_scales_then_turns_then_moves() {
 }
 
 #[test]
-fn specular_glossiness_is_approximated() {
+fn specular_glossiness_is_converted_with_its_map() {
     let mut gltf = Gltf::textured(json!({"uri": data_uri(&picture(ImageFormat::Png))}));
-    let glossy =
-        json!({"diffuseFactor": [1, 0, 0, 1], "diffuseTexture": {"index": 0}, "glossinessFactor": 0.75});
+    gltf.push("images", json!({"uri": data_uri(&png_row(&[[9, 9, 9, 255], [9, 9, 9, 51]]))}));
+    gltf.push("textures", json!({"source": 1}));
+    let mut glossy = json!({
+        "diffuseFactor": [1, 0, 0, 1], "diffuseTexture": {"index": 0},
+        "specularFactor": [0.9, 0.5, 0.04], "glossinessFactor": 0.75,
+    });
     gltf.set_material(json!({"extensions": {"KHR_materials_pbrSpecularGlossiness": glossy}}));
     let opened = gltf.open();
     let material = opened.material(0);
@@ -91,7 +97,97 @@ fn specular_glossiness_is_approximated() {
         (material.color, material.metallic, material.roughness),
         (Color::linear(1.0, 0.0, 0.0), 0.0, 0.25)
     );
+    assert_near(head_on_reflectance(&material), [0.9, 0.5, 0.04]);
     assert_eq!(color_image(&opened).size(), uvec2(32, 16));
+
+    glossy["specularGlossinessTexture"] = json!({"index": 1});
+    gltf.set_material(json!({"extensions": {"KHR_materials_pbrSpecularGlossiness": glossy}}));
+    let opened = gltf.open();
+    let material = opened.material(0);
+    assert_eq!(opened.channel(material.specular.color_texture, 0), [9, 9]);
+    // 1 - 0.75 and 1 - 0.75 * 0.2.
+    assert_eq!(
+        (material.roughness, opened.channel(material.metallic_roughness_texture, 1)),
+        (1.0, vec![64, 217])
+    );
+}
+
+fn layered() -> Gltf {
+    let mut gltf = Gltf::textured(json!({"uri": data_uri(&picture(ImageFormat::Png))}));
+    gltf.attribute("TEXCOORD_1", "VEC2", F32, &[[0.0_f32, 0.0], [0.0, 1.0], [1.0, 0.0]]);
+    gltf.push("images", json!({"uri": data_uri(&png_row(&[[1, 2, 3, 4]]))}));
+    gltf.push("textures", json!({"source": 1}));
+    let (old, new) = (json!({"index": 0}), json!({"index": 1}));
+    gltf.json["materials"][0]["extensions"] = json!({
+        "KHR_materials_ior": {"ior": 1.25},
+        "KHR_materials_specular": {
+            "specularFactor": 0.5, "specularTexture": old, "specularColorFactor": [2, 1, 0], "specularColorTexture": new,
+        },
+        "KHR_materials_clearcoat": {
+            "clearcoatFactor": 0.1, "clearcoatTexture": old, "clearcoatRoughnessFactor": 0.2,
+            "clearcoatRoughnessTexture": new, "clearcoatNormalTexture": {"index": 1, "texCoord": 1, "scale": 3},
+        },
+        "KHR_materials_sheen": {
+            "sheenColorFactor": [0, 1, 0], "sheenColorTexture": old, "sheenRoughnessFactor": 0.3, "sheenRoughnessTexture": new,
+        },
+        "KHR_materials_transmission": {"transmissionFactor": 0.4, "transmissionTexture": old},
+        "KHR_materials_volume": {
+            "thicknessFactor": 7, "thicknessTexture": new, "attenuationDistance": 0.5, "attenuationColor": [1, 0.5, 0.25],
+        },
+    });
+    gltf
+}
+
+#[test]
+fn every_field_of_the_layers_is_read() {
+    let opened = layered().open();
+    let Material { color_texture: old, specular, clearcoat, sheen, transmission, .. } = *opened.material(0);
+    let new = specular.color_texture;
+    assert_eq!(opened.channel(new, 3), [4]);
+    let color = Color::linear(2.0, 1.0, 0.0);
+    assert_eq!(specular, Specular { ior: 1.25, strength: 0.5, texture: old, color, color_texture: new });
+    let normal_texture = new.map(|texture| Texture { uses_uv2: true, ..texture });
+    let varnish = Clearcoat { texture: old, roughness_texture: new, ..Clearcoat::new(0.1, 0.2) };
+    assert_eq!(clearcoat, Clearcoat { normal_texture, normal_scale: 3.0, ..varnish });
+    let color = Color::linear(0.0, 1.0, 0.0);
+    assert_eq!(sheen, Sheen { color, color_texture: old, roughness: 0.3, roughness_texture: new });
+    let glass = Transmission { texture: old, thickness_texture: new, ..Transmission::new(0.4, 7.0) };
+    assert_eq!(transmission, Transmission { absorbed_to: Color::linear(1.0, 0.25, 0.0625), ..glass });
+    // The clear coat's u rises along +Y.
+    assert_near(opened.mesh(0).vertices[0].tangent.truncate(), [0.0, 1.0, 0.0]);
+}
+
+#[test]
+fn empty_layers_change_nothing() {
+    let mut gltf = Gltf::of(&TRIANGLE);
+    gltf.set_material(json!({"extensions": {}}));
+    for name in ["ior", "specular", "clearcoat", "sheen", "transmission", "volume"] {
+        gltf.json["materials"][0]["extensions"][format!("KHR_materials_{name}")] = json!({});
+    }
+    assert_eq!(*gltf.open().material(0), Material::metal(Color::WHITE, 1.0));
+}
+
+#[test]
+fn the_images_of_layers_leave_the_numbers_of_other_parts_alone() {
+    let mut plain = layered();
+    plain.json["materials"][0]["extensions"] = json!({});
+    let [plain, layered] = [plain, layered()].map(|gltf| gltf.open().model.parts[0]);
+    assert_eq!((plain.mesh, plain.material), (layered.mesh, layered.material));
+}
+
+#[test]
+fn mipmaps_are_left_out_where_the_sampler_says_so() {
+    let mut gltf = Gltf::textured(json!({"uri": data_uri(&picture(ImageFormat::Png))}));
+    gltf.json["textures"][0]["sampler"] = json!(0);
+    for (near, far, filter) in [
+        (9728, 9728, Filter::NearestWithoutMipmaps),
+        (9729, 9729, Filter::LinearWithoutMipmaps),
+        (9728, 9984, Filter::Nearest),
+        (9729, 9986, Filter::Linear),
+    ] {
+        gltf.json["samplers"] = json!([{"magFilter": near, "minFilter": far}]);
+        assert_eq!(gltf.open().material(0).color_texture.unwrap().sampler.filter, filter);
+    }
 }
 
 #[test]

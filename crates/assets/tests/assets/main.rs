@@ -5,6 +5,7 @@ mod gltf_geometry;
 mod gltf_materials;
 mod images;
 mod meshes;
+mod mtl;
 mod mutations;
 mod obj_stl_ply;
 mod samples;

@@ -4,10 +4,10 @@ use std::{fs, io::Cursor, sync::Arc};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use bytemuck::Pod;
-use fusee_assets::{Assets, Material, Mesh, Model};
+use fusee_assets::{Assets, Material, Mesh, Model, Texture};
 use fusee_jobs::Jobs;
 use fusee_math::Vec3;
-use image::{ImageFormat, Rgb, RgbImage};
+use image::{ImageFormat, Rgb, RgbImage, RgbaImage};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -71,6 +71,12 @@ impl Opened {
 
     pub fn material(&self, part: usize) -> Arc<Material> {
         self.assets.get(self.model.parts[part].material)
+    }
+
+    /// One channel of all of a texture's texels.
+    #[track_caller]
+    pub fn channel(&self, texture: Option<Texture>, channel: usize) -> Vec<u8> {
+        self.assets.get(texture.unwrap().image).pixels().iter().map(|texel| texel[channel]).collect()
     }
 
     /// The position at each index of a part's mesh.
@@ -192,6 +198,21 @@ pub fn picture(format: ImageFormat) -> Vec<u8> {
         .write_to(&mut bytes, format)
         .unwrap();
     bytes.into_inner()
+}
+
+/// A PNG file, one pixel high.
+pub fn png_row(pixels: &[[u8; 4]]) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    let image = RgbaImage::from_vec(pixels.len() as u32, 1, pixels.concat()).unwrap();
+    image.write_to(&mut bytes, ImageFormat::Png).unwrap();
+    bytes.into_inner()
+}
+
+/// By the formula of KHR_materials_specular.
+pub fn head_on_reflectance(material: &Material) -> Vec3 {
+    let (specular, ior) = (material.specular, material.specular.ior);
+    let amplitude = (ior - 1.0) / (ior + 1.0);
+    Vec3::from_slice(&specular.color.to_array()) * amplitude * amplitude * specular.strength
 }
 
 #[track_caller]
