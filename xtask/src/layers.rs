@@ -14,7 +14,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("fusee-scene", &[]),
     ("fusee-input", &[]),
     ("fusee-net", &[]),
-    ("fusee-assets", &["image", "bevy_mikktspace"]),
+    ("fusee-assets", &["image", "bevy_mikktspace", "ufbx"]),
     ("fusee-console", &[]),
     ("fusee-jobs", &["rayon-core"]),
     ("fusee-math", &["glam"]),

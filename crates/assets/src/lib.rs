@@ -4,6 +4,8 @@ mod asset;
 mod builder;
 mod catalogue;
 mod deformation;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod gltf;
 mod handle;
 mod image;

@@ -3,7 +3,7 @@ use fusee_math::{Aabb, Mat4, Transform};
 
 use crate::{Asset, Builder, Clip, FromFile, Handle, Image, Material, Mesh, ModelPlan, Rig};
 
-/// Meshes with their materials and places, in their rest pose, from a glTF, GLB, OBJ, STL or PLY file.
+/// Meshes with their materials and places, in their rest pose, from a glTF, GLB, FBX, OBJ, STL or PLY file.
 #[derive(Clone, Debug)]
 pub struct Model {
     /// What the file's default scene draws, in the rest pose.
@@ -72,6 +72,10 @@ impl Asset for Model {
 impl FromFile for Model {
     fn from_file(bytes: &[u8], builder: &mut Builder) -> Result<Self> {
         match builder.path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            #[cfg(feature = "fbx")]
+            Some("fbx") => crate::fbx::import(bytes, builder),
+            #[cfg(not(feature = "fbx"))]
+            Some("fbx") => Err("this build reads no FBX; turn on the cargo feature \"fbx\" of fusee".into()),
             Some("obj") => crate::obj::import(bytes, builder),
             Some("ply") => crate::ply::import(bytes, builder),
             Some("stl") => crate::stl::import(bytes, builder),

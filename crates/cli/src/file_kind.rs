@@ -12,7 +12,7 @@ pub enum FileKind {
 impl FileKind {
     pub fn of(path: &Path) -> Result<Self> {
         match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            "gltf" | "glb" | "obj" | "stl" | "ply" => Ok(Self::Model),
+            "gltf" | "glb" | "fbx" | "obj" | "stl" | "ply" => Ok(Self::Model),
             "png" | "jpg" | "jpeg" | "hdr" => Ok(Self::Image),
             _ if !path.exists() => {
                 Err(format!("{}: not found{}", path.display(), fusee::files::letter_case_hint(path)).into())
@@ -21,7 +21,7 @@ impl FileKind {
                 Err(format!("{}: this is a folder; name a file in it", path.display()).into())
             }
             _ => Err(format!(
-                "{}: not a kind of file that Fusee reads; it takes .gltf, .glb, .obj, .stl, .ply, .png, .jpg and .hdr",
+                "{}: not a kind of file that Fusee reads; it takes .gltf, .glb, .fbx, .obj, .stl, .ply, .png, .jpg and .hdr",
                 path.display()
             )
             .into()),

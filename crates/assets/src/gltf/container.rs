@@ -5,7 +5,8 @@ use serde::de::DeserializeOwned;
 
 use super::{damaged, json, limits};
 
-const SUPPORTED: [&str; 11] = [
+const SUPPORTED: [&str; 12] = [
+    "KHR_lights_punctual",
     "KHR_materials_clearcoat",
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
@@ -20,10 +21,9 @@ const SUPPORTED: [&str; 11] = [
 ];
 
 /// These add only lights or finer looks, so a model is still of use without them.
-const IGNORED: [&str; 8] = [
+const IGNORED: [&str; 7] = [
     "EXT_lights_ies",
     "EXT_lights_image_based",
-    "KHR_lights_punctual",
     "KHR_materials_anisotropy",
     "KHR_materials_diffuse_transmission",
     "KHR_materials_dispersion",

@@ -3,7 +3,13 @@
 use fusee_base::Result;
 use fusee_math::{Vec2, Vec3, Vec4};
 
-use super::{accessor::Accessor, damaged, deformation, file::File, item, json, materials::UvSets};
+use super::{
+    accessor::Accessor,
+    damaged, deformation,
+    file::File,
+    item, json,
+    materials::{self, UvSets},
+};
 use crate::{DeformableMesh, Deformation, Mesh, Topology, Vertex};
 
 pub struct Primitive {
@@ -33,7 +39,7 @@ impl Primitive {
         let lacks_normals = is_surface && !has_normals;
         // The specification has tangents ignored where there are no normals.
         let has_tangents = has_normals && source.attributes.contains_key("TANGENT");
-        let normal_texture = material.and_then(super::materials::normal_texture);
+        let normal_texture = material.and_then(materials::normal_texture);
         let tangent_uv =
             normal_texture.filter(|_| is_surface && !has_tangents).map(|info| uv_sets.reader(info));
 

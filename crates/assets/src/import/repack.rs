@@ -10,7 +10,7 @@ use super::{
     limits::Allowance,
     texels::{self, Contents},
 };
-use crate::{Alpha, AssetId, Builder, Handle, Image, Material, Texture};
+use crate::{Alpha, Asset, AssetId, Builder, Handle, Image, Material, Texture};
 
 const RED: usize = 0;
 const GREEN: usize = 1;

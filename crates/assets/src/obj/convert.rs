@@ -42,9 +42,8 @@ impl Converter<'_> {
         let plain = Material::new(Color::linear(r, g, b).alpha(self.opacity()));
         let normals = [Slot::Normal, Slot::Bump].into_iter().find(|slot| self.textures.contains_key(slot));
         let [r, g, b] = self.factor(Number::Emissive, Slot::Emissive).unwrap_or_default();
-        let amount = |number| source.number(number).map_or(0.0, fraction);
         // Others write `Tf` beside opaque materials too.
-        let transmission = if source.is_from_blender { amount(Number::Transmission) } else { 0.0 };
+        let transmission = source.number(Number::Transmission).filter(|_| source.is_from_blender);
         Material {
             color_texture: self.texture(Slot::Diffuse),
             metallic: self.metallic(),
@@ -56,8 +55,10 @@ impl Converter<'_> {
             double_sided: source.is_from_blender,
             specular: self.specular(),
             clearcoat: self.clearcoat(),
-            sheen: Sheen::new(Color::WHITE.times(amount(Number::Sheen)), 0.5),
-            transmission: Transmission::new(transmission, 0.0),
+            sheen: source
+                .number(Number::Sheen)
+                .map_or(plain.sheen, |amount| Sheen::new(Color::WHITE.times(fraction(amount)), 0.5)),
+            transmission: Transmission::new(transmission.map_or(0.0, fraction), 0.0),
             ..plain
         }
     }

@@ -1,6 +1,8 @@
 //! The crate's tests, in one binary so that they link once.
 
 mod bad_gltf;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod gltf_geometry;
 mod gltf_materials;
 mod images;

@@ -7,7 +7,7 @@ use fusee_jobs::{Jobs, Workers};
 
 use crate::support::*;
 
-fn data_folder() -> Option<PathBuf> {
+pub fn data_folder() -> Option<PathBuf> {
     let folder = std::env::var_os("FUSEE_TEST_DATA").map(PathBuf::from);
     if folder.is_none() {
         println!("left out: FUSEE_TEST_DATA does not name the folder of sample files");
@@ -15,7 +15,7 @@ fn data_folder() -> Option<PathBuf> {
     folder
 }
 
-fn open(data: &Path, name: &str) -> Opened {
+pub fn open(data: &Path, name: &str) -> Opened {
     Opened::new(&Assets::new(data, Jobs::default()), name).without_faults()
 }
 

@@ -87,3 +87,9 @@ fn a_handle_from_another_store_is_a_placeholder_and_one_fault() {
     (0..2).for_each(|_| assert_eq!(*assets.get(foreign), Mesh::cube(1.0)));
     assert_one_fault(&assets, "no such Mesh");
 }
+
+#[cfg(not(feature = "fbx"))]
+#[test]
+fn an_fbx_file_names_the_feature_that_it_needs() {
+    assert_one_fault(&Folder::new().open("hero.fbx", "").assets, "cargo feature \"fbx\"");
+}
