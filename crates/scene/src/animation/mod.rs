@@ -14,7 +14,7 @@ pub(crate) use self::mixer::Mixer;
 pub use self::{animator::Animator, layer::Layer, playback::Playback, root_motion::RootMotion};
 
 /// An instant at which nothing is on its way: every value is as the last tick left it.
-const SETTLED: Moment = Moment { tick: Now(0), fraction: 1.0 };
+pub(crate) const SETTLED: Moment = Moment { tick: Now(0), fraction: 1.0 };
 
 /// So that one bad number does not spoil an animator for good.
 fn finite_or_zero(number: f32) -> f32 {

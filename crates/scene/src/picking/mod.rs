@@ -15,7 +15,7 @@ use self::{
     patches::PatchesOf,
     triangles::{cast_at, may_hit},
 };
-use crate::AssetReader;
+use crate::{Animator, AssetReader, animation::SETTLED};
 
 /// Where a ray meets a mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ pub struct Pick {
 /// the first counts. The first ray to come near a mesh sorts its triangles, and later ones are quick.
 pub struct Picker<'a, A> {
     ray: Ray3,
-    pub(crate) assets: &'a A,
+    assets: &'a A,
     /// Spares the store a search for each copy of a mesh.
     bvhs: BTreeMap<AssetId, Arc<Bvh>>,
 }
@@ -84,7 +84,10 @@ impl<'a, A: AssetReader> Picker<'a, A> {
 
     /// Where it meets a model that a pose moves, skins and morphs.
     pub fn posed(&mut self, model: Handle<Model>, pose: &Pose, place: impl Into<Instance>) -> Option<Pick> {
-        let (model, mut nodes) = (self.assets.read(model), Vec::new());
+        let (handle, model, mut nodes) = (model, self.assets.read(model), Vec::new());
+        if model.rig.nodes().is_empty() {
+            return self.model(handle, place);
+        }
         pose.matrices(&model, &mut nodes);
         let skins: Vec<Vec<_>> =
             model.rig.skins().iter().map(|skin| skin.matrices(&nodes).collect()).collect();
@@ -95,6 +98,12 @@ impl<'a, A: AssetReader> Picker<'a, A> {
                 Some(Pick { part, ..self.piece(ray, piece, joints, &weights)? })
             }))
         })
+    }
+
+    /// Where it meets an animator's model, as the last tick left it.
+    pub fn animated(&mut self, animator: &Animator, place: impl Into<Instance>) -> Option<Pick> {
+        let pose = animator.pose_at(&self.assets.read(animator.model()), SETTLED);
+        self.posed(animator.model(), &pose, place)
     }
 
     fn piece(&mut self, ray: Ray3, piece: &Piece, joints: &[Mat4], weights: &[f32]) -> Option<Pick> {

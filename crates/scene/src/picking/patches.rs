@@ -38,12 +38,15 @@ pub struct Patches {
 impl Patches {
     /// `joints` are the skin's matrices or, with no skin, the one that places the mesh.
     pub fn cast_ray(&self, ray: Ray3, joints: &[Mat4], weights: &[f32]) -> Option<Pick> {
-        let near = self.patches.iter().filter(|patch| may_hit(ray, patch.bounds(joints, weights)).is_some());
-        nearest(near.flat_map(|patch| &patch.triangles).filter_map(|&triangle| {
-            cast_at(ray, &self.shape.mesh, triangle as usize, |vertex| {
-                self.shape.position(vertex, joints, weights)
-            })
-        }))
+        let entry = |patch: &Patch| may_hit(ray, patch.bounds(joints, weights));
+        let mut near: Vec<_> = self.patches.iter().filter_map(|patch| Some((entry(patch)?, patch))).collect();
+        near.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let position = |vertex| self.shape.position(vertex, joints, weights);
+        let cast = |&triangle: &u32| cast_at(ray, &self.shape.mesh, triangle as usize, position);
+        near.into_iter().fold(None, |best: Option<Pick>, (entry, patch)| match best {
+            Some(pick) if pick.distance < entry => best,
+            _ => nearest(patch.triangles.iter().filter_map(cast).chain(best)),
+        })
     }
 }
 

@@ -1,10 +1,12 @@
-use std::f32::consts::FRAC_PI_2;
+use std::{f32::consts::FRAC_PI_2, sync::Arc};
 
 use fusee_assets::{
-    Builder, Clip, DeformableMesh, Influence, Keys, Material, Mesh, Model, ModelPlan, Recipe, Track,
+    Asset, Assets, Builder, Clip, DeformableMesh, Handle, Influence, Keys, Material, Mesh, Model, ModelPlan,
+    Recipe, Track,
 };
 use fusee_base::Result;
-use fusee_math::{Mat4, Quat, Random, Transform, Vec3};
+use fusee_math::{Mat4, Now, Quat, Random, Transform, Vec3};
+use fusee_scene::Ticking;
 use serde::{Deserialize, Serialize};
 
 /// A skinned arm along +Y, with its elbow at 1 and its hand at 2, a rigid ring, and a ball that only morphs.
@@ -36,6 +38,35 @@ impl Recipe for Arm {
         let bend = Keys::linear([(0.0, Quat::IDENTITY), (1.0, Quat::from_rotation_z(-FRAC_PI_2))]);
         plan.clips.push(Clip::new("bend", vec![Track::Rotation(elbow, bend)]));
         plan.build(builder)
+    }
+}
+
+/// Stands in for a game's tick.
+pub struct Step<'a> {
+    assets: &'a Assets,
+    now: Now,
+    dt: f32,
+}
+
+impl<'a> Step<'a> {
+    pub fn new(assets: &'a Assets, number: u64, dt: f32) -> Self {
+        Self { assets, now: Now(number), dt }
+    }
+}
+
+impl AsRef<Now> for Step<'_> {
+    fn as_ref(&self) -> &Now {
+        &self.now
+    }
+}
+
+impl Ticking for Step<'_> {
+    fn dt(&self) -> f32 {
+        self.dt
+    }
+
+    fn asset<T: Asset>(&self, handle: Handle<T>) -> Arc<T> {
+        self.assets.get(handle)
     }
 }
 

@@ -1,0 +1,96 @@
+//! Hanging nodes on each other. What fails changes nothing.
+
+use fusee_base::{Context, Id, Result};
+use fusee_math::{Mat4, Moment, Now, Smooth, Transform};
+
+use super::{Node, Scene, node::Socket};
+use crate::{AssetReader, animation::SETTLED};
+
+impl Scene {
+    /// Hangs a node on another, or on `None`. It keeps its local place, and so jumps in the world.
+    pub fn set_parent(&mut self, id: Id<Node>, parent: impl Into<Option<Id<Node>>>) -> Result {
+        let parent = parent.into();
+        self.check_parent(id, parent)?;
+        self.link(id, parent);
+        Ok(())
+    }
+
+    /// The same, but it stays where it is in the world, and its motion between ticks goes on unbroken.
+    pub fn set_parent_in_place(
+        &mut self,
+        tick: &impl AsRef<Now>,
+        id: Id<Node>,
+        parent: impl Into<Option<Id<Node>>>,
+    ) -> Result {
+        let parent = parent.into();
+        self.check_parent(id, parent)?;
+        let local_at = |moment| {
+            let outer = parent.and_then(|parent| self.matrix(parent, moment)).unwrap_or(Mat4::IDENTITY);
+            Some(Transform::from_matrix(outer.try_inverse()? * self.matrix(id, moment)?))
+        };
+        let flat = "its new parent is scaled to nothing, so it cannot keep its place; use `set_parent`";
+        let after = local_at(SETTLED).ok_or(flat).about(self.label(id))?;
+        let before = local_at(Moment { tick: *tick.as_ref(), fraction: 0.0 }).unwrap_or(after);
+        self.link(id, parent);
+        self[id].local.teleport(before);
+        *self[id].local.edit(tick) = after;
+        Ok(())
+    }
+
+    /// Hangs a node on a joint of another node's model, as a sword in a hand. Its local place is then in the joint.
+    pub fn attach(
+        &mut self,
+        id: Id<Node>,
+        parent: Id<Node>,
+        joint: &str,
+        assets: &impl AssetReader,
+    ) -> Result {
+        self.check_parent(id, Some(parent))?;
+        let model =
+            self[parent].model_handle().ok_or("it holds no model, so it has no joints; use `set_parent`");
+        let model = assets.read(model.about(self.label(parent))?);
+        let joint = model.node(joint).about(format_args!("the model of {}", self.label(parent)))?;
+        let place = Transform::from_matrix(self[parent].pose(&model).matrix(&model, joint));
+        self.link(id, Some(parent));
+        self[id].socket = Some(Socket { joint, place: Smooth::new(place) });
+        Ok(())
+    }
+
+    pub(super) fn link(&mut self, id: Id<Node>, parent: Option<Id<Node>>) {
+        let Some(node) = self.get_mut(id) else { return };
+        node.socket = None;
+        if let Some(former) = std::mem::replace(&mut node.parent, parent).and_then(|id| self.get_mut(id)) {
+            former.children.remove(&id);
+        }
+        if let Some(parent) = parent {
+            self[parent].children.insert(id);
+        }
+    }
+
+    fn check_parent(&self, id: Id<Node>, parent: Option<Id<Node>>) -> Result {
+        if let Some(gone) = parent.into_iter().chain([id]).find(|&id| !self.contains(id)) {
+            return Err(
+                format!("node {gone:?} was removed from the scene; check with `contains` first").into()
+            );
+        }
+        // A leaf is spared the walk, so that building a long chain takes no longer than its length.
+        let is_below =
+            |parent| !self[id].children.is_empty() && self.lineage(parent).any(|above| above == id);
+        match parent.filter(|&parent| parent == id || is_below(parent)) {
+            Some(parent) => Err(format!(
+                "{} cannot hang on {}, as that would make a cycle; give the latter another parent first",
+                self.label(id),
+                self.label(parent)
+            )
+            .into()),
+            None => Ok(()),
+        }
+    }
+
+    fn label(&self, id: Id<Node>) -> String {
+        match &*self[id].name {
+            "" => format!("node {id:?}"),
+            name => format!("node {name:?}"),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Where nodes are in the world. Nothing is cached, so an answer is never out of date.
+
+use fusee_base::Id;
+use fusee_math::{Mat4, Moment, Now, Transform};
+
+use super::{Content, Node, Scene};
+use crate::{Camera3d, animation::SETTLED};
+
+impl Scene {
+    /// A node's place in the world, if it is still there.
+    pub fn world(&self, id: Id<Node>) -> Option<Transform> {
+        self.world_at(id, SETTLED)
+    }
+
+    /// The same at the instant that a frame shows.
+    pub fn world_at(&self, id: Id<Node>, moment: Moment) -> Option<Transform> {
+        match self.get(id)? {
+            Node { parent: None, local, .. } => Some(moment.blend(local)),
+            _ => self.matrix(id, moment).map(Transform::from_matrix),
+        }
+    }
+
+    /// From a node's space to the world's. Unlike a `Transform`, it holds the shear below an unevenly scaled parent.
+    pub fn world_matrix(&self, id: Id<Node>) -> Option<Mat4> {
+        self.matrix(id, SETTLED)
+    }
+
+    /// Moves a node to a place in the world, unless its parent is scaled to nothing.
+    pub fn set_world(&mut self, tick: &impl AsRef<Now>, id: Id<Node>, world: Transform) {
+        let Some((node, inward)) = self.get(id).zip(self.to_local_space(id)) else { return };
+        let local =
+            if node.parent.is_none() { world } else { Transform::from_matrix(inward * world.matrix()) };
+        *self[id].local.edit(tick) = local;
+    }
+
+    /// The view from a node at the instant that a frame shows.
+    ///
+    /// A node that holds no camera gives the default lens; one that was removed gives it at the origin.
+    pub fn camera(&self, id: Id<Node>, moment: Moment) -> Camera3d {
+        let camera = match self.get(id) {
+            Some(Node { content: Content::Camera(camera), .. }) => *camera,
+            _ => Camera3d::default(),
+        };
+        let place = self.matrix(id, moment).unwrap_or(Mat4::IDENTITY);
+        Camera3d { transform: Transform::from_matrix(place * camera.transform.matrix()), ..camera }
+    }
+
+    pub(super) fn matrix(&self, id: Id<Node>, moment: Moment) -> Option<Mat4> {
+        let in_parent = |node: &Node| {
+            let local = moment.blend(&node.local).matrix();
+            node.socket.map_or(local, |socket| socket.matrix(moment) * local)
+        };
+        self.lineage(id).map(|id| in_parent(&self[id])).reduce(|below, above| above * below)
+    }
+
+    /// From the world to the space that a node's local place is given in.
+    pub(super) fn to_local_space(&self, id: Id<Node>) -> Option<Mat4> {
+        let node = self.get(id)?;
+        let parent = node.parent.and_then(|parent| self.world_matrix(parent)).unwrap_or(Mat4::IDENTITY);
+        node.socket.map_or(parent, |socket| parent * socket.matrix(SETTLED)).try_inverse()
+    }
+}

@@ -1,0 +1,133 @@
+//! Drawing and picking all that is visible in a scene.
+
+use std::mem::take;
+
+use fusee_assets::Instance;
+use fusee_base::Id;
+use fusee_math::{Color, Mat4, Moment, Vec4};
+
+use super::{Content, Node, Scene, node::Socket};
+use crate::{
+    Animator, AssetReader, Pick, Picker, Stage,
+    animation::{Mixer, SETTLED},
+};
+
+/// A node with what it has inherited.
+#[derive(Clone, Copy)]
+struct Shown {
+    id: Id<Node>,
+    place: Mat4,
+    tint: Vec4,
+}
+
+impl Shown {
+    fn instance(&self) -> Instance {
+        Instance::new(self.place)
+            .tint(Color::linear(self.tint.x, self.tint.y, self.tint.z).alpha(self.tint.w))
+    }
+}
+
+/// Kept from frame to frame, so as not to allocate.
+#[derive(Default)]
+struct Scratch {
+    waiting: Vec<Shown>,
+    mixer: Mixer,
+    /// Empty between frames.
+    crowd: Vec<(&'static Animator, Instance)>,
+}
+
+impl Scene {
+    /// Visits each node that is shown, parents first. `joint` gives a socket's place in the model of a parent.
+    fn walk<'a>(
+        &'a self,
+        moment: Moment,
+        waiting: &mut Vec<Shown>,
+        mut joint: impl FnMut(Id<Node>, &Socket) -> Mat4,
+        mut visit: impl FnMut(&'a Content, Shown),
+    ) {
+        let own = |id: Id<Node>| {
+            let Node { visible, local, tint, .. } = &self[id];
+            visible.then(|| Shown { id, place: moment.blend(local).matrix(), tint: tint.to_array().into() })
+        };
+        for root in self.roots() {
+            waiting.extend(own(root));
+            while let Some(parent) = waiting.pop() {
+                visit(&self[parent.id].content, parent);
+                waiting.extend(self.children(parent.id).filter_map(own).map(|Shown { id, place, tint }| {
+                    let place =
+                        self[id].socket.as_ref().map_or(place, |socket| joint(parent.id, socket) * place);
+                    Shown { id, place: parent.place * place, tint: parent.tint * tint }
+                }));
+            }
+        }
+    }
+}
+
+impl Stage<'_> {
+    /// Draws a scene's visible meshes, models and lights, as they are at the instant that this frame shows.
+    pub fn scene(&mut self, scene: &Scene) {
+        let Scratch { mut waiting, mut mixer, crowd } = take(self.frame.local());
+        let (assets, waits, moment) =
+            (self.frame.assets.clone(), self.frame.waits_for_assets, self.frame.moment);
+        let (mut crowd, mut in_mixer): (Vec<(&Animator, _)>, _) = (crowd, None);
+
+        // Between ticks a joint swings along an arc, so only the frame's own pose keeps a sword in its hand.
+        let mut posed_joint = |parent: Id<Node>, joint: usize| {
+            let animator = scene[parent].animator()?;
+            let model = assets.get_to_draw(animator.model(), waits)?;
+            if in_mixer.replace(parent) != Some(parent) {
+                animator.mix(&model, moment, &mut mixer);
+            }
+            Some(mixer.pose.matrix(&model, joint))
+        };
+        let joint = |parent, socket: &Socket| {
+            posed_joint(parent, socket.joint).unwrap_or_else(|| socket.matrix(moment))
+        };
+        scene.walk(moment, &mut waiting, joint, |content, shown| match content {
+            Content::Mesh(mesh, material) => self.mesh(*mesh, *material, shown.instance()),
+            Content::Model(model) => self.model(*model, shown.instance()),
+            Content::Animated(animator) => crowd.push((animator, shown.instance())),
+            Content::Light(light) => self.light(light.transformed(shown.place)),
+            Content::Empty | Content::Camera(_) => {}
+        });
+        self.crowd(&crowd, |&(animator, instance), _| (animator, instance));
+
+        // Collecting in place keeps the list's memory, without its hold on the scene.
+        let crowd = crowd.into_iter().filter_map(|_| None).collect();
+        *self.frame.local() = Scratch { waiting, mixer, crowd };
+    }
+}
+
+impl<A: AssetReader> Picker<'_, A> {
+    /// The nearest visible node of a scene that the ray meets, and where.
+    pub fn scene(&mut self, scene: &Scene) -> Option<(Id<Node>, Pick)> {
+        self.scene_where(scene, |_| true)
+    }
+
+    /// The same among the nodes that `counts` accepts. The ray goes through the others.
+    pub fn scene_where(
+        &mut self,
+        scene: &Scene,
+        mut counts: impl FnMut(Id<Node>) -> bool,
+    ) -> Option<(Id<Node>, Pick)> {
+        let mut nearest: Option<(Id<Node>, Pick)> = None;
+        let joint = |_, socket: &Socket| socket.matrix(SETTLED);
+        scene.walk(SETTLED, &mut Vec::new(), joint, |content, Shown { id, place, .. }| {
+            if let Some(pick) = counts(id).then(|| self.content(content, place)).flatten()
+                && nearest.is_none_or(|(_, nearest)| pick.distance < nearest.distance)
+            {
+                nearest = Some((id, pick));
+            }
+        });
+        nearest
+    }
+
+    fn content(&mut self, content: &Content, place: Mat4) -> Option<Pick> {
+        match content {
+            Content::Mesh(mesh, _) => self.mesh(*mesh, place),
+            Content::Model(model) => self.model(*model, place),
+            Content::Animated(animator) => self.animated(animator, place),
+            Content::Empty | Content::Light(_) | Content::Camera(_) => None,
+        }
+    }
+}
