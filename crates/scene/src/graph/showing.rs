@@ -93,6 +93,7 @@ impl Stage<'_> {
         self.crowd(&crowd, |&(animator, instance), _| (animator, instance));
 
         // Collecting in place keeps the list's memory, without its hold on the scene.
+        #[expect(clippy::unnecessary_filter_map, reason = "`filter` cannot change the lifetime")]
         let crowd = crowd.into_iter().filter_map(|_| None).collect();
         *self.frame.local() = Scratch { waiting, mixer, crowd };
     }
