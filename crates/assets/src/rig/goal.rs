@@ -153,11 +153,16 @@ impl Bender<'_> {
 
         self.swing(top, foot, target);
         let across = |point: Vec3| (point - hip).reject_from_normalized(along);
-        let (bend, wanted) = (across(self.position(middle)) / upper, pole.map(across));
-        let side = wanted.and_then(Vec3::try_normalize).or(bend.try_normalize());
-        let side = side.unwrap_or_else(|| along.any_orthonormal_vector());
+        let bend = across(self.position(middle));
+        // What is too near the limb's axis has only rounding errors for a side.
+        let mut sides =
+            pole.map(across).into_iter().chain([bend]).filter(|side| side.length() > 1e-3 * upper);
+        let side = sides
+            .next()
+            .map_or(along.any_orthonormal_vector(), |side| side.reject_from_normalized(along).normalize());
         // Rolling the limb keeps the knee a hinge. One that is nearly straight has no side to roll from.
-        let roll = atan2(bend.cross(side).dot(along), bend.dot(side)) * (bend.length() * 20.0).min(1.0);
+        let roll =
+            atan2(bend.cross(side).dot(along), bend.dot(side)) * (20.0 * bend.length() / upper).min(1.0);
         self.turn(top, Quat::from_axis_angle(along, roll));
 
         // The law of cosines gives the angle at the hip.

@@ -3,6 +3,7 @@
 mod bad_gltf;
 #[cfg(feature = "fbx")]
 mod fbx;
+mod gltf_animation;
 mod gltf_geometry;
 mod gltf_materials;
 mod images;
@@ -10,6 +11,7 @@ mod meshes;
 mod mtl;
 mod mutations;
 mod obj_stl_ply;
+mod rigs;
 mod samples;
 mod store;
 mod support;

@@ -6,7 +6,11 @@ use fusee_math::Random;
 use image::ImageFormat;
 use serde_json::{Value, json};
 
-use crate::{gltf_geometry::skinned, support::*};
+use crate::{
+    gltf_animation::{animate, furnish},
+    gltf_geometry::skinned,
+    support::*,
+};
 
 /// Reaches most of the importer.
 fn rich_file() -> Gltf {
@@ -21,8 +25,14 @@ fn rich_file() -> Gltf {
     gltf.primitive()["targets"] = json!([{"POSITION": offsets, "NORMAL": offsets}]);
     gltf.json["meshes"][0]["weights"] = json!([0.25]);
     gltf.json["bufferViews"][0]["byteStride"] = json!(12);
-    gltf.json["animations"] =
-        json!([{"samplers": [{"input": gltf.accessor("SCALAR", F32, &[0.0_f32, 1.0])}]}]);
+    gltf.json["meshes"][0]["extras"] = json!({"targetNames": ["dent"]});
+    let places = gltf.accessor("VEC3", F32, &[[1.0_f32; 3]; 6]);
+    let turns = gltf.accessor("VEC4", F32, &[[0.5_f32; 4]; 2]);
+    let weights = gltf.accessor("SCALAR", U8, &[0_u8, 1]);
+    animate(&mut gltf, 1, "translation", "CUBICSPLINE", places);
+    animate(&mut gltf, 3, "rotation", "LINEAR", turns);
+    animate(&mut gltf, 0, "weights", "STEP", weights);
+    furnish(&mut gltf);
     gltf.json["images"] = json!(
         [ImageFormat::Png, ImageFormat::Jpeg]
             .map(|format| json!({"bufferView": gltf.view(&picture(format))}))
@@ -76,6 +86,11 @@ fn no_mutation_panics() {
         folder.write("mutant.glb", bytes);
         let opened = Opened::new(&Assets::new(folder.root.path(), Jobs::default()), "mutant.glb");
         (0..opened.model.parts.len()).for_each(|part| opened.mesh(part).validate().unwrap());
+        for clip in 0..opened.model.clips.len() {
+            let pose = opened.pose(clip, random.range(-1.0..3.0));
+            pose.bounds(&opened.model);
+            (0..opened.model.parts.len()).for_each(|piece| _ = opened.posed(&pose, piece));
+        }
         let faults = opened.assets.faults();
         assert!(!faults.iter().any(|fault| fault.contains("panicked")), "round {round}: {}", gltf.json);
         accepted += usize::from(faults.is_empty());

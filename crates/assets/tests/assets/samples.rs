@@ -1,9 +1,13 @@
 //! Files from real exporters, found through `FUSEE_TEST_DATA`.
 
-use std::path::{Path, PathBuf};
+use std::{
+    f32::consts::FRAC_PI_4,
+    path::{Path, PathBuf},
+};
 
-use fusee_assets::Assets;
+use fusee_assets::{Assets, Track};
 use fusee_jobs::{Jobs, Workers};
+use fusee_math::{DVec3, Vec3};
 
 use crate::support::*;
 
@@ -94,4 +98,73 @@ fn generated_tangents_match_authored_ones() {
         }
     }
     assert!(compared > 30, "{compared}");
+}
+
+#[test]
+fn samples_move_as_the_specification_says() {
+    const CURVES: &str = "gltf/InterpolationTest/glTF-Binary/InterpolationTest.glb";
+    let Some(data) = data_folder() else { return };
+    // A clip and a time; then the mean and the standard deviation of all corners, worked out in doubles
+    // from the specification's formulas.
+    let known = [
+        ("gltf/SimpleSkin/glTF/SimpleSkin.gltf", 0, 1.2, [-0.20833, 0.83333, 0.0], [0.45453, 0.4714, 0.0]),
+        (
+            "gltf/RiggedSimple/glTF-Binary/RiggedSimple.glb",
+            0,
+            0.7,
+            [0.58323, -0.11144, -7e-05],
+            [0.95731, 3.5789, 0.48632],
+        ),
+        (
+            "gltf/AnimatedMorphCube/glTF-Binary/AnimatedMorphCube.glb",
+            0,
+            2.1,
+            [0.0, 0.0, -0.82229],
+            [1.0, 1.0, 0.26352],
+        ),
+        ("gltf/SimpleMorph/glTF/SimpleMorph.gltf", 0, 1.4, [0.7, 0.63333, 0.0], [0.49666, 0.89567, 0.0]),
+        (
+            "gltf/BoxAnimated/glTF-Binary/BoxAnimated.glb",
+            0,
+            1.9,
+            [1e-05, 0.60814, -0.00085],
+            [0.40729, 1.1831, 0.44634],
+        ),
+        (
+            "gltf/CesiumMan/glTF-Binary/CesiumMan.glb",
+            0,
+            0.93,
+            [-0.03065, 0.98738, 0.02696],
+            [0.09619, 0.43486, 0.19135],
+        ),
+        ("gltf/Fox/glTF/Fox.gltf", 2, 0.4, [-0.04131, 38.118, 1.3972], [7.647, 14.198, 47.504]),
+        ("kits/kaykit-knight/Knight.glb", 5, 0.31, [0.05796, 0.94385, 0.23629], [0.27781, 0.50295, 0.2807]),
+        (CURVES, 0, 0.62, [0.00819, 3.2868, 0.01923], [2.9006, 2.9869, 0.9581]),
+        (CURVES, 1, 0.62, [0.00819, 3.2868, 0.01923], [2.9057, 2.9918, 0.97341]),
+        (CURVES, 2, 0.62, [0.00819, 3.2868, 0.01923], [2.9053, 2.9915, 0.97229]),
+        (CURVES, 6, 0.62, [0.00819, 3.6505, 0.01923], [2.9147, 3.5415, 0.99989]),
+        (CURVES, 7, 0.62, [0.00819, 3.4327, 0.01923], [2.9147, 3.1912, 0.99989]),
+        (CURVES, 8, 0.62, [0.00819, 3.4056, 0.01923], [2.9147, 3.1609, 0.99989]),
+    ];
+    for (name, clip, seconds, mean, deviation) in known {
+        let opened = open(&data, name);
+        let (pose, mut corners) = (opened.pose(clip, seconds), Vec::new());
+        for mesh in (0..opened.model.parts.len()).map(|piece| opened.posed(&pose, piece)) {
+            corners
+                .extend(mesh.indices.iter().map(|&index| mesh.vertices[index as usize].position.as_dvec3()));
+        }
+        let found_mean = corners.iter().sum::<DVec3>() / corners.len() as f64;
+        let squares = corners.iter().map(|corner| (corner - found_mean) * (corner - found_mean));
+        let found_deviation = (squares.sum::<DVec3>() / corners.len() as f64).map(f64::sqrt);
+        for (found, expected) in [(found_mean, mean), (found_deviation, deviation)] {
+            let expected = Vec3::from(expected);
+            let is_near = found.as_vec3().abs_diff_eq(expected, 1e-4 * expected.length().max(1.0));
+            assert!(is_near, "{name}, clip {clip}: {found} is not {expected}");
+        }
+    }
+    let curves = open(&data, CURVES);
+    for (clip, radians) in [(3, -FRAC_PI_4), (4, -1.09974), (5, -1.13383)] {
+        let Track::Rotation(node, _) = curves.model.clips[clip].tracks[0] else { panic!("clip {clip}") };
+        assert_near(curves.pose(clip, 0.62).locals[node].right(), Vec3::X.rotate_z(radians));
+    }
 }

@@ -4,7 +4,7 @@ use std::{fs, io::Cursor, sync::Arc};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use bytemuck::Pod;
-use fusee_assets::{Assets, Material, Mesh, Model, Texture};
+use fusee_assets::{Assets, Material, Mesh, Model, Pose, Texture};
 use fusee_jobs::Jobs;
 use fusee_math::Vec3;
 use image::{ImageFormat, Rgb, RgbImage, RgbaImage};
@@ -77,6 +77,20 @@ impl Opened {
     #[track_caller]
     pub fn channel(&self, texture: Option<Texture>, channel: usize) -> Vec<u8> {
         self.assets.get(texture.unwrap().image).pixels().iter().map(|texel| texel[channel]).collect()
+    }
+
+    /// The model at a time in one of its clips.
+    pub fn pose(&self, clip: usize, seconds: f32) -> Pose {
+        let mut pose = Pose::rest(&self.model);
+        pose.sample(&self.model.clips[clip], seconds);
+        pose
+    }
+
+    /// A piece in a pose, in the model's space.
+    pub fn posed(&self, pose: &Pose, piece: usize) -> Mesh {
+        let piece = &self.model.rig.pieces()[piece];
+        let deformation = piece.deformation.map(|deformation| self.assets.get(deformation));
+        pose.mesh(&self.model, piece, &self.assets.get(piece.mesh), deformation.as_deref())
     }
 
     /// The position at each index of a part's mesh.

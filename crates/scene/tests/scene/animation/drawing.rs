@@ -1,0 +1,133 @@
+use fusee_assets::{Assets, Instance, Pose};
+use fusee_input::View;
+use fusee_jobs::Workers;
+use fusee_math::{Mat4, Quat, Random, Transform, Vec3, Vec4, vec3};
+use fusee_scene::{
+    Animator, Camera3d, Frame, Stage,
+    lists::{PosedDraw, PosedInstance, StageLists},
+};
+
+use super::support::*;
+
+fn draw(clock: &Clock, fill: impl FnOnce(&mut Stage)) -> Frame {
+    let mut frame = Frame::new(clock.assets.clone(), View::default());
+    (frame.waits_for_assets, frame.moment) = (true, clock.moment(0.5));
+    fill(&mut frame.stage(&Camera3d::default()));
+    frame
+}
+
+/// The vertices as the lists tell a renderer to bend them, before the instance places them.
+fn bent(assets: &Assets, lists: &StageLists, draw: &PosedDraw, copy: &PosedInstance) -> Vec<Vec3> {
+    let (mesh, deformation) = (assets.get(draw.mesh), assets.get(draw.deformation));
+    let bend = |vertex: usize| {
+        let mut position = mesh.vertices[vertex].position;
+        for (target, offsets) in deformation.targets.iter().enumerate() {
+            position +=
+                offsets[vertex].position * lists.poses[copy.weights as usize + target / 4][target % 4];
+        }
+        let pulls = deformation
+            .influences
+            .iter()
+            .flat_map(|list| list[vertex].joints.into_iter().zip(list[vertex].weights));
+        let moved = pulls.map(|(joint, weight)| {
+            let rows = &lists.poses[copy.joints as usize + 3 * usize::from(joint)..];
+            Vec3::from([0, 1, 2].map(|row| rows[row].dot(position.extend(1.0)))) * weight
+        });
+        moved.reduce(|sum, part| sum + part).unwrap_or(position)
+    };
+    (0..mesh.vertices.len()).map(bend).collect()
+}
+
+#[test]
+fn the_lists_give_the_posed_vertices_within_their_spheres() {
+    let ((clock, puppet), mut random) = (Clock::with_puppet(), Random::new(2));
+    let model = clock.assets.get(puppet.model());
+    for _ in 0..300 {
+        let mut wild = || Transform {
+            position: random.direction3() * random.range(0.0..50.0_f32),
+            rotation: Quat::from_axis_angle(random.direction3(), random.angle()),
+            scale: random.direction3() * 2.0,
+        };
+        let (place, locals) = (wild(), [(); 4].map(|()| wild()).into());
+        let pose = Pose { locals, weights: vec![random.range(-30.0..30.0)] };
+        let frame = draw(&clock, |stage| stage.posed(puppet.model(), &pose, place));
+        let lists = frame.stage_lists();
+        assert_eq!((lists.posed.len(), lists.draws.len()), (2, 1));
+        for (draw, piece) in lists.posed.iter().zip(model.rig.pieces()) {
+            let copy = &lists.posed_instances[draw.range.start];
+            let (mesh, deformation) = (clock.assets.get(draw.mesh), clock.assets.get(draw.deformation));
+            let expected = pose.mesh(&model, piece, &mesh, Some(&deformation)).transformed(place.matrix());
+            for (found, expected) in bent(&clock.assets, lists, draw, copy).into_iter().zip(expected.vertices)
+            {
+                assert!(found.distance(copy.center) <= copy.radius * 1.0001, "{found} is outside {copy:?}");
+                assert_close(copy.instance.matrix().transform_point3(found), expected.position);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_clip_carries_spheres_rigid_pieces_and_lights_out_of_the_rest_bounds() {
+    let (clock, mut puppet) = Clock::with_puppet();
+    puppet.play(GLIDE).once().seek(3.0);
+    let frame = draw(&clock, |stage| {
+        stage.animated(&puppet, Vec3::Z);
+        stage.model(puppet.model(), Vec3::Z);
+    });
+    let lists = frame.stage_lists();
+    assert_close(
+        lists.posed_instances[0].center.extend(lists.posed_instances[0].radius),
+        [9.0, 0.0, 0.0, 1.732],
+    );
+    assert_eq!(lists.instances[0], Instance::new(vec3(9.0, 2.0, 1.0)));
+    let lights: Vec<_> = lists.lights.iter().map(|light| light.position).collect();
+    assert_eq!(lights, [vec3(9.0, 2.0, 2.0), vec3(0.0, 2.0, 2.0)]);
+}
+
+#[test]
+fn a_mirrored_rig_mirrors_its_instance() {
+    let (clock, puppet) = Clock::with_puppet();
+    let pose = Pose { locals: vec![Transform::IDENTITY.scaled(vec3(1.0, 1.0, -1.0))], weights: Vec::new() };
+    let frame = draw(&clock, |stage| stage.posed(puppet.model(), &pose, Vec3::ZERO));
+    let lists = frame.stage_lists();
+    assert!(lists.posed_instances.iter().all(|copy| copy.instance.is_mirrored()));
+    assert_close(
+        [Mat4::from_cols(lists.poses[0], lists.poses[1], lists.poses[2], Vec4::W).determinant()],
+        [1.0],
+    );
+}
+
+#[test]
+fn a_crowd_is_its_members_in_one_draw_for_each_piece() {
+    let (workers, mut clock) = (Workers::start(3).unwrap(), Clock::default());
+    clock.assets = Assets::new("", workers.jobs().clone());
+    let models = [Vec3::ZERO, Vec3::Y].map(|root| clock.assets.generate(Puppet(Transform::at(root))));
+    clock.tick(0.1);
+    let member = |number: u8| {
+        let mut animator = Animator::new(models[usize::from(number % 2)]);
+        animator.play(VEER).seek(f32::from(number) / 200.0);
+        animator.set_morph(&clock, 0, f32::from(number));
+        animator.advance(&clock);
+        (animator, Vec3::X * f32::from(number))
+    };
+    let members: Vec<_> = (0..200).map(member).collect();
+    let together = draw(&clock, |stage| stage.crowd(&members, |(animator, place), _| (animator, *place)));
+    let singly =
+        draw(&clock, |stage| members.iter().for_each(|(animator, place)| stage.animated(animator, *place)));
+
+    let [together, singly] = [&together, &singly].map(|frame| {
+        let (lists, mut copies) = (frame.stage_lists(), Vec::new());
+        for draw in &lists.posed {
+            for copy in &lists.posed_instances[draw.range.clone()] {
+                copies.push(format!(
+                    "{:?}",
+                    (copy.instance, copy.radius, bent(&clock.assets, lists, draw, copy))
+                ));
+            }
+        }
+        copies.sort();
+        (lists.posed.len(), lists.draws.len(), lists.lights.len(), copies)
+    });
+    assert_eq!((together.0, together.1, together.2, together.3.len()), (4, 2, 200, 400));
+    assert_eq!(together.3, singly.3);
+}
