@@ -1,5 +1,6 @@
 //! Times one scene and prints one line of JSON. See `docs/performance.md`.
 
+mod fidelity;
 mod history;
 mod link;
 mod measure;
@@ -12,17 +13,20 @@ use fusee::prelude::*;
 
 use crate::{
     measure::{Stopwatch, time_frames},
-    scenes::{Cubes, Empty, MovingCubes, Sprites},
+    scenes::{Cubes, Empty, Foxes, Lights, MovingCubes, Sprites},
 };
 
 type Bench = fn(&Request) -> Result<fusee::json::Value>;
 
 /// Each scene with its usual count.
-const SCENES: [(&str, u32, Bench); 8] = [
+const SCENES: [(&str, u32, Bench); 11] = [
     ("empty", 0, time_frames::<Empty>),
     ("sprites", 100_000, time_frames::<Sprites>),
     ("cubes", 1_000_000, time_frames::<Cubes>),
     ("cubes-moving", 160_000, time_frames::<MovingCubes>),
+    ("foxes", 1_000, time_frames::<Foxes>),
+    ("lights", 4_096, time_frames::<Lights>),
+    ("fidelity", 0, fidelity::measure),
     ("link-bursts", 1_000_000, link::bursts),
     ("link-crowd", 1_000, link::crowd),
     ("replay", 36_000, history::replay),
@@ -48,6 +52,16 @@ fn command() -> Command {
             .help("How many to time"),
         option("size", "WxH").default_value("1920x1080"),
         option("screenshot", "FILE.png").value_parser(value_parser!(PathBuf)).help("Write the last frame"),
+        option("scenarios", "FILE.json")
+            .value_parser(value_parser!(PathBuf))
+            .help("For fidelity: what to draw"),
+        option("references", "FOLDER")
+            .value_parser(value_parser!(PathBuf))
+            .help("For fidelity: the path-traced pictures"),
+        Arg::new("passes")
+            .long("passes")
+            .action(clap::ArgAction::SetTrue)
+            .help("Also give each pass's time on the GPU"),
         option("model", "FILE").help("For scenes that draw a model"),
     ])
 }

@@ -23,9 +23,14 @@ impl Stopwatch {
 pub fn time_frames<G: Application>(request: &Request) -> Result<fusee::json::Value> {
     let Request { scene, count, flags, .. } = *request;
     let size = flags.get_one::<String>("size").ok_or("no size")?;
-    let config = Config::new(scene).set("render.msaa", false).set("render.bloom", false);
-    let config =
-        config.flag(Flag::value("count", "N", "")).arguments(["--size", size, "--count", &count.to_string()]);
+    let config = Config::new(scene)
+        .set("render.msaa", false)
+        .set("render.bloom", false)
+        .set("render.occlusion", false);
+    let config = config.flag(Flag::value("count", "N", "")).flag(Flag::value("model", "FILE", ""));
+    let mut arguments = vec!["--size".into(), size.clone(), format!("--count={count}")];
+    arguments.extend(flags.get_one::<String>("model").map(|model| format!("--model={model}")));
+    let config = config.arguments(arguments);
     let mut game = Harness::<G>::new(config)?;
     game.draw()?;
     game.renderer()?.device().poll(wgpu::PollType::wait_indefinitely())?;
@@ -41,7 +46,7 @@ pub fn time_frames<G: Application>(request: &Request) -> Result<fusee::json::Val
         (0..*flags.get_one("frames").unwrap_or(&1_u32)).map(|_| frame()).collect::<Result<Vec<_>>>()?;
     let cpu = cpu_milliseconds().zip(cpu_before).map(|(after, before)| after - before);
     times.sort_by(f64::total_cmp);
-    let report = json!({
+    let mut report = json!({
         "engine": concat!("fusee ", env!("CARGO_PKG_VERSION")),
         "adapter": game.renderer()?.adapter().name,
         "scene": scene,
@@ -55,7 +60,17 @@ pub fn time_frames<G: Application>(request: &Request) -> Result<fusee::json::Val
     if let Some(path) = flags.get_one::<PathBuf>("screenshot") {
         game.picture()?.save(path)?;
     }
+    if flags.get_flag("passes") {
+        report["passes_ms"] = time_passes(&mut game)?;
+    }
     Ok(report)
+}
+
+/// The answers come a few frames late.
+fn time_passes<G: Application>(game: &mut Harness<G>) -> Result<fusee::json::Value> {
+    game.run("set debug.overlay on")?;
+    (0..10).try_for_each(|_| game.draw())?;
+    Ok(game.renderer()?.pass_times().into_iter().collect())
 }
 
 /// User and system time of all threads, which Linux counts in units of 10 ms. `None` elsewhere.

@@ -15,4 +15,8 @@ pages! {
     networking = "docs/networking.md",
     determinism = "docs/determinism.md",
     drawing = "docs/drawing.md",
+    stage = "docs/stage.md",
+    shaders = "docs/shaders.md",
+    scenes = "docs/scenes.md",
+    animation = "docs/animation.md",
 }

@@ -13,8 +13,8 @@ fn sunlit_stage(frame: &mut Frame) -> Stage<'_> {
     (frame.background, frame.look.tone_map) = (BACKGROUND, ToneMap::Aces);
     let turn = Quat::from_rotation_y(0.15 * frame.seconds as f32);
     let mut stage = frame.stage(&Camera3d::new(Transform::IDENTITY.rotation(turn)));
-    stage.sun(Sun { lux: 1800.0, ..Sun::along(vec3(-1.0, -2.0, -1.0)) });
-    stage.ambient(Ambient::uniform(Color::WHITE, 150.0));
+    stage.sun(super::SUN);
+    stage.ambient(super::AMBIENT);
     stage
 }
 

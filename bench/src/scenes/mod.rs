@@ -1,13 +1,19 @@
 //! The scenes, each written as a game would be.
 
 mod cubes;
+mod foxes;
+mod lights;
 mod sprites;
 
 pub use cubes::{Cubes, MovingCubes};
+pub use foxes::Foxes;
 use fusee::prelude::*;
+pub use lights::Lights;
 pub use sprites::Sprites;
 
 const BACKGROUND: Color = Color::hex(0x202430);
+const SUN: Sun = Sun { lux: 1800.0, shadows: Shadows::OFF, ..Sun::along(vec3(-1.0, -2.0, -1.0)) };
+const AMBIENT: Ambient = Ambient::uniform(Color::WHITE, 150.0);
 
 /// Four numbers from 0 to 1 for thing `index`, spread evenly over all things.
 fn spread(index: u32) -> [f32; 4] {
@@ -16,6 +22,26 @@ fn spread(index: u32) -> [f32; 4] {
 
 fn palette() -> [Color; 16] {
     std::array::from_fn(|index| Color::hsv(index as f32 * 22.5, 0.6, 1.0))
+}
+
+/// A place in a square grid around the origin.
+fn grid(index: u32, count: u32, spacing: f32) -> Vec3 {
+    let side = (count as f32).sqrt().ceil() as u32;
+    (vec3((index % side) as f32, 0.0, (index / side) as f32) - vec3(0.5, 0.0, 0.5) * (side - 1) as f32)
+        * spacing
+}
+
+#[derive(Serialize, Deserialize)]
+struct Floor(Handle<Mesh>, Handle<Material>);
+
+impl Floor {
+    fn new(assets: &mut Loader) -> Self {
+        Self(assets.add(Mesh::plane(Vec2::splat(200.0))), assets.add(Material::new(Color::hex(0x808080))))
+    }
+
+    fn draw(&self, stage: &mut Stage) {
+        stage.mesh(self.0, self.1, Vec3::ZERO);
+    }
 }
 
 fn count<G>(setup: &Setup<G>) -> Result<u32> {

@@ -3,15 +3,15 @@ use std::{
     fmt::Display,
     path::{Path, PathBuf},
     sync::{
-        Arc,
+        Arc, Mutex,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
 };
 
 use fusee_base::{Result, files, hash_bytes};
-use fusee_jobs::Jobs;
+use fusee_jobs::{Jobs, lock};
 
-use crate::{Asset, Assets, FromFile, Handle, SourceId};
+use crate::{Asset, Assets, FromFile, Handle, SourceId, reload::Ingredient};
 
 /// The largest file that is read as an asset, in bytes.
 const FILE_LIMIT: u64 = 2 << 30;
@@ -29,6 +29,7 @@ pub struct Builder<'a> {
     pub(crate) faults: Vec<String>,
     /// The sum of the hashes of the files that went into it, in whatever order.
     pub(crate) contents: AtomicU64,
+    pub(crate) ingredients: Mutex<Vec<Ingredient>>,
 }
 
 impl Builder<'_> {
@@ -47,7 +48,9 @@ impl Builder<'_> {
     /// An asset that is not a part of this one, waiting for it if need be.
     pub fn get<T: Asset>(&self, handle: Handle<T>) -> Arc<T> {
         let asset = self.assets.get_unnoted(handle);
-        self.contents.fetch_add(self.assets.contents_of(handle.id().source), Relaxed);
+        let (source, contents) = (handle.id().source, self.assets.contents_of(handle.id().source));
+        self.contents.fetch_add(contents, Relaxed);
+        lock(&self.ingredients).extend((contents != 0).then_some(Ingredient::Asset(source, contents)));
         asset
     }
 
@@ -76,6 +79,8 @@ impl Builder<'_> {
     }
 
     fn read_noting(&self, path: &Path) -> Result<Vec<u8>> {
+        // First, so that a change made while it is read is not missed.
+        lock(&self.ingredients).push(Ingredient::file(path));
         let bytes = read_regular_file(path);
         self.contents.fetch_add(hash_bytes(0, bytes.as_deref().unwrap_or_default()), Relaxed);
         bytes

@@ -6,7 +6,10 @@ use fusee_base::{Context, Result, Tree, short_type_name};
 use fusee_jobs::lock;
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Asset, Assets, FromFile, Image, Material, Mesh, Model, Recipe, Scenery, Shader, SourceId};
+use crate::{
+    Asset, Assets, BlankImage, FromFile, GpuBuffer, Image, Material, Mesh, Model, Panorama, Recipe, Scenery,
+    Shader, SourceId,
+};
 
 /// Makes a source from its description, under the id that it had when it was saved.
 pub(crate) type Maker = fn(&Assets, SourceId, &Tree) -> Result;
@@ -58,6 +61,10 @@ impl Assets {
         self.register_file::<Image>();
         self.register_file::<Model>();
         self.register_file::<Shader>();
+        self.register_file::<Panorama>();
+        self.register::<BlankImage>();
+        self.register_data::<Panorama>();
+        self.register_data::<GpuBuffer>();
         self.register_data::<Image>();
         self.register_data::<Mesh>();
         self.register_data::<Material>();

@@ -37,10 +37,7 @@ impl Image {
 
     /// Decodes a PNG, JPEG or Radiance HDR file's contents.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let mut decoder = checked_decoder(bytes)?;
-        let orientation = decoder.orientation().map_err(explain)?;
-        let mut decoded = DynamicImage::from_decoder(decoder).map_err(explain)?;
-        decoded.apply_orientation(orientation);
+        let decoded = decode_upright(bytes)?;
         let size = uvec2(decoded.width(), decoded.height());
         let pixels = match decoded {
             DynamicImage::ImageRgb32F(light) => {
@@ -88,6 +85,14 @@ impl Image {
     pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
         self.pixels[y.min(self.size.y - 1) as usize * self.size.x as usize + x.min(self.size.x - 1) as usize]
     }
+}
+
+pub(crate) fn decode_upright(bytes: &[u8]) -> Result<DynamicImage> {
+    let mut decoder = checked_decoder(bytes)?;
+    let orientation = decoder.orientation().map_err(explain)?;
+    let mut decoded = DynamicImage::from_decoder(decoder).map_err(explain)?;
+    decoded.apply_orientation(orientation);
+    Ok(decoded)
 }
 
 /// A decoder that has read the header, and found a size that is allowed and that the file can hold.

@@ -107,14 +107,23 @@ pub struct Transmission {
     pub thickness: f32,
     /// The thickness in green.
     pub thickness_texture: Option<Texture>,
-    /// What is left of white light after one metre inside.
+    /// What is left of white light after `absorbed_over` metres inside.
     pub absorbed_to: Color,
+    /// Twice as far leaves the square of that.
+    pub absorbed_over: f32,
 }
 
 impl Transmission {
     /// That of a clear body with no textures.
     pub const fn new(strength: f32, thickness: f32) -> Self {
-        Self { strength, texture: None, thickness, thickness_texture: None, absorbed_to: Color::WHITE }
+        Self {
+            strength,
+            texture: None,
+            thickness,
+            thickness_texture: None,
+            absorbed_to: Color::WHITE,
+            absorbed_over: 1.0,
+        }
     }
 }
 

@@ -30,6 +30,9 @@ impl FromFile for Shader {
             return Err(format!("the shader is over the limit of {LONGEST} bytes; shorten it").into());
         }
         let text = str::from_utf8(bytes).map_err(|error| format!("{error}; save the shader as UTF-8"))?;
+        if text.trim().is_empty() {
+            return Err("the shader is empty".into());
+        }
         let name = builder.assets.locate(builder.path).display().to_string();
         Ok(Self { name, source: text.trim_start_matches('\u{feff}').into() })
     }

@@ -5,11 +5,11 @@ use std::{
     path::{Component, Path, PathBuf},
     sync::{
         Arc, Mutex,
-        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+        atomic::{AtomicU64, Ordering::Relaxed},
     },
 };
 
-use fusee_base::{Error, LoggedError, Result, Tree, short_type_name, stable_hash};
+use fusee_base::{LoggedError, Result, Tree, short_type_name, stable_hash};
 use fusee_jobs::{Jobs, lock};
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -18,53 +18,11 @@ use crate::{
     asset::Placeholder,
     builder::Erased,
     catalogue::{DATA, FILE, Maker, Origin, RECIPE},
+    source::{Built, Source},
 };
 
 /// Calls of [`Assets::trim`] that an asset must go unused before it can be dropped.
 const IDLE_ROUNDS: u64 = 2;
-
-/// Gives the asset, or its placeholder and the cause.
-type Build = Box<dyn Fn(&mut Builder) -> (Erased, Option<Error>) + Send + Sync>;
-
-struct Built {
-    own: Erased,
-    parts: Vec<Erased>,
-    bytes: usize,
-    /// Why `own` is a placeholder, if it is one.
-    failure: Option<String>,
-}
-
-pub(crate) struct Source {
-    /// What errors call it.
-    pub name: String,
-    pub origin: Origin,
-    path: PathBuf,
-    /// `None` for added data, which cannot be built again and so is never dropped.
-    build: Option<Build>,
-    /// Locked while building, so that whoever asks meanwhile waits for the one result.
-    built: Mutex<Option<Built>>,
-    /// A hash of the files that it was built from; 0 if there were none.
-    contents: AtomicU64,
-    /// Whether it is in the store's list of what was read.
-    noted: AtomicBool,
-    ready: AtomicBool,
-    queued: AtomicBool,
-    last_used: AtomicU64,
-}
-
-impl Source {
-    fn new(
-        name: String,
-        origin: Origin,
-        path: PathBuf,
-        build: Option<Build>,
-        built: Option<Built>,
-    ) -> Arc<Self> {
-        let (ready, built) = (built.is_some().into(), Mutex::new(built));
-        let (contents, noted, queued, last_used) = Default::default();
-        Arc::new(Self { name, origin, path, build, built, contents, noted, ready, queued, last_used })
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct Store {
@@ -73,7 +31,10 @@ pub(crate) struct Store {
     pub sources: Mutex<BTreeMap<SourceId, Arc<Source>>>,
     pub makers: Mutex<BTreeMap<String, Maker>>,
     read: Mutex<Vec<(String, u64)>>,
-    faults: Mutex<Vec<String>>,
+    pub faults: Mutex<Vec<String>>,
+    /// Built from changed files, and not yet in use.
+    pub rebuilt: Mutex<Vec<(SourceId, Built)>>,
+    pub reloaded: Mutex<Vec<SourceId>>,
     round: AtomicU64,
 }
 
@@ -157,7 +118,7 @@ impl Assets {
         }
     }
 
-    /// Every error so far. Each was logged once, when it happened.
+    /// Every error so far, but for those of files that have changed since. Each was logged once.
     pub fn faults(&self) -> Vec<String> {
         lock(&self.0.faults).clone()
     }
@@ -226,7 +187,13 @@ impl Assets {
         lock(&self.0.sources).entry(id).or_insert_with(|| {
             self.register_data::<T>();
             let asset = Arc::new(asset);
-            let built = Built { bytes: asset.bytes(), own: asset.clone(), parts: Vec::new(), failure: None };
+            let built = Built {
+                bytes: asset.bytes(),
+                own: asset.clone(),
+                parts: Vec::new(),
+                contents: 0,
+                failure: None,
+            };
             let origin = Origin::new::<T>(DATA, move || Tree::of(&*asset));
             Source::new(short_type_name::<T>(), origin, PathBuf::new(), None, Some(built))
         });
@@ -301,31 +268,38 @@ impl Assets {
         }
     }
 
-    fn build<'a>(&self, id: SourceId, source: &Source, built: &'a mut Option<Built>) -> Option<&'a Built> {
-        if built.is_none() {
-            let _span = tracing::info_span!("asset").entered();
-            let path = &source.path;
-            let mut builder = Builder {
-                assets: self,
-                source: id,
-                path,
-                parts: vec![],
-                bytes: 0,
-                faults: vec![],
-                contents: 0.into(),
-            };
-            let (own, failure) = source.build.as_ref()?(&mut builder);
-            builder.faults.iter().for_each(|fault| self.report(format!("{}: {fault}", source.name)));
-            let failure = failure.map(|cause| format!("{}: {cause}", source.name));
-            failure.iter().for_each(|failure| self.report(failure.clone()));
-            source.contents.store(builder.contents.load(Relaxed), Relaxed);
-            *built = Some(Built { own, parts: builder.parts, bytes: builder.bytes, failure });
-            source.ready.store(true, Relaxed);
+    fn build<'a>(&self, id: SourceId, source: &Source, locked: &'a mut Option<Built>) -> Option<&'a Built> {
+        if locked.is_none() {
+            source.put_in_use(self.run_build(id, source)?, locked);
         }
-        built.as_ref()
+        locked.as_ref()
     }
 
-    fn report(&self, fault: String) {
+    /// `None` for added data.
+    pub(crate) fn run_build(&self, id: SourceId, source: &Source) -> Option<Built> {
+        let _span = tracing::info_span!("asset").entered();
+        let (parts, bytes, faults, contents, ingredients) = Default::default();
+        let mut builder = Builder {
+            assets: self,
+            source: id,
+            path: &source.path,
+            parts,
+            bytes,
+            faults,
+            contents,
+            ingredients,
+        };
+        let (own, failure) = source.build.as_ref()?(&mut builder);
+        builder.faults.iter().for_each(|fault| self.report(format!("{}: {fault}", source.name)));
+        let failure = failure.map(|cause| format!("{}: {cause}", source.name));
+        failure.iter().for_each(|failure| self.report(failure.clone()));
+        *lock(&source.ingredients) = std::mem::take(&mut lock(&builder.ingredients));
+        let contents = builder.contents.into_inner();
+        Some(Built { own, parts: builder.parts, bytes: builder.bytes, contents, failure })
+    }
+
+    /// Logs an error about an asset, unless it is among the [`faults`](Self::faults) already.
+    pub fn report(&self, fault: String) {
         let mut faults = lock(&self.0.faults);
         if !faults.contains(&fault) {
             tracing::error!("{fault}");

@@ -29,18 +29,22 @@ pub mod prelude {
     };
 
     pub use fusee_assets::{
-        Alpha, Assets, Builder, Handle, Image, Instance, Material, Mesh, Model, Recipe, Scenery, Texture,
+        Alpha, Assets, BlankImage, Builder, Clearcoat, Clip, DeformableMesh, DepthTest, Fill, Goal,
+        GpuBuffer, Handle, Image, Influence, Instance, Keys, Light, Material, Mesh, Model, ModelPlan,
+        Panorama, Pose, Raster, Recipe, Scenery, Shader, Sheen, Specular, Texture, Track, Transmission,
+        Vertex,
     };
     pub use fusee_console::{Setting, from_toml, quote};
     pub use fusee_input::{Axes, Control, Input, Key, MouseButton, View};
     pub use fusee_math::{
-        Aabb, Blend, Color, IVec2, Mat4, Quat, Random, Rect, Smooth, Transform, UVec2, Vec2, Vec3, cos,
-        ivec2, sin, uvec2, vec2, vec3,
+        Aabb, Blend, Color, Curve, IVec2, Mat4, Plane, Quat, Random, Ray3, Rect, Smooth, Sphere, Transform,
+        Triangle, UVec2, Vec2, Vec3, cos, ivec2, sin, uvec2, vec2, vec3,
     };
     pub use fusee_net::{LinkState, PeerId};
     pub use fusee_scene::{
-        Ambient, Anchor, Camera2d, Camera3d, Canvas, Fit, Frame, Orbit, Repeat, Sprite, SpriteClip,
-        SpriteSheet, Stage, Sun, TextStyle, ToneMap, Vertex2d,
+        Ambient, Anchor, Animator, Camera2d, Camera3d, Canvas, Content, Environment, Fit, Fly, Fog, Follow,
+        Frame, LookAt, Node, Occlusion, Orbit, Pick, Picker, Repeat, Route, Scene, Shadows, Sprite,
+        SpriteClip, SpriteSheet, Stage, Sun, TextStyle, ToneMap, Vertex2d,
     };
     pub use fusee_sim::{
         Application, ClockId, CloseRequested, Connected, Cursor, Disconnected, FileDropped, Finished, Flow,

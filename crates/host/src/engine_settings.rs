@@ -35,6 +35,17 @@ pub const MSAA: Setting<bool> =
     Setting::new("render.msaa", true, "Smooths edges with four samples a pixel.").local();
 pub const BLOOM: Setting<bool> =
     Setting::new("render.bloom", true, "Lets glowing things light their surroundings.").local();
+pub const SHADOW_SIZE: Setting<u32> = Setting::new(
+    "render.shadow_size",
+    2048,
+    "Texels along a side of each of the sun's shadow maps; 0 for no shadows.",
+)
+.range(0.0, 8192.0)
+.local();
+pub const OCCLUSION: Setting<bool> =
+    Setting::new("render.occlusion", true, "Darkens corners that ambient light hardly reaches.").local();
+pub const RELOAD: Setting<bool> =
+    Setting::new("assets.reload", true, "Loads assets again when their files change.").local();
 pub const ASSET_BUDGET: Setting<u32> =
     Setting::new("assets.budget", 1024, "MiB of assets above which unused ones are dropped.")
         .range(0.0, 1e6)
@@ -64,8 +75,10 @@ pub fn declare(settings: &mut Settings) -> Result {
     [TITLE, MONITOR, DISPLAY_MODE, ADAPTER, NET_ADDRESS]
         .iter()
         .try_for_each(|setting| settings.declare(setting).map(drop))?;
-    [FULLSCREEN, VSYNC, MSAA, BLOOM].iter().try_for_each(|setting| settings.declare(setting).map(drop))?;
-    [FRAME_CAP, ASSET_BUDGET].iter().try_for_each(|setting| settings.declare(setting).map(drop))
+    [FULLSCREEN, VSYNC, MSAA, BLOOM, OCCLUSION, RELOAD]
+        .iter()
+        .try_for_each(|setting| settings.declare(setting).map(drop))?;
+    [FRAME_CAP, SHADOW_SIZE, ASSET_BUDGET].iter().try_for_each(|setting| settings.declare(setting).map(drop))
 }
 
 pub fn render_options(values: &SettingValues) -> RenderOptions {
@@ -74,6 +87,8 @@ pub fn render_options(values: &SettingValues) -> RenderOptions {
         adapter,
         msaa: values.get(&MSAA),
         bloom: values.get(&BLOOM),
+        shadow_size: values.get(&SHADOW_SIZE),
+        occlusion: values.get(&OCCLUSION),
         vsync: values.get(&VSYNC),
         time_passes: shows_overlay(values),
     }

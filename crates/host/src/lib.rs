@@ -19,6 +19,7 @@ mod profiler;
 mod run;
 mod script;
 mod session;
+mod watcher;
 mod window;
 
 pub use config::{Config, Flag};

@@ -1,64 +1,40 @@
-use std::sync::{
-    Arc, Mutex,
-    atomic::{AtomicBool, Ordering},
+use std::{
+    cell::RefCell,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use fusee_base::{Context, Result};
 use fusee_jobs::lock;
+use fusee_math::UVec2;
 use pollster::block_on;
 
-use crate::pass_timer::PassTimer;
-
-const NO_ADAPTER: &str = "no GPU adapter was found; install a Vulkan driver (on Debian or Ubuntu: \
-                          `apt install libvulkan1 mesa-vulkan-drivers`), or run with --headless and no picture";
-
-/// A GPU that could be drawn with.
-#[derive(Clone, Debug)]
-pub struct AdapterInfo {
-    /// As its maker calls it.
-    pub name: String,
-    /// `vulkan`, `dx12`, `metal` or `webgpu`.
-    pub backend: String,
-    /// `discrete`, `integrated`, `virtual`, `software` or `other`.
-    pub kind: &'static str,
-    /// Its driver's name and version.
-    pub driver: String,
-}
-
-impl From<wgpu::AdapterInfo> for AdapterInfo {
-    fn from(info: wgpu::AdapterInfo) -> Self {
-        let kind = match info.device_type {
-            wgpu::DeviceType::DiscreteGpu => "discrete",
-            wgpu::DeviceType::IntegratedGpu => "integrated",
-            wgpu::DeviceType::VirtualGpu => "virtual",
-            wgpu::DeviceType::Cpu => "software",
-            wgpu::DeviceType::Other => "other",
-        };
-        let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
-        Self { name: info.name, backend: info.backend.to_string(), kind, driver }
-    }
-}
-
-/// Every GPU of this machine, in the order of the numbers that choose them.
-pub fn adapters() -> Vec<AdapterInfo> {
-    let all = block_on(new_instance().enumerate_adapters(wgpu::Backends::all()));
-    all.iter().map(|adapter| adapter.get_info().into()).collect()
-}
-
-pub fn new_instance() -> wgpu::Instance {
-    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-    // Only the engine's own culling writes indirect draws, and checking them costs a pass.
-    descriptor.flags -= wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
-    wgpu::Instance::new(descriptor.with_env())
-}
+use crate::{
+    adapter::choose,
+    bindings::{Bound, Groups},
+    compiler::Compiler,
+    pass_timer::PassTimer,
+    scratch::Scratch,
+};
 
 /// An open device.
 pub struct Gpu {
+    /// First, so that its threads end before the device does.
+    pub compiler: Compiler,
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub limits: wgpu::Limits,
     pub timer: PassTimer,
+    /// Filters linearly, and draws the edges out.
+    pub smooth: wgpu::Sampler,
+    pub repeating: wgpu::Sampler,
+    /// One transparent texel, for a binding that is not read, or whose image is still loading.
+    pub blank: wgpu::TextureView,
+    pub scratch: RefCell<Scratch>,
+    pub groups: RefCell<Groups>,
     lost: Arc<AtomicBool>,
     error: Arc<Mutex<Option<String>>>,
 }
@@ -89,7 +65,37 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| {
             _ = lock(&note_error).get_or_insert(error.to_string())
         }));
-        Ok(Self { adapter, device, queue, limits, timer: PassTimer::default(), lost, error })
+        let [smooth, repeating] = [wgpu::AddressMode::ClampToEdge, wgpu::AddressMode::Repeat]
+            .map(|wrap| device.create_sampler(&smooth_sampler(wrap)));
+        let blank = stand_in(&device, wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureViewDimension::D2);
+        let (compiler, timer, scratch, groups) = Default::default();
+        Ok(Self {
+            compiler,
+            adapter,
+            device,
+            queue,
+            limits,
+            timer,
+            smooth,
+            repeating,
+            blank,
+            scratch,
+            groups,
+            lost,
+            error,
+        })
+    }
+
+    /// A bind group, which is made only if no recent frame has bound the same.
+    pub fn bind(&self, layout: &wgpu::BindGroupLayout, bound: &[Bound]) -> wgpu::BindGroup {
+        self.groups.borrow_mut().get(&self.device, layout, bound)
+    }
+
+    pub fn begin_frame(&self, waits_for_shaders: bool, times_passes: bool) {
+        self.compiler.waits.set(waits_for_shaders);
+        self.compiler.stalls.set(0);
+        self.scratch.borrow_mut().begin_frame();
+        self.timer.begin_frame(self, times_passes);
     }
 
     pub fn is_lost(&self) -> bool {
@@ -124,21 +130,12 @@ impl Gpu {
     pub fn texture(
         &self,
         label: &str,
-        size: fusee_math::UVec2,
+        size: UVec2,
         format: wgpu::TextureFormat,
         usage: wgpu::TextureUsages,
         shape: TextureShape,
     ) -> wgpu::Texture {
-        self.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some(label),
-            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-            mip_level_count: shape.levels,
-            sample_count: shape.samples,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage,
-            view_formats: &[],
-        })
+        self.device.create_texture(&shape.describe(label, size, format, usage))
     }
 
     /// Fills one mip level from tightly packed rows.
@@ -158,38 +155,63 @@ impl Gpu {
 #[derive(Clone, Copy)]
 pub struct TextureShape {
     pub levels: u32,
+    pub layers: u32,
     pub samples: u32,
 }
 
 impl TextureShape {
-    pub const PLAIN: Self = Self { levels: 1, samples: 1 };
+    pub const PLAIN: Self = Self { levels: 1, layers: 1, samples: 1 };
+
+    /// With levels down to one texel.
+    pub fn mipmapped(size: UVec2) -> Self {
+        Self { levels: size.max_element().ilog2() + 1, ..Self::PLAIN }
+    }
+
+    fn describe(
+        self,
+        label: &str,
+        size: UVec2,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::TextureDescriptor<'_> {
+        wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: self.layers },
+            mip_level_count: self.levels,
+            sample_count: self.samples,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats: &[],
+        }
+    }
 }
 
-fn choose(instance: &wgpu::Instance, wanted: &str, surface: Option<&wgpu::Surface>) -> Result<wgpu::Adapter> {
-    let wanted = wanted.trim().to_lowercase();
-    if wanted.is_empty() || wanted == "auto" {
-        let power_preference = wgpu::PowerPreference::HighPerformance;
-        let options = wgpu::RequestAdapterOptions {
-            power_preference,
-            compatible_surface: surface,
-            ..Default::default()
-        };
-        return block_on(instance.request_adapter(&options)).map_err(|_| NO_ADAPTER.into());
-    }
-    let all = block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-    let by_number = wanted.parse().ok().and_then(|number: usize| all.get(number));
-    let by_name = || all.iter().find(|adapter| adapter.get_info().name.to_lowercase().contains(&wanted));
-    match by_number.or_else(by_name) {
-        Some(adapter) if surface.is_none_or(|surface| adapter.is_surface_supported(surface)) => {
-            Ok(adapter.clone())
-        }
-        Some(adapter) => {
-            Err(format!("render.adapter: {:?} cannot draw to this window", adapter.get_info().name).into())
-        }
-        None if all.is_empty() => Err(NO_ADAPTER.into()),
-        None => {
-            let names: Vec<_> = all.iter().map(|adapter| adapter.get_info().name).collect();
-            Err(format!("render.adapter: no GPU matches {wanted:?}; use auto, or one of {names:?}").into())
-        }
+/// A texture of zeros, one texel a side.
+pub fn stand_in(
+    device: &wgpu::Device,
+    format: wgpu::TextureFormat,
+    dimension: wgpu::TextureViewDimension,
+) -> wgpu::TextureView {
+    let layers = if dimension == wgpu::TextureViewDimension::Cube { 6 } else { 1 };
+    let mut usage = wgpu::TextureUsages::TEXTURE_BINDING;
+    usage.set(wgpu::TextureUsages::RENDER_ATTACHMENT, format.has_depth_aspect());
+    let texture = device.create_texture(&TextureShape { layers, ..TextureShape::PLAIN }.describe(
+        "stand-in",
+        UVec2::ONE,
+        format,
+        usage,
+    ));
+    texture.create_view(&wgpu::TextureViewDescriptor { dimension: Some(dimension), ..Default::default() })
+}
+
+pub fn smooth_sampler(wrap: wgpu::AddressMode) -> wgpu::SamplerDescriptor<'static> {
+    wgpu::SamplerDescriptor {
+        address_mode_u: wrap,
+        address_mode_v: wrap,
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        mipmap_filter: wgpu::MipmapFilterMode::Linear,
+        ..Default::default()
     }
 }

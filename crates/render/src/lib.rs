@@ -1,20 +1,28 @@
 //! A [`Frame`](fusee_scene::Frame) in, pixels out.
 //!
-//! `painter.rs` reads as the list of passes, and each pass has its file and shader in `passes/`.
+//! `painter.rs` reads as the list of a frame's passes, and `stage/mod.rs` as that of one 3D view's.
 
+mod adapter;
+mod bindings;
+mod compiler;
+mod custom;
 mod gpu;
-mod growing_buffer;
 mod painter;
 mod pass_timer;
 mod passes;
 mod picture;
 mod pipeline;
+mod raw;
+mod recording;
 mod renderer;
 mod resident;
+mod scratch;
 mod screen;
+mod stage;
 mod targets;
 
-pub use gpu::{AdapterInfo, adapters};
+pub use adapter::{AdapterInfo, adapters};
 pub use painter::FrameCounts;
+pub use raw::{Raw, RawPass, RawView, RawWork};
 pub use renderer::{Presented, RenderOptions, Renderer};
 pub use wgpu;

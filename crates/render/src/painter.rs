@@ -3,17 +3,24 @@
 use std::collections::BTreeMap;
 
 use fusee_base::Result;
-use fusee_scene::{Frame, lists::Depth};
+use fusee_math::UVec2;
+use fusee_scene::{
+    Frame,
+    lists::{Depth, StageLists, Work},
+};
 
 use crate::{
     RenderOptions,
     gpu::Gpu,
     passes::{
-        bloom::BloomPass, canvas::CanvasPass, cull::CullPass, encode::EncodePass, stage::StagePass,
-        stage_queue::StageQueue, tone_map::ToneMapPass,
+        bloom::BloomPass, canvas::CanvasPass, compute::ComputePass, copy::CopyPass, effects::EffectsPass,
+        tone_map::ToneMapPass,
     },
-    pipeline::{self, Attachments, Format},
+    pipeline::{Attachments, Format},
+    raw::{Kept, Raw, WorkHook},
+    recording::{NOTHING, Recorder, attach, attach_resolving, draw_full_screen},
     resident::Resident,
+    stage::{Lit, Order, StagePainter},
     targets::{Target, Targets},
 };
 
@@ -25,44 +32,61 @@ const OVER_BLOOM: Depth = Depth::Overlay(i32::MIN);
 /// How much work the last frame was.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FrameCounts {
-    /// Draw calls for sprites, shapes, text and meshes.
+    /// Draw calls for sprites, shapes, text and meshes, in all passes.
     pub draws: usize,
     /// Copies of meshes that were in view, not counting sceneries.
     pub instances: usize,
     /// Bytes of images, meshes and sceneries on the GPU.
     pub resident_bytes: u64,
+    /// How often it had to wait for a shader to compile.
+    pub stalls: usize,
+    /// Whether shaders were still compiling at its end, so that it may have left things out.
+    pub is_compiling: bool,
 }
 
-/// All that belongs to one device. Each pass is made when a frame first needs it.
+/// What the passes of a frame share.
+pub struct Shared {
+    pub resident: Resident,
+    pub targets: Targets,
+    pub kept: Kept,
+    pub counts: FrameCounts,
+    copy: Option<CopyPass>,
+}
+
+impl Shared {
+    pub fn copy(&mut self, gpu: &Gpu) -> &mut CopyPass {
+        self.copy.get_or_insert_with(|| CopyPass::new(gpu))
+    }
+}
+
+/// All that belongs to one device.
 pub struct Painter {
     pub gpu: Gpu,
-    pub counts: FrameCounts,
-    resident: Resident,
-    targets: Targets,
-    queue: StageQueue,
-    cull: Option<CullPass>,
-    stage: Option<StagePass>,
+    passes: Passes,
+}
+
+/// Each is made when a frame first needs it.
+struct Passes {
+    shared: Shared,
+    compute: Option<ComputePass>,
+    stage: Option<StagePainter>,
     tone_map: BTreeMap<u32, ToneMapPass>,
     canvas: Option<CanvasPass>,
     bloom: Option<BloomPass>,
-    encode: Option<EncodePass>,
+    effects: Option<EffectsPass>,
+    on_screen: Vec<Lit>,
 }
 
 impl Painter {
     pub fn new(gpu: Gpu) -> Self {
-        Self {
-            resident: Resident::new(&gpu),
-            gpu,
-            counts: FrameCounts::default(),
-            targets: Targets::default(),
-            queue: StageQueue::default(),
-            cull: None,
-            stage: None,
-            tone_map: BTreeMap::new(),
-            canvas: None,
-            bloom: None,
-            encode: None,
-        }
+        let (targets, kept, counts, copy) = Default::default();
+        let (compute, stage, tone_map, canvas, bloom, effects, on_screen) = Default::default();
+        let shared = Shared { resident: Resident::new(&gpu), targets, kept, counts, copy };
+        Self { gpu, passes: Passes { shared, compute, stage, tone_map, canvas, bloom, effects, on_screen } }
+    }
+
+    pub fn counts(&self) -> FrameCounts {
+        self.passes.shared.counts
     }
 
     pub fn paint(
@@ -72,90 +96,222 @@ impl Painter {
         options: &RenderOptions,
     ) -> Result<wgpu::SubmissionIndex> {
         let _span = tracing::info_span!("render").entered();
-        let Self { gpu, resident, targets, queue, .. } = self;
-        targets.fit(frame.view.size, if options.msaa { MSAA_SAMPLES } else { 1 });
-        queue.fill(gpu, frame, resident);
-        let has_canvas = !frame.canvas_lists().runs.is_empty();
-        let mut canvas = has_canvas.then(|| self.canvas.get_or_insert_with(|| CanvasPass::new(gpu)));
-        canvas.iter_mut().try_for_each(|canvas| canvas.prepare(gpu, frame, &mut resident.images))?;
+        let Self { gpu, passes } = self;
+        gpu.begin_frame(frame.waits_for_assets, options.time_passes);
+        passes.shared.targets.begin_frame(if options.msaa { MSAA_SAMPLES } else { 1 });
+        passes.shared.resident.begin_frame(&frame.assets);
+        passes.shared.counts = FrameCounts::default();
+        let mut recorder = Recorder { gpu, encoder: gpu.device.create_command_encoder(&Default::default()) };
 
-        let may_bloom = options.bloom && frame.look.bloom > 0.0;
-        let stage_glows = may_bloom && queue.glows();
-        let blooms = stage_glows || may_bloom && frame.canvas_lists().glows;
+        passes.run_work(&mut recorder, frame);
+        let painted = passes
+            .paint_stages(&mut recorder, frame, options)
+            .and_then(|()| passes.compose(&mut recorder, frame, output, options));
+
+        // Also after a failure, since what was filtered or computed so far is kept.
+        gpu.timer.end_frame(&mut recorder.encoder);
+        let submission = gpu.queue.submit([recorder.encoder.finish()]);
+        gpu.groups.borrow_mut().end_frame();
+        let Shared { counts, resident, .. } = &mut passes.shared;
+        (counts.resident_bytes, counts.stalls, counts.is_compiling) =
+            (resident.end_frame(), gpu.compiler.stalls.get(), gpu.compiler.is_busy());
+        painted.and(gpu.check()).map(|()| submission)
+    }
+}
+
+impl Passes {
+    fn run_work(&mut self, recorder: &mut Recorder, frame: &Frame) {
+        let (gpu, Shared { resident, kept, copy, .. }) = (recorder.gpu, &mut self.shared);
+        for work in frame.work() {
+            match work {
+                Work::Compute(dispatch) => {
+                    let copy = copy.get_or_insert_with(|| CopyPass::new(gpu));
+                    self.compute
+                        .get_or_insert_with(|| ComputePass::new(gpu))
+                        .run(recorder, frame, resident, copy, dispatch);
+                }
+                Work::Raw(hook) => {
+                    let raw = &mut Raw::new(gpu, frame, resident, kept);
+                    hook.downcast_ref::<WorkHook>().inspect(|hook| hook(raw, &mut recorder.encoder));
+                }
+            }
+        }
+    }
+
+    /// Those on images first, so that the screen shows this frame's.
+    fn paint_stages(&mut self, recorder: &mut Recorder, frame: &Frame, options: &RenderOptions) -> Result {
+        let (gpu, resident) = (recorder.gpu, &mut self.shared.resident);
+        let on_images = frame
+            .stages()
+            .iter()
+            .filter_map(|lists| Some((lists, resident.images.live(gpu, frame, lists.target?))));
+        let on_images: Vec<_> = on_images.collect();
+        resident.follow_images();
+        let has_effects = !frame.effects().is_empty();
+        let reads_depth = has_effects
+            && self.effects.get_or_insert_with(|| EffectsPass::new(gpu)).prepare(gpu, frame, resident);
+
+        let order = |lists, size| Order {
+            frame,
+            options,
+            lists,
+            slot: 0,
+            origin: UVec2::ZERO,
+            size,
+            may_glow: false,
+            keeps_depth: false,
+        };
+        for (lists, image) in on_images {
+            let lit = self.paint_stage(recorder, &order(lists, image.size()))?;
+            let attachments = Attachments { format: Format::Light, samples: 1, glow: false };
+            let mut pass =
+                recorder.render("stage to image", &[Some(attach(&image.slices[0], NOTHING))], None);
+            self.tone_map(gpu).draw(gpu, &mut pass, attachments, &lit, frame.look.tone_map, image.size());
+            drop(pass);
+            self.shared.copy(gpu).make_mipmaps(recorder, &image);
+        }
+        self.on_screen.clear();
+        for lists in frame.stages().iter().filter(|lists: &&StageLists| lists.target.is_none()) {
+            let (area, slot) = (lists.camera.area(frame.view), self.on_screen.len());
+            if area.size().min_element() >= 1.0 {
+                let (origin, may_glow) = (area.min.as_uvec2(), options.bloom && frame.look.bloom > 0.0);
+                let order = Order {
+                    slot,
+                    origin,
+                    may_glow,
+                    keeps_depth: reads_depth && slot == 0,
+                    ..order(lists, area.size().as_uvec2())
+                };
+                let lit = self.paint_stage(recorder, &order)?;
+                self.on_screen.push(lit);
+            }
+        }
+        Ok(())
+    }
+
+    fn paint_stage(&mut self, recorder: &mut Recorder, order: &Order) -> Result<Lit> {
+        let stage = self.stage.get_or_insert_with(|| StagePainter::new(recorder.gpu, &self.shared.resident));
+        stage.paint(recorder, &mut self.shared, order)
+    }
+
+    /// Lays the canvas, the stages, the bloom, the effects and the overlay over each other.
+    fn compose(
+        &mut self,
+        recorder: &mut Recorder,
+        frame: &Frame,
+        output: &wgpu::TextureView,
+        options: &RenderOptions,
+    ) -> Result {
+        let (gpu, size, targets) = (recorder.gpu, frame.view.size, &mut self.shared.targets);
         let (format, stand_in) = match output.texture().format() {
             wgpu::TextureFormat::Rgba8UnormSrgb => (Format::Rgba, None),
             wgpu::TextureFormat::Bgra8UnormSrgb => (Format::Bgra, None),
-            _ => (Format::Rgba, Some(targets.get(gpu, Target::Display))),
+            _ => (Format::Rgba, Some(targets.view(gpu, Target::Display, size))),
         };
         let display = stand_in.as_ref().unwrap_or(output);
-        let multisampled = targets.multisampled(gpu, Target::MultisampledDisplay(format));
-        let mut attachments = Attachments { format, samples: targets.samples, glow: blooms };
-        let mut draws = queue.draws.len();
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-
-        gpu.timer.begin_frame(gpu, options.time_passes);
-        if !queue.pages.is_empty() {
-            let cull = self.cull.get_or_insert_with(|| CullPass::new(gpu, &resident.sceneries));
-            cull.run(gpu, &mut encoder, frame, &queue.pages);
-        }
-        if !queue.draws.is_empty() {
-            let stage = self.stage.get_or_insert_with(|| StagePass::new(gpu, resident));
-            stage.run(gpu, &mut encoder, frame, queue, targets, stage_glows)?;
-        }
-
-        let glow = blooms
-            .then(|| (targets.multisampled(gpu, Target::MultisampledGlow), targets.get(gpu, Target::Glow)));
-        let mut pass = {
-            let [r, g, b, a] = frame.background.times(frame.background.a).to_array().map(f64::from);
-            let background = Some(wgpu::Color { r, g, b, a });
-            let color = match &multisampled {
-                Some(samples) if blooms => pipeline::attach(samples, background),
-                _ => pipeline::attach_resolving(multisampled.as_ref(), display, background),
-            };
-            let dark = Some(wgpu::Color::TRANSPARENT);
-            let glow = glow
-                .as_ref()
-                .map(|(samples, target)| pipeline::attach_resolving(samples.as_ref(), target, dark));
-            pipeline::begin(gpu, &mut encoder, "canvas", color, glow, None)
-        };
-        draws +=
-            canvas.as_mut().map_or(0, |canvas| canvas.draw(gpu, &mut pass, frame, attachments, ..OVER_STAGE));
-        if !queue.draws.is_empty() {
-            let tone_map = self
-                .tone_map
-                .entry(targets.samples)
-                .or_insert_with(|| ToneMapPass::new(gpu, targets.samples));
-            tone_map.draw(
+        let for_effects =
+            (!frame.effects().is_empty()).then(|| targets.view(gpu, Target::Picture(format), size));
+        let picture = for_effects.as_ref().unwrap_or(display);
+        let multisampled = targets.multisampled(gpu, Target::MultisampledDisplay(format), size);
+        let may_bloom = options.bloom && frame.look.bloom > 0.0;
+        let blooms =
+            may_bloom && frame.canvas_lists().glows || self.on_screen.iter().any(|lit| lit.glow.is_some());
+        let glow = blooms.then(|| {
+            (targets.multisampled(gpu, Target::MultisampledGlow, size), targets.view(gpu, Target::Glow, size))
+        });
+        let plain = Attachments { format, samples: targets.samples, glow: false };
+        let attachments = Attachments { glow: blooms, ..plain };
+        if !frame.canvas_lists().runs.is_empty() {
+            self.canvas.get_or_insert_with(|| CanvasPass::new(gpu)).prepare(
                 gpu,
-                &mut pass,
-                targets,
-                (frame.look.tone_map, attachments, stage_glows),
-                &resident.images.clear,
-            );
+                frame,
+                &mut self.shared.resident.images,
+            )?;
         }
-        draws += canvas
-            .as_mut()
-            .map_or(0, |canvas| canvas.draw(gpu, &mut pass, frame, attachments, OVER_STAGE..OVER_BLOOM));
 
-        if let Some((_, glow)) = glow {
+        let [r, g, b, a] = frame.background.times(frame.background.a).to_array().map(f64::from);
+        let background = Some(wgpu::Color { r, g, b, a });
+        let color = match &multisampled {
+            Some(samples) if blooms => attach(samples, background),
+            _ => attach_resolving(multisampled.as_ref(), picture, background),
+        };
+        let glow = glow.as_ref().map(|(samples, target)| attach_resolving(samples.as_ref(), target, NOTHING));
+        let mut pass = recorder.render("canvas", &[Some(color), glow], None);
+        self.draw_canvas(gpu, &mut pass, frame, attachments, ..OVER_STAGE);
+        for lit in &self.on_screen {
+            let tone_map =
+                self.tone_map.entry(plain.samples).or_insert_with(|| ToneMapPass::new(gpu, plain.samples));
+            tone_map.draw(gpu, &mut pass, attachments, lit, frame.look.tone_map, size);
+        }
+        self.draw_canvas(gpu, &mut pass, frame, attachments, OVER_STAGE..OVER_BLOOM);
+
+        if blooms {
             drop(pass);
             let bloom = self.bloom.get_or_insert_with(|| BloomPass::new(gpu));
-            let blurred = bloom.blur(gpu, &mut encoder, glow, frame.look.bloom);
-            attachments.glow = false;
-            let color = pipeline::attach_resolving(multisampled.as_ref(), display, None);
-            pass = pipeline::begin(gpu, &mut encoder, "overlay", color, None, None);
-            bloom.add(gpu, &mut pass, attachments, &blurred);
+            let blurred = bloom.blur(recorder, &mut self.shared.targets, size, frame.look.bloom);
+            pass = recorder.render(
+                "overlay",
+                &[Some(attach_resolving(multisampled.as_ref(), picture, None))],
+                None,
+            );
+            draw_full_screen(gpu, &mut pass, bloom.adding(gpu, plain), &blurred);
         }
-        draws += canvas.map_or(0, |canvas| canvas.draw(gpu, &mut pass, frame, attachments, OVER_BLOOM..));
+        if let (Some(picture), Some(effects)) = (for_effects.clone(), &self.effects) {
+            drop(pass);
+            let changed =
+                effects.run(recorder, frame, &mut self.shared.targets, self.on_screen.first(), picture);
+            pass = recorder.render(
+                "overlay",
+                &[Some(attach_resolving(multisampled.as_ref(), display, NOTHING))],
+                None,
+            );
+            self.shared.copy(gpu).draw(gpu, &mut pass, plain, &changed);
+        }
+        self.draw_canvas(gpu, &mut pass, frame, plain, OVER_BLOOM..);
         drop(pass);
 
-        if let Some(picture) = stand_in {
-            self.encode.get_or_insert_with(|| EncodePass::new(gpu)).run(gpu, &mut encoder, picture, output);
+        if let Some(picture) = &stand_in {
+            self.shared.copy(gpu).encode(recorder, picture, output);
         }
-        gpu.timer.end_frame(&mut encoder);
-        let submission = gpu.queue.submit([encoder.finish()]);
-        self.counts =
-            FrameCounts { draws, instances: queue.instances.len(), resident_bytes: resident.end_frame() };
-        gpu.check().map(|()| submission)
+        if !frame.waits_for_assets {
+            self.warm_up(gpu, plain, may_bloom);
+        }
+        Ok(())
+    }
+
+    fn draw_canvas(
+        &mut self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass,
+        frame: &Frame,
+        attachments: Attachments,
+        layers: impl std::ops::RangeBounds<Depth>,
+    ) {
+        if let Some(canvas) = self.canvas.as_mut().filter(|_| !frame.canvas_lists().runs.is_empty()) {
+            self.shared.counts.draws += canvas.draw(gpu, pass, frame, attachments, layers);
+        }
+    }
+
+    fn tone_map(&mut self, gpu: &Gpu) -> &mut ToneMapPass {
+        let samples = self.shared.targets.samples;
+        self.tone_map.entry(samples).or_insert_with(|| ToneMapPass::new(gpu, samples))
+    }
+
+    /// Starts compiling the passes that something new may call for, such as the first thing that glows.
+    fn warm_up(&mut self, gpu: &Gpu, plain: Attachments, may_bloom: bool) {
+        let glowing = Attachments { glow: may_bloom, ..plain };
+        if let Some(stage) = &mut self.stage {
+            stage.warm_up(gpu, &self.shared.resident, plain.samples);
+            self.shared.copy(gpu);
+            [plain, glowing]
+                .into_iter()
+                .for_each(|attachments| _ = self.tone_map(gpu).pipeline(gpu, attachments));
+        }
+        if let Some(canvas) = &mut self.canvas {
+            [plain, glowing].into_iter().for_each(|attachments| canvas.warm_up(gpu, attachments));
+        }
+        if may_bloom && (self.stage.is_some() || self.canvas.is_some()) {
+            self.bloom.get_or_insert_with(|| BloomPass::new(gpu)).adding(gpu, plain);
+        }
     }
 }

@@ -7,7 +7,7 @@ use wgpu::BufferUsages;
 
 use crate::gpu::Gpu;
 
-const MOST_PASSES: u32 = 64;
+const MOST_PASSES: u32 = 256;
 const BYTES: u64 = 2 * MOST_PASSES as u64 * wgpu::QUERY_SIZE as u64;
 
 struct Queries {
@@ -74,13 +74,16 @@ impl PassTimer {
         self.answer.replace(Some(answer));
     }
 
-    /// In milliseconds. Passes of one name in a row are added up.
+    /// In milliseconds. Passes of one name are added up.
     pub fn times(&self) -> Vec<(&'static str, f32)> {
-        self.times
-            .borrow()
-            .chunk_by(|a, b| a.0 == b.0)
-            .map(|run| (run[0].0, run.iter().map(|pass| pass.1).sum()))
-            .collect()
+        let mut sums: Vec<(&str, f32)> = Vec::new();
+        for &(label, time) in self.times.borrow().iter() {
+            match sums.iter_mut().find(|(known, _)| *known == label) {
+                Some((_, sum)) => *sum += time,
+                None => sums.push((label, time)),
+            }
+        }
+        sums
     }
 
     fn read(&self, gpu: &Gpu) {

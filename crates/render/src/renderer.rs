@@ -6,11 +6,7 @@ use fusee_math::UVec2;
 use fusee_scene::Frame;
 
 use crate::{
-    AdapterInfo, FrameCounts,
-    gpu::{Gpu, new_instance},
-    painter::Painter,
-    picture,
-    screen::Screen,
+    AdapterInfo, FrameCounts, adapter::new_instance, gpu::Gpu, painter::Painter, picture, screen::Screen,
     targets::Derived,
 };
 
@@ -26,6 +22,10 @@ pub struct RenderOptions {
     pub msaa: bool,
     /// Lets glowing things light up their surroundings.
     pub bloom: bool,
+    /// Texels along a side of each of the sun's shadow maps; 0 for no shadows from any light.
+    pub shadow_size: u32,
+    /// Darkens corners that ambient light hardly reaches.
+    pub occlusion: bool,
     /// Waits for the display between frames.
     pub vsync: bool,
     /// Measures each pass, for [`Renderer::pass_times`].
@@ -34,7 +34,15 @@ pub struct RenderOptions {
 
 impl Default for RenderOptions {
     fn default() -> Self {
-        Self { adapter: "auto".into(), msaa: true, bloom: true, vsync: true, time_passes: false }
+        Self {
+            adapter: "auto".into(),
+            msaa: true,
+            bloom: true,
+            shadow_size: 2048,
+            occlusion: true,
+            vsync: true,
+            time_passes: false,
+        }
     }
 }
 
@@ -150,7 +158,7 @@ impl Renderer {
 
     /// How much work the last frame was.
     pub fn counts(&self) -> FrameCounts {
-        self.device.painter.counts
+        self.device.painter.counts()
     }
 
     /// The milliseconds that each pass of a recent frame took on the GPU, if it can tell.

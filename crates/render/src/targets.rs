@@ -1,72 +1,134 @@
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, rc::Rc};
 
 use fusee_math::UVec2;
+use wgpu::TextureUsages;
 
 use crate::{
     gpu::{Gpu, TextureShape},
-    pipeline::Format,
+    pipeline::{DEPTH_FORMAT, Format, LIGHT},
 };
 
-pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+/// Frames without use after which a target is freed.
+const IDLE_FRAMES: u64 = 600;
 
-/// A picture-sized texture that passes draw to.
+/// A texture that passes draw to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Target {
-    /// The stage's light, premultiplied by coverage, with every sample kept for the tone map.
-    Stage,
+    /// A stage's light, premultiplied by coverage, with every sample kept for the tone map.
+    Stage(usize),
+    /// What glows on a stage.
+    StageGlow(usize),
     Depth,
-    /// What glows on the stage.
-    StageGlow,
+    /// That of a stage's solid things, with one sample, for shaders to read.
+    SolidDepth(usize),
+    /// Ambient occlusion, before and after its blur.
+    Occlusion(bool),
+    /// What shows through glass.
+    Backdrop,
+    /// What shows in one plane of mirrors.
+    Reflection(usize),
     /// What glows in the whole frame.
     Glow,
-    /// Where either of those two is drawn before it is resolved.
+    /// Where glow is drawn before it is resolved.
     MultisampledGlow,
+    Bloom(u32),
     MultisampledDisplay(Format),
+    /// What the first effect reads.
+    Picture(Format),
+    /// Effects write to these two in turn.
+    Effect(bool),
     /// Stands in for an output that is not sRGB.
     Display,
 }
 
-/// The targets of one size and sample count, each made when a frame first needs it.
+/// A texture with the views that passes need.
+pub struct Surface {
+    pub whole: wgpu::TextureView,
+    /// Each mip level, or each layer.
+    pub slices: Vec<wgpu::TextureView>,
+}
+
+impl Surface {
+    pub fn new(texture: &wgpu::Texture) -> Self {
+        let is_layered = texture.depth_or_array_layers() > 1;
+        let slice = |index| {
+            texture.create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(wgpu::TextureViewDimension::D2),
+                base_mip_level: if is_layered { 0 } else { index },
+                mip_level_count: Some(1),
+                base_array_layer: if is_layered { index } else { 0 },
+                array_layer_count: Some(1),
+                ..Default::default()
+            })
+        };
+        let slices = (0..texture.mip_level_count().max(texture.depth_or_array_layers())).map(slice).collect();
+        Self { whole: texture.create_view(&Default::default()), slices }
+    }
+
+    pub fn size(&self) -> UVec2 {
+        UVec2::new(self.whole.texture().width(), self.whole.texture().height())
+    }
+}
+
+/// The targets of one sample count. Each is made when a frame first needs it at a size.
 #[derive(Default)]
 pub struct Targets {
-    pub size: UVec2,
     pub samples: u32,
-    views: BTreeMap<Target, wgpu::TextureView>,
+    /// Each with the frame that last used it.
+    made: BTreeMap<(Target, [u32; 2]), (Rc<Surface>, u64)>,
+    frame: u64,
 }
 
 impl Targets {
-    pub fn fit(&mut self, size: UVec2, samples: u32) {
-        if (self.size, self.samples) != (size, samples) {
-            *self = Self { size, samples, views: BTreeMap::new() };
+    pub fn begin_frame(&mut self, samples: u32) {
+        if self.samples != samples {
+            *self = Self { samples, ..Self::default() };
         }
+        self.frame += 1;
+        self.made.retain(|_, (_, last_used)| *last_used + IDLE_FRAMES > self.frame);
     }
 
-    pub fn get(&mut self, gpu: &Gpu, target: Target) -> wgpu::TextureView {
-        let make = || {
-            let (format, samples, is_read) = match target {
-                Target::Stage => (Format::Light.into(), self.samples, true),
-                Target::Depth => (DEPTH_FORMAT, self.samples, false),
-                Target::StageGlow | Target::Glow => (Format::Light.into(), 1, true),
-                Target::MultisampledGlow => (Format::Light.into(), self.samples, false),
-                Target::MultisampledDisplay(format) => (format.into(), self.samples, false),
-                Target::Display => (Format::Rgba.into(), 1, true),
-            };
-            let mut usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
-            usage.set(wgpu::TextureUsages::TEXTURE_BINDING, is_read);
-            let shape = TextureShape { levels: 1, samples };
-            gpu.texture(&format!("{target:?}"), self.size, format, usage, shape)
-                .create_view(&Default::default())
-        };
-        self.views.entry(target).or_insert_with(make).clone()
+    pub fn get(&mut self, gpu: &Gpu, target: Target, size: UVec2) -> Rc<Surface> {
+        if !self.made.contains_key(&(target, size.into())) {
+            // A window that is being resized must not leave all its sizes behind.
+            self.made.retain(|(other, _), (_, last_used)| *other != target || *last_used + 2 > self.frame);
+        }
+        let make = || (Rc::new(make(gpu, target, size, self.samples)), 0);
+        let (surface, last_used) = self.made.entry((target, size.into())).or_insert_with(make);
+        *last_used = self.frame;
+        surface.clone()
+    }
+
+    pub fn view(&mut self, gpu: &Gpu, target: Target, size: UVec2) -> wgpu::TextureView {
+        self.get(gpu, target, size).whole.clone()
     }
 
     /// The target, if frames are multisampled.
-    pub fn multisampled(&mut self, gpu: &Gpu, target: Target) -> Option<wgpu::TextureView> {
-        (self.samples > 1).then(|| self.get(gpu, target))
+    pub fn multisampled(&mut self, gpu: &Gpu, target: Target, size: UVec2) -> Option<wgpu::TextureView> {
+        (self.samples > 1).then(|| self.view(gpu, target, size))
     }
 }
 
-/// Something made from targets, and made again when they are replaced.
+fn make(gpu: &Gpu, target: Target, size: UVec2, samples: u32) -> Surface {
+    let (plain, multisampled) = (TextureShape::PLAIN, TextureShape { samples, ..TextureShape::PLAIN });
+    let (format, shape, is_read) = match target {
+        Target::Stage(_) => (LIGHT, multisampled, true),
+        Target::Depth => (DEPTH_FORMAT, multisampled, false),
+        Target::SolidDepth(_) => (DEPTH_FORMAT, plain, true),
+        Target::Occlusion(_) => (wgpu::TextureFormat::Rg32Float, plain, true),
+        Target::Backdrop | Target::Reflection(_) => (LIGHT, TextureShape::mipmapped(size), true),
+        Target::StageGlow(_) | Target::Glow | Target::Bloom(_) | Target::Effect(_) => (LIGHT, plain, true),
+        Target::MultisampledGlow => (LIGHT, multisampled, false),
+        Target::MultisampledDisplay(format) => (format.into(), multisampled, false),
+        Target::Picture(format) => (format.into(), plain, true),
+        Target::Display => (Format::Rgba.into(), plain, true),
+    };
+    let mut usage = TextureUsages::RENDER_ATTACHMENT;
+    usage.set(TextureUsages::TEXTURE_BINDING, is_read);
+    Surface::new(&gpu.texture(&format!("{target:?}"), size, format, usage, shape))
+}
+
+/// Something made from other things, and made again when they are replaced.
 pub struct Derived<K, V>(Option<(K, V)>);
 
 impl<K, V> Default for Derived<K, V> {

@@ -11,8 +11,8 @@ use fusee_math::{Blend, Color, Moment, Smooth, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Camera2d, Camera3d, Canvas, Stage,
-    lists::{CanvasLists, Depth, StageLists},
+    Camera2d, Canvas, DebugDrawing,
+    lists::{CanvasLists, Depth, Effect, StageLists, Work},
 };
 
 /// How the stage's light, which has no upper bound, is fitted to a screen.
@@ -48,7 +48,7 @@ impl Default for Look {
 }
 
 /// One picture in the making. From back to front it shows: the background, the canvas's negative
-/// layers, the stage, the canvas's other layers, the bloom, and the overlay.
+/// layers, the stages, the canvas's other layers, the bloom, the effects, and the overlay.
 pub struct Frame {
     /// What is behind everything.
     pub background: Color,
@@ -70,8 +70,17 @@ pub struct Frame {
     pub assets: Assets,
     /// Waits for assets instead of leaving them out, as a screenshot does.
     pub waits_for_assets: bool,
+    /// Lines and words for the programmer.
+    pub debug: DebugDrawing,
     pub(crate) canvas: CanvasLists,
-    pub(crate) stage: StageLists,
+    /// What 2D debug drawing is seen through.
+    pub(crate) world_camera: Camera2d,
+    /// Those past `open_stages` are kept for their memory.
+    pub(crate) stages: Vec<StageLists>,
+    pub(crate) open_stages: usize,
+    pub(crate) work: Vec<Work>,
+    pub(crate) effects: Vec<Effect>,
+    pub(crate) has_reported_live_mesh: bool,
     pub(crate) text: String,
     locals: BTreeMap<TypeId, Box<dyn Any>>,
 }
@@ -91,7 +100,13 @@ impl Frame {
             assets,
             waits_for_assets: false,
             canvas: CanvasLists::default(),
-            stage: StageLists::default(),
+            debug: DebugDrawing::default(),
+            world_camera: Camera2d::default(),
+            stages: Vec::new(),
+            open_stages: 0,
+            work: Vec::new(),
+            effects: Vec::new(),
+            has_reported_live_mesh: false,
             text: String::new(),
             locals: BTreeMap::new(),
         }
@@ -101,7 +116,10 @@ impl Frame {
     pub fn clear(&mut self) {
         (self.background, self.look) = (Color::BLACK, Look::default());
         self.canvas.clear();
-        self.stage.clear();
+        (self.world_camera, self.open_stages) = Default::default();
+        self.work.clear();
+        self.effects.clear();
+        self.debug.advance(self.elapsed);
     }
 
     /// A value as it is at the instant that this frame shows.
@@ -112,11 +130,12 @@ impl Frame {
 
     /// Draws in 2D, in logical pixels from the middle of the view, with +Y up.
     pub fn canvas(&mut self) -> Canvas<'_> {
-        self.canvas_through(&Camera2d::default())
+        Canvas::new(self, &Camera2d::default(), Depth::Canvas(0))
     }
 
     /// Draws in 2D through a camera. A letterboxed one gets black bars.
     pub fn canvas_through(&mut self, camera: &Camera2d) -> Canvas<'_> {
+        self.world_camera = *camera;
         Canvas::draw_bars(self, camera);
         Canvas::new(self, camera, Depth::Canvas(0))
     }
@@ -129,12 +148,6 @@ impl Frame {
     /// Draws on the overlay through a camera.
     pub fn overlay_through(&mut self, camera: &Camera2d) -> Canvas<'_> {
         Canvas::new(self, camera, Depth::Overlay(0))
-    }
-
-    /// Draws in 3D. A frame has one stage, seen through the camera given last.
-    pub fn stage(&mut self, camera: &Camera3d) -> Stage<'_> {
-        self.stage.camera = *camera;
-        Stage { frame: self }
     }
 
     /// A value that lasts from frame to frame, for looks alone: ticks never see it, and it is not saved.
@@ -151,10 +164,5 @@ impl Frame {
     /// What was drawn in 2D.
     pub fn canvas_lists(&self) -> &CanvasLists {
         &self.canvas
-    }
-
-    /// What was drawn in 3D.
-    pub fn stage_lists(&self) -> &StageLists {
-        &self.stage
     }
 }

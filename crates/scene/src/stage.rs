@@ -1,36 +1,84 @@
 use bytemuck::Zeroable;
 use fusee_assets::{Handle, Instance, Light, Material, Mesh, Scenery};
-use fusee_math::{Blend, Moment, Smooth};
+use fusee_math::{Blend, Color, Moment, Smooth};
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    Ambient, Frame, Sun,
-    lists::{MeshDraw, StageLists},
+    Ambient, Camera3d, Environment, Fog, Frame, Occlusion, Sun,
+    lists::{MeshDraw, Single, SingleKind, StageLists},
 };
 
 /// Large enough that sharing the work out costs little beside it.
 const PIECE: usize = 8192;
+
+/// What all meshes on a stage can show in place of their materials.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Inspection {
+    /// The normals that they are lit by: X, Y and Z as red, green and blue.
+    Normals,
+    /// The edges of their triangles.
+    Wireframe,
+}
 
 /// Draws in 3D. It starts with a sun and ambient light that suit most scenes.
 ///
 /// Copies of a mesh with the same material become one draw call, in whatever order they are given.
 pub struct Stage<'a> {
     pub(crate) frame: &'a mut Frame,
+    pub(crate) index: usize,
 }
 
 impl Stage<'_> {
+    /// What it is seen through.
+    pub fn camera(&self) -> Camera3d {
+        self.frame.stages[self.index].camera
+    }
+
+    /// Fills its part of the picture with a colour, which reaches the screen as given.
+    pub fn background(&mut self, color: Color) {
+        self.lists().background = Some(color);
+    }
+
     /// Replaces the sun.
     pub fn sun(&mut self, sun: Sun) {
-        self.frame.stage.sun = sun;
+        self.lists().sun = sun;
     }
 
     /// Replaces the ambient light.
     pub fn ambient(&mut self, ambient: Ambient) {
-        self.frame.stage.ambient = ambient;
+        self.lists().ambient = ambient;
+    }
+
+    /// Lights it by a panorama, in place of the ambient light. The sun stays.
+    pub fn environment(&mut self, environment: impl Into<Environment>) {
+        self.lists().environment = Some(environment.into());
+    }
+
+    /// Fills it with fog.
+    pub fn fog(&mut self, fog: Fog) {
+        self.lists().fog = Some(fog);
+    }
+
+    /// Replaces the ambient occlusion.
+    pub fn occlusion(&mut self, occlusion: Occlusion) {
+        self.lists().occlusion = occlusion;
+    }
+
+    /// Shows how its meshes are made.
+    pub fn inspect(&mut self, inspection: Inspection) {
+        self.lists().inspection = Some(inspection);
     }
 
     /// Adds a point or spot light. There may be thousands.
     pub fn light(&mut self, light: Light) {
         self.lists().lights.push(light);
+    }
+
+    /// Puts out the sun, the ambient light and all lights so far, such as those that models brought along.
+    pub fn clear_lights(&mut self) {
+        let lists = self.lists();
+        (lists.sun, lists.ambient, lists.environment) = (Sun::OFF, Ambient::OFF, None);
+        lists.lights.clear();
     }
 
     /// Draws a mesh at a position, a `Transform`, a matrix or a tinted [`Instance`].
@@ -56,9 +104,36 @@ impl Stage<'_> {
         });
     }
 
+    /// Draws a mesh that is not an asset, and so may differ in every frame. It goes to the GPU each time.
+    pub fn live_mesh(&mut self, mesh: &Mesh, material: Handle<Material>, place: impl Into<Instance>) {
+        if let Err(cause) = mesh.validate() {
+            // The cause may differ in every frame, and one report is enough.
+            if !std::mem::replace(&mut self.frame.has_reported_live_mesh, true) {
+                self.frame.assets.report(format!("a live mesh is left out: {cause}"));
+            }
+            return;
+        }
+        let lists = self.lists();
+        let kind = SingleKind::Live {
+            vertices: lists.live_vertices.len()..lists.live_vertices.len() + mesh.vertices.len(),
+            indices: lists.live_indices.len()..lists.live_indices.len() + mesh.indices.len(),
+            topology: mesh.topology,
+        };
+        lists.live_vertices.extend_from_slice(&mesh.vertices);
+        lists.live_indices.extend_from_slice(&mesh.indices);
+        self.single(kind, material, place.into());
+    }
+
+    /// Draws a flat mesh that mirrors the stage itself, as strongly and as sharply as its material says.
+    ///
+    /// Each plane of mirrors in view draws the stage once more; the nearest four do.
+    pub fn mirror(&mut self, mesh: Handle<Mesh>, material: Handle<Material>, place: impl Into<Instance>) {
+        self.single(SingleKind::Mirror(mesh), material, place.into());
+    }
+
     /// Draws things that never move. However many they are, it costs the CPU the same.
     pub fn scenery(&mut self, scenery: Handle<Scenery>) {
-        self.frame.stage.sceneries.push(scenery);
+        self.lists().sceneries.push(scenery);
     }
 
     /// A value as it is at the instant that this frame shows.
@@ -68,7 +143,11 @@ impl Stage<'_> {
     }
 
     pub(crate) fn lists(&mut self) -> &mut StageLists {
-        &mut self.frame.stage
+        &mut self.frame.stages[self.index]
+    }
+
+    pub(crate) fn single(&mut self, kind: SingleKind, material: Handle<Material>, instance: Instance) {
+        self.lists().singles.push(Single { kind, material, instance });
     }
 
     pub(crate) fn reserve(
@@ -77,7 +156,7 @@ impl Stage<'_> {
         material: Handle<Material>,
         count: usize,
     ) -> &mut [Instance] {
-        let lists = &mut self.frame.stage;
+        let lists = self.lists();
         let start = lists.draws.last().map_or(0, |draw| draw.range.end);
         let end = start + count;
         match lists.draws.last_mut() {

@@ -34,7 +34,7 @@ impl Stage<'_> {
     /// Draws a model in a pose, with its lights.
     pub fn posed(&mut self, model: Handle<Model>, pose: &Pose, place: impl Into<Instance>) {
         let instance = place.into();
-        self.copies(model, &[pose], |pose, model, mixer| {
+        self.in_poses(model, &[pose], |pose, model, mixer| {
             mixer.start_from(model, pose);
             instance
         });
@@ -43,7 +43,7 @@ impl Stage<'_> {
     /// Draws an animator's model as it is at the instant that this frame shows, with its lights.
     pub fn animated(&mut self, animator: &Animator, place: impl Into<Instance>) {
         let (instance, moment) = (place.into(), self.frame.moment);
-        self.copies(animator.model(), &[animator], |animator, model, mixer| {
+        self.in_poses(animator.model(), &[animator], |animator, model, mixer| {
             animator.mix(model, moment, mixer);
             instance
         });
@@ -60,7 +60,7 @@ impl Stage<'_> {
         order.extend(items.iter().enumerate().map(|(index, item)| (describe(item, moment).0.model(), index)));
         order.sort_unstable_by_key(|&(model, index)| (model.id(), index));
         for alike in order.chunk_by(|one, next| one.0 == next.0) {
-            self.copies(alike[0].0, alike, |&(_, index), model, mixer| {
+            self.in_poses(alike[0].0, alike, |&(_, index), model, mixer| {
                 let (animator, place) = describe(&items[index], moment);
                 animator.mix(model, moment, mixer);
                 place.into()
@@ -79,7 +79,7 @@ impl Stage<'_> {
     }
 
     /// `pose` leaves an item's pose in the mixer, and gives its place.
-    fn copies<T: Sync>(
+    fn in_poses<T: Sync>(
         &mut self,
         model: Handle<Model>,
         items: &[T],

@@ -42,6 +42,29 @@ impl TextStyle {
         font::LINE_HEIGHT * self.size
     }
 
+    /// Calls `place` with the middle, the size and the texels of each glyph. The anchor is at the origin.
+    pub(crate) fn lay_out(&self, text: &str, anchor: Vec2, mut place: impl FnMut(Vec2, Vec2, [u16; 4])) {
+        let first_baseline = self.measure(text).y * (1.0 - anchor.y) - font::CAP_HEIGHT * self.size;
+        for (row, line) in text.lines().enumerate() {
+            let mut pen =
+                vec2(-self.width(line) * anchor.x, first_baseline - row as f32 * self.line_height());
+            for glyph in line.chars().map(glyph) {
+                let cell = self.cell(glyph.advance);
+                let scale =
+                    vec2(if self.monospace { (cell / glyph.advance).min(1.0) } else { 1.0 }, 1.0) * self.size;
+                let center = pen + (glyph.quad.center() - vec2(glyph.advance / 2.0, 0.0)) * scale;
+                if glyph.region != [0; 4] {
+                    place(
+                        center + vec2(cell / 2.0 * self.size, 0.0),
+                        glyph.quad.size() * scale,
+                        glyph.region,
+                    );
+                }
+                pen.x += (cell + self.spacing) * self.size;
+            }
+        }
+    }
+
     fn width(&self, line: &str) -> f32 {
         let total: f32 = line.chars().map(|c| self.cell(glyph(c).advance) + self.spacing).sum();
         (total - self.spacing).max(0.0) * self.size
@@ -136,23 +159,10 @@ impl Drop for DrawText<'_> {
             ..Quad::new(Quad::GLYPH, Vec2::ZERO, Vec2::ZERO)
         };
         template.set_glow(self.glow);
-        let first_baseline = style.measure(&text).y * (1.0 - self.anchor.y) - font::CAP_HEIGHT * style.size;
-        for (row, line) in text.lines().enumerate() {
-            let mut pen =
-                vec2(-style.width(line) * self.anchor.x, first_baseline - row as f32 * style.line_height());
-            for glyph in line.chars().map(glyph) {
-                let cell = style.cell(glyph.advance);
-                let scale = vec2(if style.monospace { (cell / glyph.advance).min(1.0) } else { 1.0 }, 1.0)
-                    * style.size;
-                let center = pen + (glyph.quad.center() - vec2(glyph.advance / 2.0, 0.0)) * scale;
-                let position = self.position + self.turn.rotate(center + vec2(cell / 2.0 * style.size, 0.0));
-                if glyph.region != [0; 4] {
-                    let size = glyph.quad.size() * scale;
-                    self.canvas.push_quad(None, Quad { position, size, region: glyph.region, ..template });
-                }
-                pen.x += (cell + style.spacing) * style.size;
-            }
-        }
+        style.lay_out(&text, self.anchor, |center, size, region| {
+            let position = self.position + self.turn.rotate(center);
+            self.canvas.push_quad(None, Quad { position, size, region, ..template });
+        });
         let frame = &mut *self.canvas.frame;
         frame.canvas.has_text = true;
         frame.canvas.glows |= self.glow > 0.0;

@@ -2,6 +2,7 @@ use std::{collections::BTreeSet, path::Path, sync::Arc};
 
 use fusee_assets::{Asset, Assets, FromFile, Handle, Recipe, SourceId};
 use fusee_base::Result;
+use fusee_scene::AssetReader;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 /// Which assets the game has been told are ready. The store itself knows sooner, but not repeatably.
@@ -81,5 +82,16 @@ impl Loader<'_> {
             self.state.loading.insert(handle.id().source);
         }
         handle
+    }
+}
+
+// What is only read leaves the loading state alone, so that picking changes no hash.
+impl AssetReader for Loader<'_> {
+    fn read<T: Asset>(&self, handle: Handle<T>) -> Arc<T> {
+        self.store.get(handle)
+    }
+
+    fn cached<R: Recipe>(&self, recipe: R) -> Arc<R::Asset> {
+        self.store.cached(recipe)
     }
 }

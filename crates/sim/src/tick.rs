@@ -5,7 +5,7 @@ use fusee_base::Result;
 use fusee_console::SettingValues;
 use fusee_input::Input;
 use fusee_math::{Now, Random};
-use fusee_scene::Ticking;
+use fusee_scene::{DebugDrawing, Ticking};
 
 use crate::{
     Beats, ClockId, Clocks, Events, Loader, Net, Origin, ProfileChanges, Progress, Slots, TickJobs, Timers,
@@ -44,6 +44,8 @@ pub struct Tick<'a> {
     pub profile: &'a mut ProfileChanges,
     /// Saved games.
     pub slots: Slots<'a>,
+    /// Lines and words for the programmer.
+    pub debug: &'a mut DebugDrawing,
     pub(crate) files: Option<&'a mut CommandFiles>,
     pub(crate) rewind: &'a mut u64,
     pub(crate) work_done: usize,

@@ -5,6 +5,7 @@ use fusee_base::{Result, StableHasher, Tree, unknown_name};
 use fusee_console::Line;
 use fusee_input::InputEvent;
 use fusee_jobs::{JobError, Jobs};
+use fusee_scene::DebugDrawing;
 
 use crate::{
     ClockId, CloseRequested, Effects, FileDropped, Flow, FocusChanged, JobId, Loader, Net, Origin,
@@ -44,6 +45,7 @@ pub struct Running<'a> {
     pub handlers: &'a Handlers,
     pub assets: &'a Assets,
     pub effects: &'a mut Effects,
+    pub debug: &'a mut DebugDrawing,
     pub origin: Origin,
     pub files: Option<&'a mut CommandFiles>,
 }
@@ -54,6 +56,7 @@ impl Running<'_> {
         let state = &mut self.world.state;
         state.tick.0 += 1;
         state.clocks.advance(state.settings.get(&TICK_RATE));
+        self.debug.advance(state.clocks[ClockId::MAIN].dt());
         state.input.begin_tick(&input.events);
         let due_timers = state.timers.advance(&state.clocks);
         if state.jobs.unfinished.is_empty() && state.assets.loading.is_empty() {
@@ -112,6 +115,7 @@ impl Running<'_> {
             window: &mut state.window,
             profile: &mut self.effects.profile,
             slots: Slots { names: &state.slots, requests: &mut self.effects.slots },
+            debug: self.debug,
             files: self.files.as_deref_mut(),
             rewind: &mut self.effects.rewind,
             work_done: state.work_done,

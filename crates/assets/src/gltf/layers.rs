@@ -1,7 +1,7 @@
 //! The extensions that add specular control, a clear coat, sheen and transmission to a material.
 
 use fusee_base::Result;
-use fusee_math::{Color, pow};
+use fusee_math::Color;
 
 use super::{
     json,
@@ -79,13 +79,12 @@ fn sheen(source: &json::Sheen, textures: &Textures) -> Result<Sheen> {
 
 fn volume(source: &json::Volume, textures: &Textures) -> Result<Transmission> {
     let distance = source.attenuation_distance.filter(|&metres| metres > 0.0).unwrap_or(f32::INFINITY);
-    // Beer's law. Little is left after a metre of a gem, but zero would leave none after a millimetre either.
-    let after_a_metre = |left: f32| pow(left.clamp(0.0, 1.0), distance.recip()).max(f32::MIN_POSITIVE);
-    let [r, g, b] = source.attenuation_color.unwrap_or([1.0; 3]).map(after_a_metre);
+    let [r, g, b] = source.attenuation_color.unwrap_or([1.0; 3]).map(|left| left.clamp(0.0, 1.0));
     Ok(Transmission {
         thickness: finite(source.thickness_factor)?.max(0.0),
         thickness_texture: textures.read(&source.thickness_texture)?,
         absorbed_to: Color::linear(r, g, b),
+        absorbed_over: distance,
         ..Transmission::default()
     })
 }

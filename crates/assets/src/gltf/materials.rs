@@ -18,9 +18,10 @@ use crate::{
     },
 };
 
-/// For primitives that name no material.
+/// For primitives that name no material: the grey paint that they have in Blender, which exports them so.
+/// The specification's rough white metal would look nothing like what the artist saw.
 pub fn default_material() -> Material {
-    Material::metal(Color::WHITE, 1.0)
+    Material { roughness: 0.5, ..Material::new(Color::linear(0.8, 0.8, 0.8)) }
 }
 
 /// The file's materials, which are blank until they are finished.

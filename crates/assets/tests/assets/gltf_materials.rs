@@ -14,12 +14,12 @@ fn color_image(opened: &Opened) -> std::sync::Arc<Image> {
 }
 
 #[test]
-fn the_default_material_is_rough_metal_and_is_not_counted() {
+fn no_material_is_grey_paint_and_an_empty_one_is_rough_metal() {
     let mut gltf = Gltf::of(&TRIANGLE);
     let opened = gltf.open();
     assert_eq!(
         (opened.model.materials.len(), &*opened.material(0)),
-        (0, &Material::metal(Color::WHITE, 1.0))
+        (0, &Material { roughness: 0.5, ..Material::new(Color::linear(0.8, 0.8, 0.8)) })
     );
     gltf.set_material(json!({}));
     let opened = gltf.open();
@@ -152,7 +152,10 @@ fn every_field_of_the_layers_is_read() {
     let color = Color::linear(0.0, 1.0, 0.0);
     assert_eq!(sheen, Sheen { color, color_texture: old, roughness: 0.3, roughness_texture: new });
     let glass = Transmission { texture: old, thickness_texture: new, ..Transmission::new(0.4, 7.0) };
-    assert_eq!(transmission, Transmission { absorbed_to: Color::linear(1.0, 0.25, 0.0625), ..glass });
+    assert_eq!(
+        transmission,
+        Transmission { absorbed_to: Color::linear(1.0, 0.5, 0.25), absorbed_over: 0.5, ..glass }
+    );
     // The clear coat's u rises along +Y.
     assert_near(opened.mesh(0).vertices[0].tangent.truncate(), [0.0, 1.0, 0.0]);
 }

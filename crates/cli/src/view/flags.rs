@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use fusee::{UsageError, prelude::*, scene::Look, sim::Flags};
 
-pub const ALL: [Flag; 5] = [
+pub const ALL: [Flag; 10] = [
     Flag::value(
         "orbit",
         "THETA,PHI,RADIUS",
@@ -14,19 +14,47 @@ pub const ALL: [Flag; 5] = [
     Flag::value("fov", "DEGREES", "From the bottom of the view to its top [default: 45]"),
     Flag::value("tonemap", "aces|agx|neutral|none", "[default: neutral]"),
     Flag::value("exposure", "FACTOR", "[default: 1]"),
+    Flag::value("environment", "FILE.hdr", "A panorama, which is then the only light"),
+    Flag::value("clip", "NAME|INDEX", "The animation to play [default: the first, unless --orbit is given]"),
+    Flag::value("time", "SECONDS", "Holds the clip at this time"),
+    Flag::value("camera", "NAME|INDEX", "One of the model's own cameras"),
+    Flag::value("show", "shaded|normals|wireframe|skeleton", "[default: shaded]"),
 ];
 
+/// What is shown of a model.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    #[default]
+    Shaded,
+    Normals,
+    Wireframe,
+    Skeleton,
+}
+
+impl Mode {
+    pub fn next(self) -> Self {
+        [Self::Normals, Self::Wireframe, Self::Skeleton, Self::Shaded][self as usize]
+    }
+}
+
 /// What the flags say. The viewer chooses whatever they leave out.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Wishes {
     orbit: Option<Vec3>,
     target: Option<Vec3>,
     fov: Option<f32>,
     pub look: Look,
+    pub environment: Option<Handle<Panorama>>,
+    pub clip: Option<String>,
+    pub time: Option<f32>,
+    camera: Option<String>,
+    pub mode: Mode,
 }
 
 impl Wishes {
-    pub fn from_flags(flags: &Flags) -> Result<Self> {
+    pub fn from_flags(flags: &Flags, assets: &mut Loader) -> Result<Self> {
         let number = |name: &str, range: std::ops::Range<f32>| match flags.get(name)? {
             Some(number) if !range.contains(&number) => {
                 Err(UsageError(format!("--{name} takes a number from {} up to {}", range.start, range.end))
@@ -35,10 +63,41 @@ impl Wishes {
             number => Ok::<_, fusee::Error>(number),
         };
         let triple = |name| flags.get(name).map(|triple| triple.map(|Triple(triple)| triple));
-        let tone_map = flags.get("tonemap")?.map(|NamedToneMap(tone_map)| tone_map).unwrap_or_default();
-        let look =
-            Look { tone_map, exposure: number("exposure", 0.0..1e6)?.unwrap_or(1.0), ..Look::default() };
-        Ok(Self { orbit: triple("orbit")?, target: triple("target")?, fov: number("fov", 0.1..180.0)?, look })
+        let (tone_map, mode) = (
+            named(flags, "tonemap", "aces, agx, neutral or none")?,
+            named(flags, "show", "shaded, normals, wireframe or skeleton")?,
+        );
+        let environment = flags.get::<std::path::PathBuf>("environment")?.map(|file| assets.load(file));
+        environment.map(|panorama| assets.try_get(panorama)).transpose()?;
+        Ok(Self {
+            orbit: triple("orbit")?,
+            target: triple("target")?,
+            fov: number("fov", 0.1..180.0)?,
+            look: Look {
+                tone_map,
+                exposure: number("exposure", 0.0..1e6)?.unwrap_or(1.0),
+                bloom: f32::from(environment.is_none()),
+            },
+            environment,
+            clip: flags.get("clip")?,
+            time: number("time", 0.0..1e9)?,
+            camera: flags.get("camera")?,
+            mode,
+        })
+    }
+
+    /// Without what names a part of the file that the viewer started with.
+    pub fn for_another_file(&self) -> Self {
+        Self { clip: None, time: None, camera: None, ..self.clone() }
+    }
+
+    pub fn fixes_orbit(&self) -> bool {
+        self.orbit.is_some()
+    }
+
+    pub fn camera(&self, model: &Model) -> Result<Option<usize>> {
+        let names = model.rig.cameras().iter().map(|camera| camera.name.as_str());
+        self.camera.as_ref().map(|wanted| find("camera", wanted, names)).transpose()
     }
 
     /// The orbit that shows `bounds`, but for what the flags fix.
@@ -72,14 +131,23 @@ impl FromStr for Triple {
     }
 }
 
-struct NamedToneMap(ToneMap);
+/// One of an enum's variants, in any letter case.
+fn named<T: serde::de::DeserializeOwned + Default>(flags: &Flags, flag: &str, choices: &str) -> Result<T> {
+    let Some(name) = flags.get::<String>(flag)? else { return Ok(T::default()) };
+    fusee::json::from_value(name.to_lowercase().into())
+        .map_err(|_| UsageError(format!("--{flag} takes {choices}")).into())
+}
 
-impl FromStr for NamedToneMap {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        fusee::json::from_value(text.to_lowercase().into())
-            .map(Self)
-            .map_err(|_| "expected aces, agx, neutral or none")
-    }
+/// By its exact name, its number, or its name in another letter case.
+pub fn find<'a>(kind: &str, wanted: &str, names: impl Iterator<Item = &'a str>) -> Result<usize> {
+    let names: Vec<_> = names.collect();
+    let by_number = || wanted.trim().parse().ok().filter(|&index| index < names.len());
+    let by_likeness = || names.iter().position(|name| name.to_lowercase() == wanted.trim().to_lowercase());
+    names.iter().position(|&name| name == wanted).or_else(by_number).or_else(by_likeness).ok_or_else(|| {
+        let listed: Vec<_> =
+            names.iter().enumerate().map(|(index, name)| format!("{index} {name:?}")).collect();
+        let known =
+            if listed.is_empty() { "it has none".into() } else { format!("it has {}", listed.join(", ")) };
+        format!("the model has no {kind} {wanted:?}; {known}").into()
+    })
 }

@@ -3,6 +3,8 @@
 mod flags;
 mod model;
 mod picture;
+mod playback;
+mod studio;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +19,8 @@ use self::{flags::Wishes, model::ModelView, picture::PictureView};
 use crate::{file_kind::FileKind, inspect::Facts};
 
 pub const ABOUT: &str = "Shows a model or an image";
+
+const FAINT: Color = Color::hex(0xaab2c5);
 
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     fusee::run::<Viewer>(config().arguments(arguments))
@@ -33,7 +37,7 @@ fn config() -> Config {
 
 #[derive(Serialize, Deserialize)]
 enum Shown {
-    Model(ModelView),
+    Model(Box<ModelView>),
     Picture(PictureView),
 }
 
@@ -57,13 +61,15 @@ impl Application for Viewer {
     fn new(setup: &mut Setup<Self>) -> Result<Self> {
         setup.input.bind("reset", [Key::F, Key::Home]);
         setup.input.bind("quit", [Key::Escape]);
+        ModelView::bind(setup);
+        setup.assets.register::<studio::Room>();
         setup.command("open", "Shows another file.", |viewer, tick, Open { file }| {
             viewer.replace(&file, tick)
         });
         setup.subscribe(|viewer, tick, FileDropped(path)| {
             viewer.complaint = viewer.replace(Path::new(path), tick).err().map(|error| error.to_string());
         });
-        let wishes = Wishes::from_flags(setup.flags)?;
+        let wishes = Wishes::from_flags(setup.flags, &mut setup.assets)?;
         let file: PathBuf = setup.flags.get("file")?.unwrap_or_default();
         Ok(Self {
             transparent: setup.flags.has("transparent"),
@@ -88,7 +94,7 @@ impl Application for Viewer {
             self.captions(&mut frame.overlay());
         }
         match &self.shown {
-            Shown::Model(model) => model.draw(frame),
+            Shown::Model(model) => model.draw(frame, self.transparent),
             Shown::Picture(picture) => picture.draw(frame, self.transparent),
         }
     }
@@ -96,6 +102,9 @@ impl Application for Viewer {
     fn status(&self, status: &mut Status) {
         status.add("file", &self.name);
         status.add("summary", &self.summary);
+        if let Shown::Model(model) = &self.shown {
+            status.add("clip", model.playback.clip);
+        }
     }
 }
 
@@ -105,7 +114,12 @@ impl Viewer {
             FileKind::Model => {
                 let handle = assets.load(path);
                 let model = assets.try_get(handle)?;
-                (Shown::Model(ModelView::new(handle, model.bounds, wishes, view)), Facts::of_model(&model))
+                (
+                    Shown::Model(Box::new(
+                        ModelView::new(handle, wishes.clone(), assets, view).about(path.display())?,
+                    )),
+                    Facts::of_model(&model),
+                )
             }
             FileKind::Image => {
                 let handle = assets.load(path);
@@ -123,24 +137,24 @@ impl Viewer {
     fn replace(&mut self, path: &Path, tick: &mut Tick) -> Result {
         *self = Self {
             transparent: self.transparent,
-            ..Self::open(path, self.wishes, &mut tick.assets, tick.input.view())?
+            ..Self::open(path, self.wishes.for_another_file(), &mut tick.assets, tick.input.view())?
         };
         Ok(())
     }
 
     fn captions(&self, canvas: &mut Canvas) {
-        let (area, faint) = (canvas.bounds().grown(-16.0), Color::hex(0xaab2c5));
+        let area = canvas.bounds().grown(-16.0);
         let corner = area.at(Anchor::TOP_LEFT);
         canvas.text(&self.name, corner).anchor(Anchor::TOP_LEFT).size(20.0);
-        canvas.text(&self.summary, corner - Vec2::Y * 26.0).anchor(Anchor::TOP_LEFT).size(14.0).color(faint);
+        canvas.text(&self.summary, corner - Vec2::Y * 26.0).anchor(Anchor::TOP_LEFT).size(14.0).color(FAINT);
         let help = match self.shown {
             Shown::Model(_) => {
-                "drag: turn · right drag: move · wheel: zoom · F: reset · drop a file to open it"
+                "drag: turn · right drag: move · wheel: zoom · F: reset · up, down: clip · space: pause · V: view · C: camera · drop a file to open it"
             }
             Shown::Picture(_) => "drag: move · wheel: zoom · F: reset · drop a file to open it",
         };
         let (text, color) =
-            self.complaint.as_deref().map_or((help, faint), |complaint| (complaint, Color::hex(0xff8a80)));
+            self.complaint.as_deref().map_or((help, FAINT), |complaint| (complaint, Color::hex(0xff8a80)));
         let size = 14.0 * (area.size().x / TextStyle::new(14.0).measure(text).x).min(1.0);
         canvas.text(text, area.at(Anchor::BOTTOM_LEFT)).anchor(Anchor::BOTTOM_LEFT).size(size).color(color);
     }

@@ -1,33 +1,122 @@
-use fusee::prelude::*;
+use fusee::{prelude::*, scene::Inspection};
 
-use super::flags::Wishes;
+use super::{
+    flags::{Mode, Wishes},
+    playback::Playback,
+    studio::Studio,
+};
 
 #[derive(Serialize, Deserialize)]
 pub struct ModelView {
     model: Handle<Model>,
+    /// Holds it in its rest pose, and in the clip that it started with.
     bounds: Aabb,
     wishes: Wishes,
+    studio: Studio,
     orbit: Smooth<Orbit>,
+    /// One of the file's own, in place of the orbit.
+    camera: Option<usize>,
+    mode: Mode,
+    pub playback: Playback,
 }
 
 impl ModelView {
-    pub fn new(model: Handle<Model>, bounds: Aabb, wishes: Wishes, view: View) -> Self {
-        Self { model, bounds, wishes, orbit: Smooth::new(wishes.orbit(bounds, view)) }
+    pub fn bind(setup: &mut Setup<impl Application>) {
+        setup.input.bind("next_clip", [Key::Down]);
+        setup.input.bind("previous_clip", [Key::Up]);
+        setup.input.bind("pause_clip", [Key::Space]);
+        setup.input.bind("next_mode", [Key::V]);
+        setup.input.bind("next_camera", [Key::C]);
+    }
+
+    pub fn new(handle: Handle<Model>, wishes: Wishes, assets: &mut Loader, view: View) -> Result<Self> {
+        let model = assets.try_get(handle)?;
+        let playback = Playback::new(&model, &wishes)?;
+        let bounds = model.bounds.union(playback.bounds(&model));
+        Ok(Self {
+            model: handle,
+            studio: Studio::new(assets),
+            orbit: Smooth::new(wishes.orbit(bounds, view)),
+            camera: wishes.camera(&model)?,
+            mode: wishes.mode,
+            bounds,
+            wishes,
+            playback,
+        })
     }
 
     pub fn tick(&mut self, tick: &Tick) {
+        let model = tick.assets.get(self.model);
         self.orbit.edit(tick).follow_mouse(tick.input);
+        self.playback.tick(tick, &model);
         if tick.input.pressed("reset") {
             self.orbit.teleport(self.wishes.orbit(self.bounds, tick.input.view()));
+            self.camera = None;
+        }
+        if tick.input.pressed("next_mode") {
+            self.mode = self.mode.next();
+        }
+        if tick.input.pressed("next_camera") {
+            self.camera = Some(self.camera.map_or(0, |camera| camera + 1))
+                .filter(|&next| next < model.rig.cameras().len());
         }
     }
 
-    pub fn draw(&self, frame: &mut Frame) {
+    pub fn draw(&self, frame: &mut Frame, transparent: bool) {
+        let Some(model) = frame.asset(self.model) else { return };
+        let pose = self.playback.pose(&model, frame.moment);
+        let camera = match self.camera.and_then(|camera| model.rig.cameras().get(camera)) {
+            Some(own) => {
+                let (_, rotation, position) = pose.matrix(&model, own.node).to_scale_rotation_translation();
+                Camera3d {
+                    projection: own.projection,
+                    ..Camera3d::new(Transform::at(position).rotation(rotation))
+                }
+            }
+            None => frame.blend(&self.orbit).camera(),
+        };
         frame.look = self.wishes.look;
-        let camera = frame.blend(&self.orbit).camera();
+        match self.mode {
+            Mode::Normals | Mode::Wireframe => frame.look.tone_map = ToneMap::None,
+            Mode::Skeleton => draw_skeleton(frame, &model, &pose, self.bounds.radius()),
+            Mode::Shaded => {}
+        }
+        if !transparent {
+            self.playback.draw_list(&mut frame.overlay(), &model);
+        }
+
         let mut stage = frame.stage(&camera);
-        // Over the viewer's shoulder, so that the side in view is never the dark one.
-        stage.sun(Sun::along(camera.transform.rotation * vec3(0.45, -0.55, -0.7)));
-        stage.model(self.model, Vec3::ZERO);
+        stage.occlusion(Occlusion::within(self.bounds.radius() * 0.6));
+        match self.playback.clip {
+            Some(_) => stage.posed(self.model, &pose, Vec3::ZERO),
+            None => stage.model(self.model, Vec3::ZERO),
+        }
+        match self.wishes.environment {
+            Some(panorama) => {
+                stage.clear_lights();
+                stage.environment(Environment { sky_box: !transparent, ..panorama.into() });
+            }
+            None => self.studio.draw(&mut stage, self.bounds, !transparent && self.mode == Mode::Shaded),
+        }
+        match self.mode {
+            Mode::Normals => stage.inspect(Inspection::Normals),
+            Mode::Wireframe => stage.inspect(Inspection::Wireframe),
+            Mode::Shaded | Mode::Skeleton => {}
+        }
+    }
+}
+
+/// The joints of its skins; all of its nodes if it has none.
+fn draw_skeleton(frame: &mut Frame, model: &Model, pose: &Pose, radius: f32) {
+    let (nodes, mut matrices) = (model.rig.nodes(), Vec::new());
+    pose.matrices(model, &mut matrices);
+    let mut is_shown = vec![model.rig.skins().is_empty(); nodes.len()];
+    model.rig.skins().iter().flat_map(|skin| &skin.joints).for_each(|joint| is_shown[joint.node] = true);
+    for (node, matrix) in matrices.iter().enumerate().filter(|(node, _)| is_shown[*node]) {
+        let (_, rotation, position) = matrix.to_scale_rotation_translation();
+        if let Some(parent) = model.rig.lineage(node).skip(1).find(|&parent| is_shown[parent]) {
+            frame.debug.line(matrices[parent].w_axis.truncate(), position).color(Color::YELLOW).x_ray();
+        }
+        frame.debug.axes(Transform::at(position).rotation(rotation), radius * 0.04).x_ray();
     }
 }

@@ -34,6 +34,7 @@ use crate::{
     player::Player,
     profiler,
     script::Script,
+    watcher::Watcher,
     window::GameWindow,
 };
 
@@ -65,6 +66,7 @@ pub struct Session {
     answer: Option<Result<String>>,
     player: Player,
     slots: SlotStore,
+    watcher: Watcher,
     crashes: Option<CrashFolder>,
 
     /// Frames that reached the window, and times that its loop woke.
@@ -170,6 +172,7 @@ impl Session {
             scripts: vec![script],
             answer: None,
             player,
+            watcher: Watcher::default(),
             frames: 0,
             wakes: 0,
             asset_bytes: 0,

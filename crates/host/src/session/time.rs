@@ -2,7 +2,7 @@ use fusee_base::Result;
 
 use super::Session;
 use crate::{
-    engine_settings::ASSET_BUDGET,
+    engine_settings::{ASSET_BUDGET, RELOAD},
     pacing::{TickPacer, now},
     script::Listener,
 };
@@ -59,6 +59,9 @@ impl Session {
     /// Takes in what has arrived, and runs the ticks that are due at `time`.
     pub(crate) fn keep_pace(&mut self, pacer: &mut TickPacer, time: f64) {
         self.poll();
+        if self.replay.is_none() && self.runner.settings().values().get(&RELOAD) {
+            self.watcher.poll(self.runner.assets(), time);
+        }
         let deadline = now() + LONGEST_STEPPING;
         while self.pace.paused && self.pace.steps > 0 && !self.is_over() && now() < deadline {
             self.tick();

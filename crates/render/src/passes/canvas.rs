@@ -9,13 +9,13 @@ use fusee_scene::{
     Frame, font,
     lists::{Corner, Depth, Primitive, Run},
 };
-use wgpu::{BindingResource, BufferUsages};
+use wgpu::BufferUsages;
 
 use crate::{
-    gpu::{Gpu, TextureShape},
-    growing_buffer::GrowingBuffer,
-    pipeline::{self, Attachments, SAMPLER, STORAGE, Shader, TEXTURE, Variant},
-    resident::{Cache, Images, Usage},
+    bindings::{self, SAMPLER, STORAGE, TEXTURE},
+    gpu::Gpu,
+    pipeline::{Attachments, Pipeline, Program, Variant},
+    resident::{Images, Usage},
 };
 
 /// As many as 16-bit indices can reach.
@@ -37,58 +37,54 @@ struct View {
     pixel_art: u32,
 }
 
+/// A frame's lists on the GPU.
+struct Uploaded {
+    group: wgpu::BindGroup,
+    corners: wgpu::Buffer,
+    indices: wgpu::Buffer,
+}
+
 pub struct CanvasPass {
     lists_layout: wgpu::BindGroupLayout,
     image_layout: wgpu::BindGroupLayout,
-    shader: Shader,
-    pipelines: BTreeMap<(Primitive, Attachments), wgpu::RenderPipeline>,
-    sampler: wgpu::Sampler,
-    font: Option<wgpu::TextureView>,
-    views: GrowingBuffer,
-    quads: GrowingBuffer,
-    corners: GrowingBuffer,
-    indices: GrowingBuffer,
+    program: Program,
+    pipelines: BTreeMap<(Primitive, Attachments), Pipeline>,
     quad_indices: wgpu::Buffer,
-    lists_group: Option<wgpu::BindGroup>,
-    image_groups: Cache<wgpu::TextureView, wgpu::BindGroup>,
+    uploaded: Option<Uploaded>,
     packed_views: Vec<View>,
     /// This frame's runs from back to front, each with its image.
     runs: Vec<(Run, wgpu::BindGroup)>,
 }
 
+/// `sprites.wgsl`, and what it must know of the font.
+pub fn sprite_source() -> String {
+    let letter = font::glyph('H');
+    let texels_per_em = f32::from(letter.region[3] - letter.region[1]) / letter.quad.size().y;
+    let constants = [
+        ("TEXELS_PER_EM", texels_per_em),
+        ("DISTANCE_RANGE", font::DISTANCE_RANGE),
+        ("STROKE_RADIUS", font::STROKE_RADIUS),
+    ];
+    constants.map(|(name, value)| format!("const {name} = {value:?};")).concat()
+        + include_str!("sprites.wgsl")
+}
+
 impl CanvasPass {
     pub fn new(gpu: &Gpu) -> Self {
         let stages = wgpu::ShaderStages::VERTEX_FRAGMENT;
-        let lists_layout = pipeline::group_layout(gpu, stages, &[STORAGE, STORAGE, TEXTURE, SAMPLER]);
-        let image_layout = pipeline::group_layout(gpu, stages, &[TEXTURE]);
-        let letter = font::glyph('H');
-        let texels_per_em = f32::from(letter.region[3] - letter.region[1]) / letter.quad.size().y;
-        let prelude = format!(
-            "const TEXELS_PER_EM = {texels_per_em:?}; const DISTANCE_RANGE = {:?};",
-            font::DISTANCE_RANGE
-        );
+        let lists_layout = bindings::layout(&gpu.device, stages, &[STORAGE, STORAGE, TEXTURE, SAMPLER]);
+        let image_layout = bindings::layout(&gpu.device, stages, &[TEXTURE]);
+        let sources = [&sprite_source(), include_str!("canvas.wgsl")];
         let quad_indices: Vec<u16> = (0..QUADS_PER_DRAW)
             .flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| (4 * quad + corner) as u16))
             .collect();
         Self {
-            shader: Shader::new(
-                gpu,
-                "canvas",
-                &[&prelude, include_str!("canvas.wgsl")],
-                &[&lists_layout, &image_layout],
-            ),
+            program: Program::new(gpu, "canvas", &sources, &[&lists_layout, &image_layout]),
             lists_layout,
             image_layout,
             pipelines: BTreeMap::new(),
-            sampler: pipeline::smooth_sampler(gpu, wgpu::AddressMode::Repeat),
-            font: None,
-            views: GrowingBuffer::new(gpu, "2D cameras", BufferUsages::STORAGE),
-            quads: GrowingBuffer::new(gpu, "sprites, shapes and letters", BufferUsages::STORAGE),
-            corners: GrowingBuffer::new(gpu, "2D vertices", BufferUsages::VERTEX),
-            indices: GrowingBuffer::new(gpu, "2D indices", BufferUsages::INDEX),
             quad_indices: gpu.buffer_with("quad indices", &quad_indices, BufferUsages::INDEX),
-            lists_group: None,
-            image_groups: Cache::default(),
+            uploaded: None,
             packed_views: Vec::new(),
             runs: Vec::new(),
         }
@@ -104,23 +100,16 @@ impl CanvasPass {
             pixels_per_unit: view.screen_from_world.matrix2.x_axis.length(),
             pixel_art: view.pixel_art.into(),
         }));
-        self.corners.write(gpu, &lists.corners)?;
-        self.indices.write(gpu, &lists.indices)?;
-        let needs_font = lists.has_text && self.font.is_none();
-        if needs_font {
-            self.font = Some(upload_font(gpu));
-        }
-        if self.views.write(gpu, &self.packed_views)? | self.quads.write(gpu, &lists.quads)? | needs_font {
-            self.lists_group = None;
-        }
-        self.lists_group.get_or_insert_with(|| {
-            let font = BindingResource::TextureView(self.font.as_ref().unwrap_or(&images.white));
-            let [views, quads] = [&self.views, &self.quads].map(|list| list.buffer.as_entire_binding());
-            pipeline::group(
-                gpu,
+        let views = gpu.upload("2D cameras", BufferUsages::STORAGE, &self.packed_views)?;
+        let quads = gpu.upload("sprites, shapes and letters", BufferUsages::STORAGE, &lists.quads)?;
+        let font = if lists.has_text { images.font(gpu) } else { &gpu.blank };
+        self.uploaded = Some(Uploaded {
+            group: gpu.bind(
                 &self.lists_layout,
-                [views, quads, font, BindingResource::Sampler(&self.sampler)],
-            )
+                &[(&views).into(), (&quads).into(), font.into(), (&gpu.repeating).into()],
+            ),
+            corners: gpu.upload("2D vertices", BufferUsages::VERTEX, &lists.corners)?,
+            indices: gpu.upload("2D indices", BufferUsages::INDEX, &lists.indices)?,
         });
         self.sort_runs(gpu, frame, images);
         Ok(())
@@ -128,27 +117,28 @@ impl CanvasPass {
 
     fn sort_runs(&mut self, gpu: &Gpu, frame: &Frame, images: &mut Images) {
         self.runs.clear();
-        self.image_groups.end_frame();
         for run in frame.canvas_lists().runs.iter().filter(|run| !run.range.is_empty()) {
             let loaded =
                 run.image.and_then(|image| images.get(gpu, frame, image, Usage::Translucent).cloned());
             // Shapes and text share runs with sprites, and must not wait for a sprite's image.
             let view = match &loaded {
                 Some(view) => view,
-                None if run.primitive == Primitive::Quads => &images.clear,
+                None if run.primitive == Primitive::Quads => &gpu.blank,
                 None if run.image.is_none() => &images.white,
                 None => continue,
             };
-            let make = || {
-                let bytes = 4 * u64::from(view.texture().width()) * u64::from(view.texture().height());
-                Some((pipeline::group(gpu, &self.image_layout, [BindingResource::TextureView(view)]), bytes))
-            };
-            self.runs.extend(
-                self.image_groups.get_or_make(view.clone(), make).map(|group| (run.clone(), group.clone())),
-            );
+            self.runs.push((run.clone(), gpu.bind(&self.image_layout, &[view.into()])));
         }
         if !self.runs.is_sorted_by_key(|(run, _)| run.depth) {
             self.runs.sort_by_key(|(run, _)| run.depth);
+        }
+    }
+
+    /// Starts compiling what a later frame may need.
+    pub fn warm_up(&mut self, gpu: &Gpu, attachments: Attachments) {
+        for primitive in [Primitive::Quads, Primitive::Triangles] {
+            let make = || make_pipeline(gpu, &self.program, primitive, attachments);
+            self.pipelines.entry((primitive, attachments)).or_insert_with(make);
         }
     }
 
@@ -162,20 +152,23 @@ impl CanvasPass {
         layers: impl RangeBounds<Depth>,
     ) -> usize {
         let (size, mut calls) = (frame.view.size, 0);
+        let Some(uploaded) = &self.uploaded else { return 0 };
         for (run, image) in self.runs.iter().filter(|(run, _)| layers.contains(&run.depth)) {
             let area = frame.canvas_lists().views[run.view as usize].area;
             let [min, max] = [area.min, area.max].map(|corner| corner.as_uvec2().min(size));
             let UVec2 { x: width, y: height } = max.saturating_sub(min);
             pass.set_scissor_rect(min.x, min.y, width, height);
-            let make = || make_pipeline(gpu, &self.shader, run.primitive, attachments);
-            pass.set_pipeline(self.pipelines.entry((run.primitive, attachments)).or_insert_with(make));
-            pass.set_bind_group(0, &self.lists_group, &[]);
+            let make = || make_pipeline(gpu, &self.program, run.primitive, attachments);
+            pass.set_pipeline(
+                gpu.compiler.wait(self.pipelines.entry((run.primitive, attachments)).or_insert_with(make)),
+            );
+            pass.set_bind_group(0, &uploaded.group, &[]);
             pass.set_bind_group(1, image, &[]);
             // The one instance's number tells the shader which view to use.
             let view = run.view..run.view + 1;
             if run.primitive == Primitive::Triangles {
-                pass.set_vertex_buffer(0, self.corners.buffer.slice(..));
-                pass.set_index_buffer(self.indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
+                pass.set_vertex_buffer(0, uploaded.corners.slice(..));
+                pass.set_index_buffer(uploaded.indices.slice(..), wgpu::IndexFormat::Uint32);
                 pass.draw_indexed(run.range.clone(), 0, view);
                 calls += 1;
                 continue;
@@ -195,29 +188,14 @@ impl CanvasPass {
     }
 }
 
-fn upload_font(gpu: &Gpu) -> wgpu::TextureView {
-    let atlas = font::atlas();
-    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-    let texture = gpu.texture("font", atlas.size, wgpu::TextureFormat::R8Unorm, usage, TextureShape::PLAIN);
-    gpu.write_level(&texture, 0, &atlas.distances);
-    texture.create_view(&Default::default())
-}
-
-fn make_pipeline(
-    gpu: &Gpu,
-    shader: &Shader,
-    primitive: Primitive,
-    attachments: Attachments,
-) -> wgpu::RenderPipeline {
-    let blended =
-        |fragment| Variant::full_screen(fragment, Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING));
+fn make_pipeline(gpu: &Gpu, program: &Program, primitive: Primitive, attachments: Attachments) -> Pipeline {
     let variant = match primitive {
-        Primitive::Quads => Variant { vertex: "quad_vertex", ..blended("quad_fragment") },
+        Primitive::Quads => Variant { vertex: "quad_vertex", ..Variant::over("quad_fragment", attachments) },
         Primitive::Triangles => Variant {
             vertex: "triangle_vertex",
             buffers: &[Some(CORNER_LAYOUT)],
-            ..blended("triangle_fragment")
+            ..Variant::over("triangle_fragment", attachments)
         },
     };
-    shader.render(gpu, attachments, variant)
+    program.render(gpu, variant)
 }

@@ -41,19 +41,6 @@ fn to_clip(view: View, pixel: vec2f) -> vec4f {
     return vec4f((pixel / view.picture_size * 2.0 - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0);
 }
 
-fn premultiplied(color: vec4f) -> vec4f {
-    return vec4f(color.rgb * color.a, color.a);
-}
-
-fn halves(word: u32) -> vec2f {
-    return vec2f(f32(word & 0xffffu), f32(word >> 16u));
-}
-
-// How much of a pixel a band covers, if the pixel's middle lies `outside` pixels beyond its outer edge.
-fn band_coverage(outside: f32, width: f32) -> f32 {
-    return saturate(0.5 - outside) - saturate(0.5 - outside - width);
-}
-
 struct QuadVaryings {
     @builtin(position) clip: vec4f,
     // In a sprite or glyph, the texture coordinates. In a shape, pixels from its middle.
@@ -69,11 +56,7 @@ struct QuadVaryings {
 // The coarsest mip level that is sharp enough and still has a texel wholly inside the region.
 fn sprite_level(region: vec4f, pixels: vec2f) -> u32 {
     let texels_per_pixel = (region.zw - region.xy) / max(pixels, vec2f(1e-3));
-    var level = min(u32(log2(max(max(texels_per_pixel.x, texels_per_pixel.y), 1.0)) + 0.25), textureNumLevels(image) - 1u);
-    while level > 0u && any(ceil(region.xy / f32(1u << level)) >= floor(region.zw / f32(1u << level))) {
-        level--;
-    }
-    return level;
+    return level_within(region, u32(log2(max(max(texels_per_pixel.x, texels_per_pixel.y), 1.0)) + 0.25));
 }
 
 @vertex
@@ -84,12 +67,12 @@ fn quad_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) view_
     let corner = vec2f(f32(index & 1u), f32((index >> 1u) & 1u));
     let across = select(vec2f(corner.x, 1.0 - corner.y), vec2f(1.0 - corner.x, corner.y), (vec2u(style) & vec2u(FLIP_X, FLIP_Y)) != vec2u(0u));
     let turn = mat2x2f(quad.turn, vec2f(-quad.turn.y, quad.turn.x));
-    var region = vec4f(halves(quad.region.x), halves(quad.region.y));
+    var region = unpack_region(quad.region);
     var local = (corner - 0.5) * quad.size;
     var snap = vec2f(0.0);
     var out: QuadVaryings;
     out.style = style;
-    out.color = premultiplied(vec4f(unpack2x16unorm(quad.color.x), unpack2x16unorm(quad.color.y)));
+    out.color = premultiplied(unpack_color(quad.color));
 
     if (style & KIND) == SPRITE {
         if quad.region.y == 0u {
@@ -151,8 +134,7 @@ fn quad_fragment(in: QuadVaryings) -> ColorAndGlow {
         let outside = length(max(beyond, vec2f(0.0))) + min(max(beyond.x, beyond.y), 0.0) - in.shape.z;
         color *= band_coverage(outside, in.shape.w);
     } else {
-        let distance = textureSampleLevel(font, smooth_sampler, in.place, 0.0).r;
-        color *= band_coverage(distance * in.shape.x - in.shape.y, 2.0 * in.shape.y) * f32(distance < 0.99);
+        color *= stroke_coverage(textureSampleLevel(font, smooth_sampler, in.place, 0.0).r, in.shape.xy);
     }
     color.a *= f32((in.style & ADDITIVE) == 0u);
     return ColorAndGlow(color, vec4f(color.rgb * (f32(in.style >> 16u) / 256.0), color.a));

@@ -1,6 +1,8 @@
 // Appended to every shader.
 
 const PI = 3.14159265;
+// Any more would be infinite in a 16-bit float.
+const BRIGHTEST_HALF = 65000.0;
 
 struct FullScreen {
     @builtin(position) pixel: vec4f,
@@ -28,4 +30,32 @@ fn valid_light(light: vec4f) -> vec4f {
 
 fn largest(v: vec3f) -> f32 {
     return max(v.x, max(v.y, v.z));
+}
+
+fn unit_or_zero(v: vec3f) -> vec3f {
+    return v * inverseSqrt(max(dot(v, v), 1e-36));
+}
+
+fn to_srgb(linear: vec3f) -> vec3f {
+    return select(1.055 * pow(linear, vec3f(1.0 / 2.4)) - 0.055, 12.92 * linear, linear <= vec3f(0.0031308));
+}
+
+fn from_srgb(encoded: vec3f) -> vec3f {
+    return select(pow((encoded + 0.055) / 1.055, vec3f(2.4)), encoded / 12.92, encoded <= vec3f(0.04045));
+}
+
+fn premultiplied(color: vec4f) -> vec4f {
+    return vec4f(color.rgb * color.a, color.a);
+}
+
+fn unpack_color(halves: vec2u) -> vec4f {
+    return vec4f(unpack2x16unorm(halves.x), unpack2x16unorm(halves.y));
+}
+
+// Axes whose third is this unit vector, after Duff and others.
+fn axes_around(z: vec3f) -> mat3x3f {
+    let side = select(-1.0, 1.0, z.z >= 0.0);
+    let a = -1.0 / (side + z.z);
+    let b = z.x * z.y * a;
+    return mat3x3f(vec3f(1.0 + side * z.x * z.x * a, side * b, -side * z.x), vec3f(b, side + z.y * z.y * a, -z.y), z);
 }

@@ -1,60 +1,43 @@
-//! Finds the instances of each scenery that are in view, and writes their indirect draws.
+//! Finds the instances of each scenery that are in a frustum, and writes their indirect draws.
 
 use std::rc::Rc;
 
-use fusee_math::Frustum;
-use fusee_scene::Frame;
+use fusee_math::{Frustum, Vec3};
 
 use crate::{
+    bindings::{self, UNIFORM},
+    compiler::Later,
     gpu::Gpu,
-    pipeline::{self, Shader, UNIFORM},
+    pipeline::Program,
+    recording::Recorder,
     resident::{Page, Sceneries},
 };
 
 pub struct CullPass {
-    view: wgpu::Buffer,
-    view_group: wgpu::BindGroup,
-    mark: wgpu::ComputePipeline,
-    sum: wgpu::ComputePipeline,
-    gather: wgpu::ComputePipeline,
+    layout: wgpu::BindGroupLayout,
+    steps: [Later<wgpu::ComputePipeline>; 3],
 }
 
 impl CullPass {
     pub fn new(gpu: &Gpu, sceneries: &Sceneries) -> Self {
-        let view =
-            gpu.buffer("cull view", 6 * 16, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
-        let layout = pipeline::group_layout(gpu, wgpu::ShaderStages::COMPUTE, &[UNIFORM]);
-        let view_group = pipeline::group(gpu, &layout, [view.as_entire_binding()]);
-        let shader = Shader::new(gpu, "cull", &[include_str!("cull.wgsl")], &[&layout, &sceneries.layout]);
-        let [mark, sum, gather] =
-            ["mark", "sum", "gather"].map(|entry_point| shader.compute(gpu, entry_point));
-        Self { view, view_group, mark, sum, gather }
+        let layout = bindings::layout(&gpu.device, wgpu::ShaderStages::COMPUTE, &[UNIFORM]);
+        let program = Program::new(gpu, "cull", &[include_str!("cull.wgsl")], &[&layout, &sceneries.layout]);
+        Self { layout, steps: ["mark", "sum", "gather"].map(|entry_point| program.compute(gpu, entry_point)) }
     }
 
-    pub fn run(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, frame: &Frame, pages: &[Rc<Page>]) {
-        let camera = &frame.stage_lists().camera;
-        let mut view = [camera.transform.position.extend(0.0); 6];
-        view[1..].copy_from_slice(&Frustum::new(camera.clip_from_offset(frame.view)).planes);
-        gpu.queue.write_buffer(&self.view, 0, bytemuck::cast_slice(&view));
-        let timestamp_writes = gpu.timer.slots("cull").map(
-            |(query_set, beginning_of_pass_write_index, end_of_pass_write_index)| {
-                wgpu::ComputePassTimestampWrites {
-                    query_set,
-                    beginning_of_pass_write_index,
-                    end_of_pass_write_index,
-                }
-            },
-        );
-        let mut pass = encoder
-            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("cull"), timestamp_writes });
-        pass.set_bind_group(0, &self.view_group, &[]);
+    /// What it leaves holds until it runs again. The frustum is of offsets from `origin`.
+    pub fn run(&self, recorder: &mut Recorder, origin: Vec3, frustum: &Frustum, pages: &[Rc<Page>]) {
+        let gpu = recorder.gpu;
+        let mut view = [origin.extend(0.0); 6];
+        view[1..].copy_from_slice(&frustum.planes);
+        let mut pass = recorder.compute("cull");
+        pass.set_bind_group(0, &gpu.bind(&self.layout, &[(&gpu.uniform("frusta", &view)).into()]), &[]);
         for page in pages {
             pass.set_bind_group(1, &page.group, &[]);
-            let batches = page.batches.len() as u32;
             for (step, workgroups) in
-                [(&self.mark, page.chunks), (&self.sum, batches), (&self.gather, page.chunks)]
+                self.steps.iter().zip([page.chunks, page.batches.len() as u32, page.chunks])
             {
-                pass.set_pipeline(step);
+                pass.set_pipeline(gpu.compiler.wait(step));
                 pass.dispatch_workgroups(workgroups, 1, 1);
             }
         }

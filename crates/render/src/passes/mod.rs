@@ -1,9 +1,9 @@
-//! One file for each pass, with its shader beside it.
+//! One file for each pass, with its shader beside it. Those of the stage are in `stage/`.
 
 pub mod bloom;
 pub mod canvas;
+pub mod compute;
+pub mod copy;
 pub mod cull;
-pub mod encode;
-pub mod stage;
-pub mod stage_queue;
+pub mod effects;
 pub mod tone_map;

@@ -1,55 +1,88 @@
-//! Lays the stage over what is behind it, fitted to the screen's range.
+//! Lays a stage over what is behind it, fitted to the screen's range.
 
 use std::collections::BTreeMap;
 
+use bytemuck::{Pod, Zeroable};
+use fusee_math::{Color, UVec2, Vec2};
 use fusee_scene::ToneMap;
-use wgpu::BindingResource::TextureView;
 
 use crate::{
+    bindings::{self, MULTISAMPLED, TEXTURE, UNIFORM},
     gpu::Gpu,
-    pipeline::{self, Attachments, Shader, TEXTURE, Variant},
-    targets::{Derived, Target, Targets},
+    pipeline::{Attachments, Pipeline, Program, Variant},
+    recording::draw_full_screen,
+    stage::Lit,
 };
+
+/// `Layer` of `tone_map.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Uniform {
+    background: Color,
+    origin: Vec2,
+    tone_map: u32,
+    glows: u32,
+}
 
 pub struct ToneMapPass {
     layout: wgpu::BindGroupLayout,
-    shader: Shader,
-    pipelines: BTreeMap<(ToneMap, Attachments, bool), wgpu::RenderPipeline>,
-    group: Derived<[wgpu::TextureView; 2], wgpu::BindGroup>,
+    program: Program,
+    pipelines: BTreeMap<Attachments, Pipeline>,
 }
 
 impl ToneMapPass {
     pub fn new(gpu: &Gpu, samples: u32) -> Self {
-        let layout = pipeline::group_layout(
-            gpu,
-            wgpu::ShaderStages::FRAGMENT,
-            &[pipeline::texture(samples > 1), TEXTURE],
-        );
-        let kind = if samples > 1 { "texture_multisampled_2d" } else { "texture_2d" };
+        let (stage, kind) =
+            if samples > 1 { (MULTISAMPLED, "texture_multisampled_2d") } else { (TEXTURE, "texture_2d") };
+        let layout = bindings::layout(&gpu.device, wgpu::ShaderStages::FRAGMENT, &[stage, TEXTURE, UNIFORM]);
         let prelude = format!("alias StageTexture = {kind}<f32>; const SAMPLES = {samples};");
-        let shader = Shader::new(gpu, "tone map", &[&prelude, include_str!("tone_map.wgsl")], &[&layout]);
-        Self { layout, shader, pipelines: BTreeMap::new(), group: Derived::default() }
+        let program = Program::new(gpu, "tone map", &[&prelude, include_str!("tone_map.wgsl")], &[&layout]);
+        Self { layout, program, pipelines: BTreeMap::new() }
     }
 
-    /// `stand_in` is bound, and never read, if nothing on the stage glows.
+    pub fn pipeline(&mut self, gpu: &Gpu, attachments: Attachments) -> &Pipeline {
+        let make = || self.program.render(gpu, Variant::over("fragment", attachments));
+        self.pipelines.entry(attachments).or_insert_with(make)
+    }
+
+    /// `whole` is the size of what the pass draws on.
     pub fn draw(
         &mut self,
         gpu: &Gpu,
         pass: &mut wgpu::RenderPass,
-        targets: &mut Targets,
-        (tone_map, attachments, stage_glows): (ToneMap, Attachments, bool),
-        stand_in: &wgpu::TextureView,
+        attachments: Attachments,
+        lit: &Lit,
+        tone_map: ToneMap,
+        whole: UVec2,
     ) {
-        let glow = if stage_glows { targets.get(gpu, Target::StageGlow) } else { stand_in.clone() };
-        let views = [targets.get(gpu, Target::Stage), glow];
-        let group =
-            self.group.get(views, |views| pipeline::group(gpu, &self.layout, views.iter().map(TextureView)));
-        let pipeline = self.pipelines.entry((tone_map, attachments, stage_glows)).or_insert_with(|| {
-            let constants = &[("TONE_MAP", f64::from(tone_map as u8)), ("GLOWS", f64::from(stage_glows))];
-            let variant =
-                Variant::full_screen("fragment", Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING));
-            self.shader.render(gpu, attachments, Variant { constants, ..variant })
-        });
-        pipeline::draw_full_screen(pass, pipeline, group);
+        let uniform = Uniform {
+            background: lit.background.times(lit.background.a),
+            origin: lit.origin.as_vec2(),
+            tone_map: tone_map as u32,
+            glows: lit.glow.is_some().into(),
+        };
+        let (uniform, glow) = (gpu.uniform("tone maps", &uniform), lit.glow.as_ref().unwrap_or(&gpu.blank));
+        let group = gpu.bind(&self.layout, &[(&lit.light).into(), glow.into(), (&uniform).into()]);
+        pass.set_scissor_rect(
+            lit.origin.x,
+            lit.origin.y,
+            lit.light.texture().width(),
+            lit.light.texture().height(),
+        );
+        draw_full_screen(gpu, pass, self.pipeline(gpu, attachments), &group);
+        pass.set_scissor_rect(0, 0, whole.x, whole.y);
     }
+}
+
+/// Light that comes out near this colour, so that the background looks the same in a mirror as beside it.
+pub fn before_tone_map(color: Color, tone_map: ToneMap) -> Color {
+    let Color { r, g, b, a } = color;
+    let darkest = r.min(g).min(b).max(0.0);
+    // Undoes the toe of `neutral`. The filmic ones change every colour, as they are meant to.
+    let offset = if tone_map == ToneMap::Neutral {
+        (darkest.min(0.04) / 6.25).sqrt() - darkest.min(0.04)
+    } else {
+        0.0
+    };
+    Color::linear(r + offset, g + offset, b + offset).alpha(a)
 }

@@ -1,9 +1,14 @@
-// In the order of `ToneMap`.
-override TONE_MAP: u32;
-override GLOWS: bool;
+struct Layer {
+    background: vec4f,
+    origin: vec2f,
+    // In the order of `ToneMap`.
+    tone_map: u32,
+    glows: u32,
+}
 
 @group(0) @binding(0) var stage: StageTexture;
 @group(0) @binding(1) var stage_glow: texture_2d<f32>;
+@group(0) @binding(2) var<uniform> layer: Layer;
 
 // Khronos's PBR Neutral.
 fn neutral(light: vec3f) -> vec3f {
@@ -39,7 +44,7 @@ fn agx(light: vec3f) -> vec3f {
 }
 
 fn tone_mapped(light: vec3f) -> vec3f {
-    switch TONE_MAP {
+    switch layer.tone_map {
         case 0u: { return neutral(light); }
         case 1u: { return aces(light); }
         case 2u: { return agx(light); }
@@ -49,7 +54,7 @@ fn tone_mapped(light: vec3f) -> vec3f {
 
 @fragment
 fn fragment(in: FullScreen) -> ColorAndGlow {
-    let pixel = vec2i(in.pixel.xy);
+    let pixel = vec2i(in.pixel.xy - layer.origin);
     var sum = vec4f(0.0);
     var coverage = 0.0;
     for (var sample = 0; sample < SAMPLES; sample++) {
@@ -58,12 +63,14 @@ fn fragment(in: FullScreen) -> ColorAndGlow {
         sum += light * select(1.0, 1.0 / (1.0 + largest(light.rgb)), SAMPLES > 1);
         coverage += light.a / f32(SAMPLES);
     }
-    if coverage == 0.0 {
-        discard;
+    var color = vec4f(0.0);
+    if coverage > 0.0 {
+        color = vec4f(saturate(tone_mapped(sum.rgb / sum.a)), 1.0) * min(coverage, 1.0);
     }
+    color += layer.background * (1.0 - color.a);
     var glow = vec3f(0.0);
-    if GLOWS {
+    if layer.glows != 0u {
         glow = textureLoad(stage_glow, pixel, 0).rgb;
     }
-    return ColorAndGlow(vec4f(saturate(tone_mapped(sum.rgb / sum.a)), 1.0) * coverage, vec4f(glow, coverage));
+    return ColorAndGlow(color, vec4f(glow, color.a));
 }

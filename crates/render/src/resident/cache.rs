@@ -40,17 +40,34 @@ impl<K: Ord, V> Cache<K, V> {
         Some(&entry.value)
     }
 
+    pub fn get(&mut self, key: &K) -> Option<&V> {
+        let entry = self.entries.get_mut(key)?;
+        entry.last_used = self.frame;
+        Some(&entry.value)
+    }
+
+    pub fn retain(&mut self, keeps: impl Fn(&K) -> bool) {
+        self.retain_entries(|key, _| keeps(key));
+    }
+
     pub fn bytes(&self) -> u64 {
         self.bytes
     }
 
-    pub fn end_frame(&mut self) {
+    /// Gives the bytes that are left.
+    pub fn end_frame(&mut self) -> u64 {
         self.frame += 1;
-        let is_over_budget = self.bytes > BYTE_BUDGET || self.entries.len() > ENTRY_BUDGET;
-        if is_over_budget && self.frame.is_multiple_of(IDLE_FRAMES / 4) {
-            self.entries.retain(|_, entry| entry.last_used + IDLE_FRAMES > self.frame);
-            self.bytes = self.entries.values().map(|entry| entry.bytes).sum();
+        let (frame, is_over_budget) =
+            (self.frame, self.bytes > BYTE_BUDGET || self.entries.len() > ENTRY_BUDGET);
+        if is_over_budget && frame.is_multiple_of(IDLE_FRAMES / 4) {
+            self.retain_entries(|_, entry| entry.last_used + IDLE_FRAMES > frame);
         }
+        self.bytes
+    }
+
+    fn retain_entries(&mut self, keeps: impl Fn(&K, &Entry<V>) -> bool) {
+        self.entries.retain(|key, entry| keeps(key, entry));
+        self.bytes = self.entries.values().map(|entry| entry.bytes).sum();
     }
 }
 

@@ -1,67 +1,92 @@
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, rc::Rc};
 
 use bytemuck::{Pod, Zeroable};
-use fusee_assets::{Alpha, AssetId, Filter, Handle, Image, Material, Sampler, Texture, Wrap};
-use fusee_math::{Affine2, Color, Vec4, vec4};
+use fusee_assets::{
+    Alpha, AssetId, Filter, Handle, Image, Material, Raster, Sampler, Shader, Specular, Texture, Wrap,
+};
+use fusee_math::{Color, Mat2, Vec2, Vec3, ln};
 use fusee_scene::Frame;
-use wgpu::BindingResource;
+use wgpu::ShaderStages;
 
 use super::{Cache, Images, Usage};
 use crate::{
-    gpu::Gpu,
-    pipeline::{self, SAMPLER, TEXTURE, UNIFORM},
+    bindings::{self, Bound, SAMPLER, TEXTURE, UNIFORM},
+    gpu::{Gpu, smooth_sampler},
+    stage::Features,
 };
 
-const SLOTS: usize = 5;
+/// What a texture can be for.
+const MAPS: usize = 14;
+/// The first maps each have a slot of their own.
+const BASE_SLOTS: usize = 5;
+/// With those that the layers share.
+const ALL_SLOTS: usize = 10;
 
-/// `Material` of `stage.wgsl`.
+/// `MapPlacement` of `material.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Placement {
+    matrix: Mat2,
+    offset: Vec2,
+    uses_uv2: u32,
+    slot: u32,
+}
+
+/// `Material` of `material.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Uniform {
     color: Color,
-    emissive: Color,
+    emissive: Vec3,
+    cutoff: f32,
+    specular_color: Vec3,
+    specular: f32,
+    sheen: Vec3,
+    sheen_roughness: f32,
+    absorption: Vec3,
+    thickness: f32,
     metallic: f32,
     roughness: f32,
     normal_scale: f32,
     occlusion_strength: f32,
-    cutoff: f32,
+    ior: f32,
+    clearcoat: f32,
+    clearcoat_roughness: f32,
+    clearcoat_normal_scale: f32,
+    transmission: f32,
+    depth_bias: f32,
     unlit: u32,
-    /// One bit for each slot that has a texture.
-    slots: u32,
-    padding: u32,
-    /// For each slot: a matrix, then an offset and the choice of coordinates.
-    placements: [[Vec4; 2]; SLOTS],
+    features: Features,
+    maps: [Placement; MAPS],
 }
 
-/// What of a material takes a pipeline of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Shading {
-    pub blended: bool,
-    pub masked: bool,
-    pub textured: bool,
-    pub double_sided: bool,
-}
-
-#[derive(Clone)]
 pub struct GpuMaterial {
     pub group: wgpu::BindGroup,
-    pub shading: Shading,
+    pub features: Features,
+    pub raster: Raster,
+    pub shader: Option<Handle<Shader>>,
     pub glows: bool,
+    images: Vec<(Handle<Image>, Usage)>,
 }
-
-type UsedImages = Vec<(Handle<Image>, Usage)>;
 
 pub struct Materials {
     pub layout: wgpu::BindGroupLayout,
+    /// For those with a shader of their own, which takes the layers' slots.
+    pub base_layout: wgpu::BindGroupLayout,
     samplers: BTreeMap<Sampler, wgpu::Sampler>,
-    pub(super) cache: Cache<AssetId, (GpuMaterial, UsedImages)>,
+    pub(super) cache: Cache<AssetId, Rc<GpuMaterial>>,
 }
 
 impl Materials {
     pub fn new(gpu: &Gpu) -> Self {
-        let bindings = [&[UNIFORM], [[TEXTURE, SAMPLER]; SLOTS].as_flattened()].concat();
-        let layout = pipeline::group_layout(gpu, wgpu::ShaderStages::FRAGMENT, &bindings);
-        Self { layout, samplers: BTreeMap::new(), cache: Cache::default() }
+        let [layout, base_layout] = [ALL_SLOTS, BASE_SLOTS].map(|slots| {
+            let textures = (0..slots).flat_map(|_| [TEXTURE, SAMPLER]).map(|ty| (ShaderStages::FRAGMENT, ty));
+            bindings::mixed_layout(
+                &gpu.device,
+                [(ShaderStages::VERTEX_FRAGMENT, UNIFORM)].into_iter().chain(textures),
+            )
+        });
+        Self { layout, base_layout, samplers: BTreeMap::new(), cache: Cache::default() }
     }
 
     pub fn get(
@@ -70,45 +95,47 @@ impl Materials {
         frame: &Frame,
         images: &mut Images,
         handle: Handle<Material>,
-    ) -> Option<&GpuMaterial> {
-        let found = self.cache.get_or_make(handle.id(), || {
+    ) -> Option<Rc<GpuMaterial>> {
+        let material = self.cache.get_or_make(handle.id(), || {
             let material = frame.asset(handle)?;
-            let slots = slots(&material);
+            let (layout, room) = if material.shader.is_some() {
+                (&self.base_layout, BASE_SLOTS)
+            } else {
+                (&self.layout, ALL_SLOTS)
+            };
+            let (slots, maps) = share_out(&material, room);
             let mut bound = Vec::new();
-            for (texture, usage) in slots {
-                let view = match texture {
-                    Some(texture) => images.get(gpu, frame, texture.image, usage)?,
+            for slot in &slots {
+                let view = match *slot {
+                    Some((image, usage, _)) => images.get(gpu, frame, image, usage)?,
                     None => &images.white,
                 };
-                let sampler = texture.map(|texture| texture.sampler).unwrap_or_default();
+                let sampler = slot.map(|(.., sampler)| sampler).unwrap_or_default();
                 let sampler = self.samplers.entry(sampler).or_insert_with(|| make_sampler(gpu, sampler));
-                bound.push((view.clone(), sampler.clone()));
+                bound.extend([Bound::from(view), Bound::from(&*sampler)]);
             }
-            let uniform = uniform(&material, slots.map(|(texture, _)| texture));
+            let uniform = uniform(&material, maps);
             let buffer = gpu.buffer_with("material", &[uniform], wgpu::BufferUsages::UNIFORM);
-            let textures = bound.iter().flat_map(|(view, sampler)| {
-                [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]
-            });
-            let group =
-                pipeline::group(gpu, &self.layout, [buffer.as_entire_binding()].into_iter().chain(textures));
-            let shading = Shading {
-                blended: material.alpha == Alpha::Blend,
-                masked: matches!(material.alpha, Alpha::Mask(_)),
-                textured: uniform.slots != 0,
-                double_sided: material.double_sided,
+            bound.insert(0, (&buffer).into());
+            let uploaded = GpuMaterial {
+                group: bindings::group(&gpu.device, layout, &bound),
+                features: uniform.features,
+                raster: material.raster,
+                shader: material.shader,
+                glows: uniform.emissive != Vec3::ZERO,
+                images: slots.iter().flatten().map(|&(image, usage, _)| (image, usage)).collect(),
             };
-            let glows = !material.unlit && material.emissive.alpha(1.0) != Color::BLACK;
-            let used = slots.iter().filter_map(|&(texture, usage)| Some((texture?.image, usage))).collect();
-            Some(((GpuMaterial { group, shading, glows }, used), buffer.size()))
-        });
-        let (material, used) = found?;
+            Some((Rc::new(uploaded), buffer.size()))
+        })?;
         // Keeps them from counting as idle.
-        used.iter().for_each(|&(image, usage)| _ = images.get(gpu, frame, image, usage));
-        Some(material)
+        material.images.iter().for_each(|&(image, usage)| _ = images.get(gpu, frame, image, usage));
+        Some(material.clone())
     }
 }
 
-fn slots(material: &Material) -> [(Option<Texture>, Usage); SLOTS] {
+/// Those of the layers stand with the most visible first, since there may not be room for all.
+fn textures(material: &Material) -> [(Option<Texture>, Usage); MAPS] {
+    let Material { specular, clearcoat, sheen, transmission, .. } = material;
     [
         (
             material.color_texture,
@@ -118,27 +145,94 @@ fn slots(material: &Material) -> [(Option<Texture>, Usage); SLOTS] {
         (material.normal_texture, Usage::Data),
         (material.occlusion_texture, Usage::Data),
         (material.emissive_texture, Usage::Opaque),
+        (transmission.texture, Usage::Data),
+        (sheen.color_texture, Usage::Opaque),
+        (clearcoat.texture, Usage::Data),
+        (specular.color_texture, Usage::Opaque),
+        (specular.texture, Usage::Data),
+        (clearcoat.normal_texture, Usage::Data),
+        (clearcoat.roughness_texture, Usage::Data),
+        (sheen.roughness_texture, Usage::Data),
+        (transmission.thickness_texture, Usage::Data),
     ]
 }
 
-fn uniform(material: &Material, textures: [Option<Texture>; SLOTS]) -> Uniform {
-    let placement = |texture: Option<Texture>| {
-        let Affine2 { matrix2, translation } = texture.map_or(Affine2::IDENTITY, |texture| texture.transform);
-        let uses_uv2 = texture.is_some_and(|texture| texture.uses_uv2);
-        [matrix2.to_cols_array().into(), vec4(translation.x, translation.y, uses_uv2.into(), 0.0)]
+type Slot = Option<(Handle<Image>, Usage, Sampler)>;
+
+fn share_out(material: &Material, room: usize) -> (Vec<Slot>, [Placement; MAPS]) {
+    let (mut slots, mut maps) = (vec![None; room], [Placement::zeroed(); MAPS]);
+    for (map, (texture, usage)) in textures(material).into_iter().enumerate() {
+        let Some(Texture { image, sampler, uses_uv2, transform }) = texture else { continue };
+        let wanted = Some((image, usage, sampler));
+        let shared = || (BASE_SLOTS..room).find(|&slot| slots[slot].is_none() || slots[slot] == wanted);
+        let Some(slot) = (map < BASE_SLOTS).then_some(map).or_else(shared) else {
+            tracing::warn!(
+                "a material's layers have room for {} textures, so one is left out",
+                room - BASE_SLOTS
+            );
+            continue;
+        };
+        slots[slot] = wanted;
+        let (matrix, offset) = (transform.matrix2, transform.translation);
+        maps[map] = Placement { matrix, offset, uses_uv2: uses_uv2.into(), slot: slot as u32 + 1 };
+    }
+    (slots, maps)
+}
+
+fn features(material: &Material, maps: &[Placement]) -> Features {
+    let Material { specular, clearcoat, raster, .. } = *material;
+    let is_lit = !material.unlit;
+    let of_alpha = match material.alpha {
+        Alpha::Opaque => Features::NONE,
+        Alpha::Mask(_) => Features::MASKED,
+        Alpha::Blend => Features::BLENDED,
+        Alpha::Add => Features::BLENDED | Features::ADDED,
+        Alpha::Multiply => Features::BLENDED | Features::MULTIPLIED,
     };
+    of_alpha
+        | Features::UNLIT.when(!is_lit && material.shader.is_none())
+        | Features::TEXTURED.when(maps.iter().any(|map| map.slot != 0))
+        | Features::LAYER_MAPS.when(maps[BASE_SLOTS..].iter().any(|map| map.slot != 0))
+        | Features::BUMPED.when(material.normal_texture.or(clearcoat.normal_texture).is_some())
+        | Features::DOUBLE_SIDED.when(material.double_sided)
+        | Features::INSIDE_OUT.when(raster.inside_out)
+        | Features::BIASED.when(raster.depth_bias != 0.0)
+        | Features::SPECULAR_LAYER.when(is_lit && specular != Specular::ior(specular.ior))
+        | Features::CLEARCOAT.when(is_lit && clearcoat.strength > 0.0)
+        | Features::SHEEN.when(is_lit && rgb(material.sheen.color) != Vec3::ZERO)
+        | Features::TRANSMISSIVE.when(is_lit && material.transmission.strength > 0.0)
+}
+
+pub fn rgb(color: Color) -> Vec3 {
+    Vec3::new(color.r, color.g, color.b)
+}
+
+fn uniform(material: &Material, maps: [Placement; MAPS]) -> Uniform {
+    let Material { specular, clearcoat, sheen, transmission, .. } = *material;
     Uniform {
         color: material.color,
-        emissive: material.emissive,
+        emissive: if material.unlit { Vec3::ZERO } else { rgb(material.emissive) },
+        cutoff: if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 },
+        specular_color: rgb(specular.color),
+        specular: specular.strength,
+        sheen: rgb(sheen.color),
+        sheen_roughness: sheen.roughness,
+        absorption: rgb(transmission.absorbed_to)
+            .map(|left| -ln(left.max(1e-9)) / transmission.absorbed_over.max(1e-9)),
+        thickness: transmission.thickness,
         metallic: material.metallic,
         roughness: material.roughness,
         normal_scale: material.normal_scale,
         occlusion_strength: material.occlusion_strength,
-        cutoff: if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 },
+        ior: specular.ior,
+        clearcoat: clearcoat.strength,
+        clearcoat_roughness: clearcoat.roughness,
+        clearcoat_normal_scale: clearcoat.normal_scale,
+        transmission: transmission.strength,
+        depth_bias: material.raster.depth_bias,
         unlit: material.unlit.into(),
-        slots: textures.iter().zip(0..).map(|(texture, slot)| u32::from(texture.is_some()) << slot).sum(),
-        padding: 0,
-        placements: textures.map(placement),
+        features: features(material, &maps),
+        maps,
     }
 }
 
@@ -148,14 +242,14 @@ fn make_sampler(gpu: &Gpu, sampler: Sampler) -> wgpu::Sampler {
         Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
         Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
     });
-    let is_smooth = sampler.filter == Filter::Linear;
-    gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-        address_mode_u,
-        address_mode_v,
-        mag_filter: if is_smooth { wgpu::FilterMode::Linear } else { wgpu::FilterMode::Nearest },
-        min_filter: wgpu::FilterMode::Linear,
-        mipmap_filter: wgpu::MipmapFilterMode::Linear,
-        anisotropy_clamp: if is_smooth { 8 } else { 1 },
-        ..Default::default()
+    let smooth = wgpu::SamplerDescriptor { address_mode_v, ..smooth_sampler(address_mode_u) };
+    let (mag_filter, min_filter, lod_max_clamp) = (wgpu::FilterMode::Nearest, wgpu::FilterMode::Nearest, 0.0);
+    gpu.device.create_sampler(&match sampler.filter {
+        Filter::Linear => wgpu::SamplerDescriptor { anisotropy_clamp: 8, ..smooth },
+        Filter::Nearest => wgpu::SamplerDescriptor { mag_filter, ..smooth },
+        Filter::LinearWithoutMipmaps => wgpu::SamplerDescriptor { lod_max_clamp, ..smooth },
+        Filter::NearestWithoutMipmaps => {
+            wgpu::SamplerDescriptor { mag_filter, min_filter, lod_max_clamp, ..smooth }
+        }
     })
 }

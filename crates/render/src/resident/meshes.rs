@@ -1,6 +1,8 @@
+use std::borrow::Cow;
+
 use bytemuck::{Pod, Zeroable};
-use fusee_assets::{AssetId, Handle, Mesh, Topology, Vertex};
-use fusee_math::{Vec2, Vec3, Vec4};
+use fusee_assets::{AssetId, Fill, Handle, Mesh, Topology, Vertex};
+use fusee_math::{Aabb, Color, Vec2, Vec3, Vec4};
 use fusee_scene::Frame;
 
 use super::Cache;
@@ -8,7 +10,7 @@ use crate::gpu::Gpu;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct PackedVertex {
+pub struct PackedVertex {
     position: Vec3,
     normal: [i16; 4],
     color: [u16; 4],
@@ -45,17 +47,19 @@ pub struct GpuMesh {
     pub colored: bool,
     pub center: Vec3,
     pub radius: f32,
+    /// Where the fronts of its triangles point, on the whole.
+    pub facing: Vec3,
 }
 
 #[derive(Default)]
 pub struct Meshes {
     /// `None` for a mesh with nothing to draw.
-    pub(super) cache: Cache<AssetId, Option<GpuMesh>>,
+    pub(super) cache: Cache<(AssetId, Fill), Option<GpuMesh>>,
 }
 
 impl Meshes {
-    pub fn get(&mut self, gpu: &Gpu, frame: &Frame, mesh: Handle<Mesh>) -> Option<&GpuMesh> {
-        self.get_if_loaded(gpu, frame, mesh)?.as_ref()
+    pub fn get(&mut self, gpu: &Gpu, frame: &Frame, mesh: Handle<Mesh>, fill: Fill) -> Option<GpuMesh> {
+        self.get_if_loaded(gpu, frame, mesh, fill)?.clone()
     }
 
     pub(super) fn get_if_loaded(
@@ -63,17 +67,56 @@ impl Meshes {
         gpu: &Gpu,
         frame: &Frame,
         mesh: Handle<Mesh>,
+        fill: Fill,
     ) -> Option<&Option<GpuMesh>> {
-        self.cache.get_or_make(mesh.id(), || {
-            let uploaded = upload(gpu, &*frame.asset(mesh)?);
+        self.cache.get_or_make((mesh.id(), fill), || {
+            let uploaded = upload(gpu, &*frame.asset(mesh)?, fill);
             let bytes = uploaded.as_ref().map_or(0, |mesh| mesh.vertices.size() + mesh.indices.size());
             Some((uploaded, bytes))
         })
     }
 }
 
-fn upload(gpu: &Gpu, mesh: &Mesh) -> Option<GpuMesh> {
-    let largest = (mesh.vertices.len() * size_of::<PackedVertex>()).max(size_of_val(&mesh.indices[..]));
+impl GpuMesh {
+    /// The buffers hold these vertices and these indices.
+    pub fn new(buffers: [wgpu::Buffer; 2], vertices: &[Vertex], indices: &[u32], topology: Topology) -> Self {
+        let center = Aabb::around(vertices.iter().map(|vertex| vertex.position)).center();
+        let squared_radius =
+            vertices.iter().map(|vertex| vertex.position.distance_squared(center)).fold(0.0, f32::max);
+        let area = |corners: &[u32; 3]| {
+            let [a, b, c] = corners.map(|index| vertices[index as usize].position);
+            (b - a).cross(c - a)
+        };
+        let triangles = if topology == Topology::Triangles { indices.as_chunks().0 } else { &[] };
+        let [vertex_buffer, index_buffer] = buffers;
+        Self {
+            vertices: vertex_buffer,
+            indices: index_buffer,
+            index_count: indices.len() as u32,
+            topology,
+            colored: vertices.iter().any(|vertex| vertex.color != Color::WHITE),
+            center,
+            radius: squared_radius.sqrt(),
+            facing: triangles.iter().map(area).sum(),
+        }
+    }
+}
+
+/// Edges and corners are drawn from indices of their own, since WebGPU fills every triangle.
+pub fn filled(indices: &[u32], topology: Topology, fill: Fill) -> (Cow<'_, [u32]>, Topology) {
+    match (fill, topology) {
+        (Fill::Lines, Topology::Triangles) => (
+            indices.as_chunks().0.iter().flat_map(|&[a, b, c]| [a, b, b, c, c, a]).collect(),
+            Topology::Lines,
+        ),
+        (Fill::Points, _) => (indices.into(), Topology::Points),
+        _ => (indices.into(), topology),
+    }
+}
+
+fn upload(gpu: &Gpu, mesh: &Mesh, fill: Fill) -> Option<GpuMesh> {
+    let (indices, topology) = filled(&mesh.indices, mesh.topology, fill);
+    let largest = (mesh.vertices.len() * size_of::<PackedVertex>()).max(size_of_val(&indices[..]));
     let fits = || {
         if largest as u64 <= gpu.limits.max_buffer_size {
             Ok(())
@@ -83,24 +126,15 @@ fn upload(gpu: &Gpu, mesh: &Mesh) -> Option<GpuMesh> {
     };
     if let Err(cause) = mesh.validate().and_then(|()| fits()) {
         tracing::error!("a mesh of {} vertices is drawn as a cube: {cause}", mesh.vertices.len());
-        return upload(gpu, &Mesh::cube(1.0));
+        return upload(gpu, &Mesh::cube(1.0), fill);
     }
     if mesh.indices.is_empty() {
         return None;
     }
-    let center = mesh.bounds().center();
     let vertices: Vec<PackedVertex> = mesh.vertices.iter().map(Into::into).collect();
-    Some(GpuMesh {
-        vertices: gpu.buffer_with("vertices", &vertices, wgpu::BufferUsages::VERTEX),
-        indices: gpu.buffer_with("indices", &mesh.indices, wgpu::BufferUsages::INDEX),
-        index_count: mesh.indices.len() as u32,
-        topology: mesh.topology,
-        colored: vertices.iter().any(|vertex| vertex.color != [u16::MAX; 4]),
-        center,
-        radius: vertices
-            .iter()
-            .map(|vertex| vertex.position.distance_squared(center))
-            .fold(0.0, f32::max)
-            .sqrt(),
-    })
+    let buffers = [
+        gpu.buffer_with("vertices", &vertices, wgpu::BufferUsages::VERTEX),
+        gpu.buffer_with("indices", &indices, wgpu::BufferUsages::INDEX),
+    ];
+    Some(GpuMesh::new(buffers, &mesh.vertices, &indices, topology))
 }

@@ -1,46 +1,79 @@
 //! Assets as the GPU holds them. Each goes up when it is first drawn, and stays.
 
+mod buffers;
 mod cache;
+mod deformations;
 mod images;
 mod materials;
 mod meshes;
 mod mipmaps;
 mod sceneries;
 
+pub use buffers::Buffers;
 pub use cache::Cache;
-pub use images::Images;
-pub use materials::{GpuMaterial, Materials, Shading};
-pub use meshes::{GpuMesh, Meshes, VERTEX_LAYOUT};
+pub use deformations::{Deformations, rigid};
+use fusee_assets::{AssetId, Assets};
+pub use images::{Images, fitting_step};
+pub use materials::{GpuMaterial, Materials, rgb};
+pub use meshes::{GpuMesh, Meshes, PackedVertex, VERTEX_LAYOUT, filled};
 pub use mipmaps::Usage;
 pub use sceneries::{Page, Sceneries};
 
-use crate::gpu::Gpu;
+use crate::{gpu::Gpu, stage::GpuPanorama};
 
 /// All that stays on the GPU from frame to frame.
 pub struct Resident {
     pub images: Images,
     pub meshes: Meshes,
+    pub deformations: Deformations,
     pub materials: Materials,
     pub sceneries: Sceneries,
+    pub panoramas: Cache<AssetId, GpuPanorama>,
+    pub buffers: Buffers,
+    reloads_seen: usize,
 }
 
 impl Resident {
     pub fn new(gpu: &Gpu) -> Self {
-        let (images, materials) = (Images::new(gpu), Materials::new(gpu));
-        Self { images, meshes: Meshes::default(), materials, sceneries: Sceneries::new(gpu) }
+        let (images, materials, sceneries) = (Images::new(gpu), Materials::new(gpu), Sceneries::new(gpu));
+        let (meshes, deformations, panoramas, buffers) = Default::default();
+        Self { images, meshes, deformations, materials, sceneries, panoramas, buffers, reloads_seen: 0 }
+    }
+
+    /// Drops what was made from files that have changed.
+    pub fn begin_frame(&mut self, assets: &Assets) {
+        let changed = assets.reloaded(self.reloads_seen);
+        if changed.is_empty() {
+            return;
+        }
+        self.reloads_seen += changed.len();
+        let is_current = |id: &AssetId| !changed.contains(&id.source);
+        self.images.cache.retain(|(id, _)| is_current(id));
+        self.meshes.cache.retain(|(id, _)| is_current(id));
+        self.deformations.cache.retain(is_current);
+        self.panoramas.retain(is_current);
+        // These hold on to images and meshes of other files.
+        (self.materials.cache, self.sceneries.cache) = Default::default();
+    }
+
+    /// Call it before materials are looked up, and after images may have become live.
+    pub fn follow_images(&mut self) {
+        if std::mem::take(&mut self.images.were_replaced) {
+            self.materials.cache = Cache::default();
+        }
     }
 
     /// Drops what has gone unused if there is too much, and gives the bytes that are held.
     pub fn end_frame(&mut self) -> u64 {
-        let images_before = self.images.cache.bytes();
-        self.images.cache.end_frame();
+        let images = self.images.end_frame();
         // Materials hold on to their images, so those are only freed along with them.
-        if self.images.cache.bytes() < images_before {
-            self.materials.cache = Cache::default();
-        }
-        self.meshes.cache.end_frame();
+        self.follow_images();
         self.materials.cache.end_frame();
-        self.sceneries.cache.end_frame();
-        self.images.cache.bytes() + self.meshes.cache.bytes() + self.sceneries.cache.bytes()
+        images
+            + self.meshes.cache.end_frame()
+            + self.deformations.cache.end_frame()
+            + self.sceneries.cache.end_frame()
+            + self.panoramas.end_frame()
+            + self.buffers.cache.end_frame()
     }
 }

@@ -1,15 +1,15 @@
 use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
-use fusee_assets::{AssetId, Handle, Instance, Material, Scenery, SceneryGroup};
+use fusee_assets::{AssetId, Fill, Handle, Instance, Material, Raster, Scenery, SceneryGroup};
 use fusee_math::Vec4;
 use fusee_scene::Frame;
 use wgpu::{BufferUsages, util::DrawIndexedIndirectArgs};
 
 use super::{Cache, GpuMesh, Meshes};
 use crate::{
+    bindings::{self, Bound, STORAGE, WRITABLE_STORAGE},
     gpu::Gpu,
-    pipeline::{self, STORAGE, WRITABLE_STORAGE},
 };
 
 /// Instances for one workgroup of `cull.wgsl`.
@@ -32,8 +32,8 @@ pub struct Batch {
     pub mesh: GpuMesh,
     pub material: Handle<Material>,
     pub mirrored: bool,
-    /// Binds its visible instances alone, since a first instance in an indirect draw is optional in WebGPU.
-    pub visible: wgpu::BindGroup,
+    /// Its visible instances alone, since a first instance in an indirect draw is optional in WebGPU.
+    pub visible: Bound,
 }
 
 /// A part of a scenery that is culled in one go.
@@ -48,9 +48,7 @@ pub struct Page {
 
 pub struct Sceneries {
     pub layout: wgpu::BindGroupLayout,
-    /// Of any list of instances, for the stage's vertex shader.
-    pub instances_layout: wgpu::BindGroupLayout,
-    pub(super) cache: Cache<AssetId, Vec<Rc<Page>>>,
+    pub(super) cache: Cache<(AssetId, Option<Fill>), Vec<Rc<Page>>>,
 }
 
 type Piece<'a> = (&'a SceneryGroup, GpuMesh, &'a [Instance]);
@@ -59,24 +57,30 @@ impl Sceneries {
     pub fn new(gpu: &Gpu) -> Self {
         let bindings = [&[STORAGE; 4][..], &[WRITABLE_STORAGE; 3]].concat();
         Self {
-            layout: pipeline::group_layout(gpu, wgpu::ShaderStages::COMPUTE, &bindings),
-            instances_layout: pipeline::group_layout(gpu, wgpu::ShaderStages::VERTEX, &[STORAGE]),
+            layout: bindings::layout(&gpu.device, wgpu::ShaderStages::COMPUTE, &bindings),
             cache: Cache::default(),
         }
     }
 
+    /// `fill` overrides that of its materials.
     pub fn get(
         &mut self,
         gpu: &Gpu,
         frame: &Frame,
         meshes: &mut Meshes,
         handle: Handle<Scenery>,
+        fill: Option<Fill>,
     ) -> &[Rc<Page>] {
-        let pages = self.cache.get_or_make(handle.id(), || {
+        let pages = self.cache.get_or_make((handle.id(), fill), || {
             let scenery = frame.asset(handle)?;
             let (mut pages, mut room): (Vec<Vec<Piece>>, usize) = (Vec::new(), 0);
             for group in scenery.groups() {
-                let Some(mesh) = meshes.get_if_loaded(gpu, frame, group.mesh)? else { continue };
+                let Raster { fill: own_fill, reach, .. } = frame.asset(group.material)?.raster;
+                let Some(mesh) = meshes.get_if_loaded(gpu, frame, group.mesh, fill.unwrap_or(own_fill))?
+                else {
+                    continue;
+                };
+                let mesh = GpuMesh { radius: mesh.radius + reach, ..mesh.clone() };
                 for instances in group.instances.chunks(CHUNK * CHUNKS_PER_PAGE) {
                     let chunks = instances.len().div_ceil(CHUNK);
                     if chunks > room {
@@ -87,10 +91,8 @@ impl Sceneries {
                     pages.last_mut()?.push((group, mesh.clone(), instances));
                 }
             }
-            let pages: Vec<_> = pages
-                .into_iter()
-                .map(|pieces| Rc::new(upload(gpu, [&self.layout, &self.instances_layout], pieces)))
-                .collect();
+            let pages: Vec<_> =
+                pages.into_iter().map(|pieces| Rc::new(upload(gpu, &self.layout, pieces))).collect();
             let bytes = pages.iter().map(|page| 2 * page.bytes).sum();
             Some((pages, bytes))
         });
@@ -98,7 +100,7 @@ impl Sceneries {
     }
 }
 
-fn upload(gpu: &Gpu, [layout, instances_layout]: [&wgpu::BindGroupLayout; 2], pieces: Vec<Piece>) -> Page {
+fn upload(gpu: &Gpu, layout: &wgpu::BindGroupLayout, pieces: Vec<Piece>) -> Page {
     let count: usize = pieces.iter().map(|(.., instances)| instances.len().next_multiple_of(ALIGNMENT)).sum();
     let bytes = (count * size_of::<Instance>()) as u64;
     let all = gpu.buffer("scenery", bytes, BufferUsages::STORAGE | BufferUsages::COPY_DST);
@@ -120,13 +122,11 @@ fn upload(gpu: &Gpu, [layout, instances_layout]: [&wgpu::BindGroupLayout; 2], pi
                 .map(|start| Span { first: start as u32, count: (spheres.len() - start).min(CHUNK) as u32 }),
         );
         draws.push(DrawIndexedIndirectArgs { index_count: mesh.index_count, ..Default::default() });
-        let own_part =
-            wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &visible, offset, size: None });
         batches.push(Batch {
             mesh,
             material: group.material,
             mirrored: group.mirrored,
-            visible: pipeline::group(gpu, instances_layout, [own_part]),
+            visible: Bound::Buffer(visible.clone(), offset, None),
         });
     }
     let spheres = gpu.buffer_with("scenery spheres", &spheres, BufferUsages::STORAGE);
@@ -135,6 +135,6 @@ fn upload(gpu: &Gpu, [layout, instances_layout]: [&wgpu::BindGroupLayout; 2], pi
     let marks = gpu.buffer("scenery marks", (chunks.len() * (CHUNK / 8 + 8)) as u64, BufferUsages::STORAGE);
     let draws = gpu.buffer_with("scenery draws", &draws, BufferUsages::STORAGE | BufferUsages::INDIRECT);
     let buffers = [&all, &spheres, &chunk_spans, &batch_spans, &marks, &draws, &visible];
-    let group = pipeline::group(gpu, layout, buffers.map(wgpu::Buffer::as_entire_binding));
+    let group = bindings::group(&gpu.device, layout, &buffers.map(Bound::from));
     Page { group, chunks: chunks.len() as u32, batches, bytes, draws }
 }

@@ -28,7 +28,7 @@ fn cubes(scene: &Scene, assets: &Assets, moment: Moment) -> Vec<Instance> {
 }
 
 fn lists_of(frame: &Frame) -> &StageLists {
-    frame.stage_lists()
+    &frame.stages()[0]
 }
 
 fn half_way(tick: u64) -> Moment {

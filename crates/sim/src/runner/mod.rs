@@ -11,7 +11,7 @@ use fusee_base::Result;
 use fusee_console::{Setting, Settings};
 use fusee_input::{Bindings, Input, View};
 use fusee_math::{Moment, Random};
-use fusee_scene::Frame;
+use fusee_scene::{DebugDrawing, Frame};
 pub use snapshots::{Checkpoint, Snapshot};
 
 use crate::{
@@ -70,6 +70,7 @@ pub struct Runner {
     /// What ticks have asked of the outside. The owner takes these and acts on them.
     pub effects: Effects,
     world: World,
+    debug: DebugDrawing,
     blueprint: Blueprint,
     handlers: Handlers,
     settings: Settings,
@@ -124,6 +125,7 @@ impl Runner {
             bindings,
             effects: Effects::default(),
             world,
+            debug: DebugDrawing::default(),
             blueprint,
             handlers,
             settings,
@@ -187,6 +189,7 @@ impl Runner {
             frame.settings = self.settings.values().clone();
         }
         self.world.game.draw(frame);
+        frame.show_debug(&self.debug);
     }
 
     /// Calls the game's `shutdown`. Do so once, after the last step.
@@ -264,8 +267,8 @@ impl Runner {
     }
 
     fn running(&mut self) -> (Running<'_>, &LiveJobs) {
-        let Self { world, handlers, assets, effects, live_jobs, .. } = self;
-        (Running { world, handlers, assets, effects, origin: Origin::Game, files: None }, live_jobs)
+        let Self { world, handlers, assets, effects, debug, live_jobs, .. } = self;
+        (Running { world, handlers, assets, effects, debug, origin: Origin::Game, files: None }, live_jobs)
     }
 
     fn follow_jobs(&mut self) -> Result {

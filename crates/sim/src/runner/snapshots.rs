@@ -140,8 +140,9 @@ impl Runner {
     /// Runs the tick that just ran on a copy from before it, and compares the two.
     pub(super) fn check_copy(&self, mut copy: World, input: &TickInput) -> Result {
         let (handlers, assets, effects) = (&self.handlers, &self.assets, &mut Effects::default());
+        let debug = &mut Default::default();
         let mut running =
-            Running { world: &mut copy, handlers, assets, effects, origin: Origin::Game, files: None };
+            Running { world: &mut copy, handlers, assets, effects, debug, origin: Origin::Game, files: None };
         running.advance(input, &LiveJobs::default())?;
         if copy.hash()? == self.hash()? {
             return Ok(());
@@ -162,6 +163,7 @@ impl Runner {
         world.state.settings.iter().for_each(|(key, value)| _ = self.settings.set(key, &value.to_string()));
         world.state.settings = self.settings.affecting_play();
         self.live_jobs.drop_strangers(&world.state.jobs);
+        self.debug.clear();
         self.has_jumped = true;
         std::mem::replace(&mut self.world, world)
     }

@@ -51,7 +51,7 @@ fn the_lists_give_the_posed_vertices_within_their_spheres() {
         let (place, locals) = (wild(), [(); 4].map(|()| wild()).into());
         let pose = Pose { locals, weights: vec![random.range(-30.0..30.0)] };
         let frame = draw(&clock, |stage| stage.posed(puppet.model(), &pose, place));
-        let lists = frame.stage_lists();
+        let lists = &frame.stages()[0];
         assert_eq!((lists.posed.len(), lists.draws.len()), (2, 1));
         for (draw, piece) in lists.posed.iter().zip(model.rig.pieces()) {
             let copy = &lists.posed_instances[draw.range.start];
@@ -74,7 +74,7 @@ fn a_clip_carries_spheres_rigid_pieces_and_lights_out_of_the_rest_bounds() {
         stage.animated(&puppet, Vec3::Z);
         stage.model(puppet.model(), Vec3::Z);
     });
-    let lists = frame.stage_lists();
+    let lists = &frame.stages()[0];
     assert_close(
         lists.posed_instances[0].center.extend(lists.posed_instances[0].radius),
         [9.0, 0.0, 0.0, 1.732],
@@ -89,7 +89,7 @@ fn a_mirrored_rig_mirrors_its_instance() {
     let (clock, puppet) = Clock::with_puppet();
     let pose = Pose { locals: vec![Transform::IDENTITY.scaled(vec3(1.0, 1.0, -1.0))], weights: Vec::new() };
     let frame = draw(&clock, |stage| stage.posed(puppet.model(), &pose, Vec3::ZERO));
-    let lists = frame.stage_lists();
+    let lists = &frame.stages()[0];
     assert!(lists.posed_instances.iter().all(|copy| copy.instance.is_mirrored()));
     assert_close(
         [Mat4::from_cols(lists.poses[0], lists.poses[1], lists.poses[2], Vec4::W).determinant()],
@@ -116,7 +116,7 @@ fn a_crowd_is_its_members_in_one_draw_for_each_piece() {
         draw(&clock, |stage| members.iter().for_each(|(animator, place)| stage.animated(animator, *place)));
 
     let [together, singly] = [&together, &singly].map(|frame| {
-        let (lists, mut copies) = (frame.stage_lists(), Vec::new());
+        let (lists, mut copies) = (&frame.stages()[0], Vec::new());
         for draw in &lists.posed {
             for copy in &lists.posed_instances[draw.range.clone()] {
                 copies.push(format!(

@@ -1,12 +1,8 @@
-//! The lists inside a [`Frame`](crate::Frame), in the layout that the renderer reads.
-
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use fusee_assets::{Deformation, Handle, Image, Instance, Light, Material, Mesh, Scenery};
-use fusee_math::{Affine2, Rect, Vec2, Vec3, Vec4};
-
-use crate::{Ambient, Camera3d, Sun};
+use fusee_assets::{Handle, Image};
+use fusee_math::{Affine2, Rect, Vec2};
 
 /// A sprite, shape or glyph.
 #[repr(C)]
@@ -137,82 +133,5 @@ impl CanvasLists {
         self.corners.clear();
         self.indices.clear();
         (self.glows, self.has_text) = (false, false);
-    }
-}
-
-/// Copies of one mesh with one material.
-#[derive(Clone, Debug)]
-pub struct MeshDraw {
-    /// Their shape.
-    pub mesh: Handle<Mesh>,
-    /// Their surface.
-    pub material: Handle<Material>,
-    /// Their part of [`StageLists::instances`].
-    pub range: Range<usize>,
-}
-
-/// Copies of one mesh that joints or morph targets bend, each in a pose of its own.
-#[derive(Clone, Debug)]
-pub struct PosedDraw {
-    /// Their shape before it is bent.
-    pub mesh: Handle<Mesh>,
-    /// How it bends.
-    pub deformation: Handle<Deformation>,
-    /// Their surface.
-    pub material: Handle<Material>,
-    /// Their part of [`StageLists::posed_instances`].
-    pub range: Range<usize>,
-}
-
-/// One copy of a [`PosedDraw`]. A vertex is morphed, then moved by its joints, then placed by `instance`.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct PosedInstance {
-    /// Its place and tint.
-    pub instance: Instance,
-    /// Where in [`StageLists::poses`] its joints start: for each, the top three rows of its matrix.
-    pub joints: u32,
-    /// Where in [`StageLists::poses`] the weights of its morph targets start, four to an item.
-    pub weights: u32,
-    /// The middle of a sphere that holds it in this pose, before `instance` places it.
-    pub center: Vec3,
-    /// The radius of that sphere.
-    pub radius: f32,
-}
-
-/// All that is drawn in 3D.
-#[derive(Default)]
-pub struct StageLists {
-    /// What it is seen through.
-    pub camera: Camera3d,
-    /// The light from one direction.
-    pub sun: Sun,
-    /// The light from all around.
-    pub ambient: Ambient,
-    /// In the order in which the game drew them.
-    pub draws: Vec<MeshDraw>,
-    /// Only the parts that `draws` name are this frame's; the rest is kept so as not to fill it again.
-    pub instances: Vec<Instance>,
-    /// What is drawn in a pose.
-    pub posed: Vec<PosedDraw>,
-    /// The copies of those.
-    pub posed_instances: Vec<PosedInstance>,
-    /// Their joints and morph weights.
-    pub poses: Vec<Vec4>,
-    /// Point and spot lights.
-    pub lights: Vec<Light>,
-    /// What stays on the GPU.
-    pub sceneries: Vec<Handle<Scenery>>,
-}
-
-impl StageLists {
-    pub(crate) fn clear(&mut self) {
-        self.draws.clear();
-        self.posed.clear();
-        self.posed_instances.clear();
-        self.poses.clear();
-        self.lights.clear();
-        self.sceneries.clear();
-        (self.sun, self.ambient) = Default::default();
     }
 }

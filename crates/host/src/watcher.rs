@@ -1,0 +1,31 @@
+//! Keeps assets up to date with their files, while a game runs in real time.
+
+use fusee_assets::Assets;
+use fusee_jobs::{Stage, Task};
+
+/// Seconds between two looks at the files.
+const PERIOD: f64 = 0.25;
+
+#[derive(Default)]
+pub struct Watcher {
+    look: Option<Task<()>>,
+    next_look: f64,
+}
+
+impl Watcher {
+    /// Never waits: files are read on a job, and swapped in at a later call.
+    pub fn poll(&mut self, assets: &Assets, time: f64) {
+        // While paused, no tick runs the jobs that have no thread.
+        if self.look.as_ref().is_some_and(|look| look.stage() == Stage::Queued) {
+            assets.jobs().run_if_no_workers();
+        }
+        if self.look.take_if(|look| look.stage() == Stage::Completed).is_some() {
+            assets.swap_rebuilt();
+        }
+        if self.look.is_none() && time >= self.next_look {
+            let watched = assets.clone();
+            self.look = Some(assets.jobs().spawn(move |_| watched.rebuild_changed()));
+            self.next_look = time + PERIOD;
+        }
+    }
+}

@@ -1,0 +1,276 @@
+//! Turns a stage's lists into batches: what one pipeline and one set of bindings can draw, from any view.
+
+use std::{ops::Range, rc::Rc, sync::Arc};
+
+use fusee_assets::{AssetId, Fill, Handle, Material, Mesh};
+use fusee_base::{Result, Tree};
+use fusee_math::Color;
+use fusee_scene::{
+    Count, Frame, Inspection,
+    lists::{SingleKind, StageLists},
+};
+use wgpu::{BufferUsages, util::DrawIndexedIndirectArgs};
+
+use super::{
+    Features,
+    shaders::{DrawState, MeshShader},
+};
+use crate::{
+    custom::{Found, Library},
+    gpu::Gpu,
+    recording::Recorder,
+    resident::{GpuMaterial, GpuMesh, PackedVertex, Page, Resident, filled},
+};
+
+/// Where a batch's copies come from.
+pub enum Copies {
+    /// Parts of the stage's instances: these items of [`Batches::runs`].
+    Listed(Range<usize>),
+    /// The same of its posed instances, with how they bend.
+    Posed(Range<usize>, wgpu::Buffer),
+    /// One of its singles.
+    Single(usize),
+    /// What the cull pass leaves of one batch of a page.
+    Scenery(Rc<Page>, usize),
+    Counted(u32),
+    /// As many as an indirect draw says.
+    Indirect(wgpu::Buffer),
+}
+
+/// A material, ready to draw with.
+#[derive(Clone)]
+pub struct Paint {
+    pub material: Rc<GpuMaterial>,
+    pub shader: Arc<MeshShader>,
+    pub params: Option<wgpu::BindGroup>,
+}
+
+pub struct Batch {
+    pub mesh: GpuMesh,
+    pub paint: Paint,
+    pub state: DrawState,
+    pub copies: Copies,
+}
+
+impl Batch {
+    fn new(mesh: GpuMesh, paint: Paint, copies: Copies) -> Self {
+        let of_copies = match &copies {
+            Copies::Posed(..) => Features::POSED,
+            Copies::Counted(_) | Copies::Indirect(_) => Features::COPIES,
+            Copies::Scenery(page, index) => Features::FLIPPED.when(page.batches[*index].mirrored),
+            Copies::Listed(_) | Copies::Single(_) => Features::NONE,
+        };
+        let features = paint.material.features
+            | paint.shader.features
+            | of_copies
+            | Features::COLORED.when(mesh.colored);
+        let raster = paint.material.raster;
+        let writes_depth = raster.depth_write.unwrap_or(!features.has(Features::BLENDED));
+        let state =
+            DrawState { features, topology: mesh.topology, depth_test: raster.depth_test, writes_depth };
+        Self { mesh, paint, state, copies }
+    }
+
+    /// Whether the order in which it is drawn makes no difference.
+    pub fn is_solid(&self) -> bool {
+        let DrawState { features, depth_test, writes_depth, .. } = self.state;
+        let needs_the_others =
+            features.has(Features::BLENDED | Features::TRANSMISSIVE) || self.paint.shader.reads_depth;
+        !needs_the_others && writes_depth && depth_test == Default::default()
+    }
+
+    pub fn casts_shadow(&self) -> bool {
+        self.is_solid() && self.paint.material.raster.casts_shadow
+    }
+
+    pub fn glows(&self) -> bool {
+        self.paint.material.glows || self.paint.shader.glows
+    }
+}
+
+/// The batches of one stage. Its lists keep their memory from frame to frame.
+#[derive(Default)]
+pub struct Batches {
+    pub list: Vec<Batch>,
+    pub runs: Vec<Range<usize>>,
+    pub pages: Vec<Rc<Page>>,
+    /// What each draw of the stage shares with the others of its batch, and its place in their list.
+    sorted: Vec<([AssetId; 3], usize)>,
+    paints: Vec<(Handle<Material>, Option<Paint>)>,
+    live_vertices: Vec<PackedVertex>,
+}
+
+/// What batches are made from.
+pub struct Workshop<'a> {
+    pub gpu: &'a Gpu,
+    pub frame: &'a Frame,
+    pub lists: &'a StageLists,
+    pub resident: &'a mut Resident,
+    pub standard: &'a Arc<MeshShader>,
+    pub library: &'a mut Library<MeshShader>,
+}
+
+impl Batches {
+    pub fn fill(&mut self, recorder: &mut Recorder, shop: &mut Workshop) -> Result {
+        self.list.clear();
+        self.runs.clear();
+        self.pages.clear();
+        self.add_sceneries(shop);
+        self.add_listed(shop);
+        self.add_posed(shop);
+        (0..shop.lists.singles.len()).try_for_each(|index| self.add_single(recorder, shop, index))?;
+        self.paints.clear();
+        // Few changes of pipeline; and large things such as floors last, when much of them is hidden.
+        self.list.sort_by(|a, b| a.state.cmp(&b.state).then(a.mesh.radius.total_cmp(&b.mesh.radius)));
+        Ok(())
+    }
+
+    fn add_sceneries(&mut self, shop: &mut Workshop) {
+        let forced_fill = shop.forced_fill();
+        for &scenery in &shop.lists.sceneries {
+            let Resident { sceneries, meshes, .. } = &mut *shop.resident;
+            self.pages.extend_from_slice(sceneries.get(shop.gpu, shop.frame, meshes, scenery, forced_fill));
+        }
+        for page in 0..self.pages.len() {
+            let page = self.pages[page].clone();
+            for (index, batch) in page.batches.iter().enumerate() {
+                let Some(paint) = self.paint(shop, batch.material) else { continue };
+                self.list.push(Batch::new(batch.mesh.clone(), paint, Copies::Scenery(page.clone(), index)));
+            }
+        }
+    }
+
+    fn add_listed(&mut self, shop: &mut Workshop) {
+        let draws = &shop.lists.draws;
+        let keys = draws.iter().map(|draw| [draw.material.id(), draw.mesh.id(), draw.mesh.id()]);
+        self.for_each_group(
+            keys,
+            |index| draws[index].range.clone(),
+            |batches, first, runs| {
+                let paint = batches.paint(shop, draws[first].material)?;
+                Some(Batch::new(shop.mesh(draws[first].mesh, &paint)?, paint, Copies::Listed(runs)))
+            },
+        );
+    }
+
+    fn add_posed(&mut self, shop: &mut Workshop) {
+        let draws = &shop.lists.posed;
+        let keys = draws.iter().map(|draw| [draw.material.id(), draw.mesh.id(), draw.deformation.id()]);
+        self.for_each_group(
+            keys,
+            |index| draws[index].range.clone(),
+            |batches, first, runs| {
+                let paint = batches.paint(shop, draws[first].material)?;
+                let deformation =
+                    shop.resident.deformations.get(shop.gpu, shop.frame, draws[first].deformation)?.clone();
+                Some(Batch::new(
+                    shop.mesh(draws[first].mesh, &paint)?,
+                    paint,
+                    Copies::Posed(runs, deformation),
+                ))
+            },
+        );
+    }
+
+    /// Makes one batch of each group of draws with one key, from the first of them and the runs of all.
+    fn for_each_group(
+        &mut self,
+        keys: impl Iterator<Item = [AssetId; 3]>,
+        run_of: impl Fn(usize) -> Range<usize>,
+        mut make: impl FnMut(&mut Self, usize, Range<usize>) -> Option<Batch>,
+    ) {
+        let mut sorted = std::mem::take(&mut self.sorted);
+        sorted.clear();
+        sorted.extend(keys.zip(0..));
+        sorted.sort_unstable();
+        for group in sorted.chunk_by(|a, b| a.0 == b.0) {
+            let start = self.runs.len();
+            self.runs.extend(group.iter().map(|&(_, index)| run_of(index)));
+            let batch = make(self, group[0].1, start..self.runs.len());
+            self.list.extend(batch);
+        }
+        self.sorted = sorted;
+    }
+
+    fn add_single(&mut self, recorder: &mut Recorder, shop: &mut Workshop, index: usize) -> Result {
+        let (gpu, lists) = (shop.gpu, shop.lists);
+        let Some(paint) = self.paint(shop, lists.singles[index].material) else { return Ok(()) };
+        let mesh = match lists.singles[index].kind {
+            SingleKind::Mirror(mesh) | SingleKind::Copies(mesh, _) => shop.mesh(mesh, &paint),
+            SingleKind::Live { ref vertices, ref indices, topology } => {
+                let vertices = &lists.live_vertices[vertices.clone()];
+                let (indices, topology) =
+                    filled(&lists.live_indices[indices.clone()], topology, shop.fill_of(&paint));
+                self.live_vertices.clear();
+                self.live_vertices.extend(vertices.iter().map(PackedVertex::from));
+                let buffers = [
+                    gpu.upload("live vertices", BufferUsages::VERTEX, &self.live_vertices)?,
+                    gpu.upload("live indices", BufferUsages::INDEX, &indices)?,
+                ];
+                (!indices.is_empty()).then(|| GpuMesh::new(buffers, vertices, &indices, topology))
+            }
+        };
+        let Some(mesh) = mesh else { return Ok(()) };
+        let copies = match lists.singles[index].kind {
+            SingleKind::Copies(_, Count::Fixed(count)) => Copies::Counted(count),
+            SingleKind::Copies(_, Count::InBuffer(count)) => {
+                let draw = DrawIndexedIndirectArgs { index_count: mesh.index_count, ..Default::default() };
+                let draw = gpu.upload("indirect draws", BufferUsages::INDIRECT, &[draw])?;
+                let (count, _) = shop.resident.buffers.get(gpu, shop.frame, count, 4, 0)?;
+                recorder.encoder.copy_buffer_to_buffer(&count, 0, &draw, 4, 4);
+                Copies::Indirect(draw)
+            }
+            _ => Copies::Single(index),
+        };
+        self.list.push(Batch::new(mesh, paint, copies));
+        Ok(())
+    }
+
+    /// Those with a shader are remembered, so that their parameters go up once.
+    fn paint(&mut self, shop: &mut Workshop, handle: Handle<Material>) -> Option<Paint> {
+        if let Some((_, known)) = self.paints.iter().find(|(known, _)| *known == handle) {
+            return known.clone();
+        }
+        let material = shop.material(handle)?;
+        let Some(shader) = material.shader else { return Some(shop.plain(material)) };
+        let paint = match shop.library.get(shop.gpu, shop.frame, shader, false) {
+            Found::Loading => None,
+            Found::Broken => {
+                let magenta = Material { unlit: true, double_sided: true, ..Material::new(Color::MAGENTA) };
+                shop.material(shop.frame.assets.add(magenta)).map(|material| shop.plain(material))
+            }
+            Found::Good(shader) => {
+                let given = shop.lists.params.iter().rfind(|(material, _)| *material == handle);
+                let params = given.map_or(&Tree::Unit, |(_, params)| params);
+                let filled =
+                    shader.variables.as_ref()?.fill(shop.gpu, shop.frame, shop.resident, params, None);
+                filled.map(|filled| Paint { material, shader, params: Some(filled.group) })
+            }
+        };
+        self.paints.push((handle, paint.clone()));
+        paint
+    }
+}
+
+impl Workshop<'_> {
+    fn material(&mut self, handle: Handle<Material>) -> Option<Rc<GpuMaterial>> {
+        self.resident.materials.get(self.gpu, self.frame, &mut self.resident.images, handle)
+    }
+
+    fn plain(&self, material: Rc<GpuMaterial>) -> Paint {
+        Paint { material, shader: self.standard.clone(), params: None }
+    }
+
+    fn mesh(&mut self, mesh: Handle<Mesh>, paint: &Paint) -> Option<GpuMesh> {
+        let fill = self.fill_of(paint);
+        self.resident.meshes.get(self.gpu, self.frame, mesh, fill)
+    }
+
+    fn fill_of(&self, paint: &Paint) -> Fill {
+        self.forced_fill().unwrap_or(paint.material.raster.fill)
+    }
+
+    fn forced_fill(&self) -> Option<Fill> {
+        (self.lists.inspection == Some(Inspection::Wireframe)).then_some(Fill::Lines)
+    }
+}

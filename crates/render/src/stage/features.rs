@@ -1,0 +1,86 @@
+//! What sets one draw's shader apart from the next. A pipeline is compiled with only the parts that it needs.
+
+use std::ops::{BitAnd, BitOr, BitOrAssign};
+
+use bytemuck::{Pod, Zeroable};
+
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+pub struct Features(pub u32);
+
+macro_rules! features {
+    ($($name:ident)*) => {
+        #[expect(non_camel_case_types, clippy::upper_case_acronyms, reason = "they only number the constants")]
+        enum Bit { $($name),* }
+
+        impl Features {
+            $(pub const $name: Self = Self(1 << Bit::$name as u32);)*
+
+            /// The same constants, for the shader.
+            pub fn wgsl() -> String {
+                [$(format!("const {} = {}u;", stringify!($name), Self::$name.0)),*].concat()
+            }
+        }
+    };
+}
+
+features! {
+    // Of a material.
+    UNLIT TEXTURED BUMPED MASKED BLENDED ADDED MULTIPLIED DOUBLE_SIDED INSIDE_OUT
+    BIASED LAYER_MAPS SPECULAR_LAYER CLEARCOAT SHEEN TRANSMISSIVE CUSTOM
+    // Of a mesh and its copies.
+    COLORED POSED COPIES FLIPPED
+    // Of a view.
+    SUNLIT SUN_SHADOWS LIGHTS LIGHT_SHADOWS ENVIRONMENT OCCLUDED FOG CLIPPED MIRROR INSPECTED
+    // Asks at run time which of the others apply, and so can stand in for a pipeline that is still compiling.
+    GENERAL
+}
+
+impl Features {
+    pub const NONE: Self = Self(0);
+
+    /// Those of a view that an unlit material has no use for.
+    pub fn lighting() -> Self {
+        Self::SUNLIT
+            | Self::SUN_SHADOWS
+            | Self::LIGHTS
+            | Self::LIGHT_SHADOWS
+            | Self::ENVIRONMENT
+            | Self::OCCLUDED
+    }
+
+    /// Whether it has any of these.
+    pub fn has(self, others: Self) -> bool {
+        self & others != Self::NONE
+    }
+
+    pub fn when(self, condition: bool) -> Self {
+        if condition { self } else { Self::NONE }
+    }
+
+    pub fn without(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
+    }
+}
+
+impl BitOr for Features {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Features {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+impl BitAnd for Features {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}

@@ -1,0 +1,84 @@
+//! Draws billboards, text and lines.
+
+use std::collections::BTreeMap;
+
+use fusee_scene::lists::Mark;
+use wgpu::{BlendState, CompareFunction};
+
+use super::{
+    queue::MarkRun,
+    shaders::{ADDING, Purpose},
+};
+use crate::{
+    bindings::{self, SAMPLER, STORAGE, TEXTURE, UNIFORM},
+    gpu::Gpu,
+    passes::canvas::sprite_source,
+    pipeline::{LIGHT, Pipeline, Program, Variant, depth_state},
+};
+
+pub struct MarksPass {
+    layout: wgpu::BindGroupLayout,
+    image_layout: wgpu::BindGroupLayout,
+    program: Program,
+    pipelines: BTreeMap<(Purpose, u16), Pipeline>,
+}
+
+impl MarksPass {
+    pub fn new(gpu: &Gpu) -> Self {
+        let stages = wgpu::ShaderStages::VERTEX_FRAGMENT;
+        let layout = bindings::layout(&gpu.device, stages, &[UNIFORM, STORAGE, TEXTURE, SAMPLER]);
+        let image_layout = bindings::layout(&gpu.device, stages, &[TEXTURE]);
+        let sources = [&super::view_source(), &sprite_source(), include_str!("marks.wgsl")];
+        let program = Program::new(gpu, "marks", &sources, &[&layout, &image_layout]);
+        Self { layout, image_layout, program, pipelines: BTreeMap::new() }
+    }
+
+    pub fn group(
+        &self,
+        gpu: &Gpu,
+        view: &wgpu::Buffer,
+        marks: &wgpu::Buffer,
+        font: &wgpu::TextureView,
+    ) -> wgpu::BindGroup {
+        gpu.bind(&self.layout, &[view.into(), marks.into(), font.into(), (&gpu.smooth).into()])
+    }
+
+    /// With the [`group`](Self::group) already set. Gives whether its pipeline was ready.
+    pub fn draw(
+        &mut self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass,
+        purpose: Purpose,
+        run: &MarkRun,
+        image: &wgpu::TextureView,
+    ) -> bool {
+        let Some(variant) = variant(purpose, run.style) else { return false };
+        let pipeline =
+            self.pipelines.entry((purpose, run.style)).or_insert_with(|| self.program.render(gpu, variant()));
+        let Some(pipeline) = gpu.compiler.ready(pipeline) else { return false };
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(1, &gpu.bind(&self.image_layout, &[image.into()]), &[]);
+        pass.draw(6 * run.range.start..6 * run.range.end, 0..1);
+        true
+    }
+}
+
+fn variant(purpose: Purpose, style: u16) -> Option<impl FnOnce() -> Variant> {
+    let has = move |flag| style & flag != 0;
+    let (fragment, samples, blend) = match purpose {
+        Purpose::Light(samples) if has(Mark::ADDITIVE) => ("shade_mark", samples, ADDING),
+        Purpose::Light(samples) => ("shade_mark", samples, BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        Purpose::Glow(samples) => ("mark_glow", samples, BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        Purpose::Shadow | Purpose::Depth => return None,
+    };
+    let compare = if has(Mark::X_RAY) { CompareFunction::Always } else { CompareFunction::GreaterEqual };
+    let writes_depth = style == Mark::CUT_OUT && matches!(purpose, Purpose::Light(_));
+    Some(move || Variant {
+        vertex: "place_mark",
+        constants: vec![("CUT_OUT", f64::from(has(Mark::CUT_OUT)))],
+        depth: Some(depth_state(compare, writes_depth)),
+        blend: Some(blend),
+        samples,
+        ..Variant::full_screen(fragment, LIGHT)
+    })
+}

@@ -1,0 +1,160 @@
+// Billboards, glyphs and lines.
+
+// The kinds and flags of `Mark`.
+const SPRITE = 0u;
+const GLYPH = 1u;
+const LINE = 2u;
+const KIND = 3u;
+const SHAPED_BY_IMAGE = 4u;
+const UPRIGHT = 8u;
+const FIXED = 16u;
+const IN_PIXELS = 32u;
+const ADDITIVE = 64u;
+const PLAIN = 512u;
+const FLIP_X = 1024u;
+
+override CUT_OUT: bool;
+
+struct Mark {
+    position: vec3f,
+    style_and_glow: u32,
+    size: vec2f,
+    anchor: vec2f,
+    turn: vec4f,
+    region: vec2u,
+    color: vec2u,
+}
+
+@group(0) @binding(1) var<storage> marks: array<Mark>;
+@group(0) @binding(2) var font: texture_2d<f32>;
+@group(0) @binding(3) var smooth_sampler: sampler;
+@group(1) @binding(0) var image: texture_2d<f32>;
+
+struct Varyings {
+    @builtin(position) @invariant clip: vec4f,
+    // In a sprite or glyph, the texel. In a line, pixels from its middle, times the second number.
+    @location(0) place: vec2f,
+    @location(1) @interpolate(flat) color: vec4f,
+    // The region's edges; for a line, its width in pixels.
+    @location(2) @interpolate(flat) region: vec4f,
+    @location(3) @interpolate(flat) style: u32,
+}
+
+fn rotated(turn: vec4f, v: vec3f) -> vec3f {
+    return v + 2.0 * cross(turn.xyz, cross(turn.xyz, v) + turn.w * v);
+}
+
+// A line is drawn a little nearer than it is, so that it shows on a surface that it lies in.
+fn line_end(position: vec3f) -> vec4f {
+    let offset = position - view.position;
+    return view.clip_from_offset * vec4f(pulled_nearer(offset, 4.0 * metres_per_pixel(length(offset))), 1.0);
+}
+
+// The end `own`, moved along the line if it lies behind the near plane.
+fn in_front(own: vec4f, other: vec4f) -> vec4f {
+    let clearances = vec2f(own.w - own.z, other.w - other.z);
+    return select(own, mix(own, other, clearances.x / (clearances.x - clearances.y)), clearances.x < 0.0 && clearances.y > 0.0);
+}
+
+fn corner_offset(mark: Mark, local: vec2f) -> vec3f {
+    let offset = mark.position - view.position;
+    var axes = mat3x3f(view.right, view.up, -view.forward);
+    if (mark.style_and_glow & FIXED) != 0u {
+        axes = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
+    } else if (mark.style_and_glow & UPRIGHT) != 0u {
+        let right = unit_or_zero(view.right * vec3f(1.0, 0.0, 1.0));
+        axes = mat3x3f(right, vec3f(0.0, 1.0, 0.0), vec3f(-right.z, 0.0, right.x));
+    }
+    let in_pixels = metres_per_pixel(dot(offset, view.forward)) * view.pixels_per_point;
+    let unit = select(1.0, in_pixels, (mark.style_and_glow & IN_PIXELS) != 0u);
+    return offset + axes * rotated(mark.turn, vec3f(local * unit, 0.0));
+}
+
+@vertex
+fn place_mark(@builtin(vertex_index) index: u32) -> Varyings {
+    let mark = marks[index / 6u];
+    let style = mark.style_and_glow;
+    // The corners of two triangles, one bit for each.
+    let corner = vec2f((vec2u(0x32u, 0x2cu) >> vec2u(index % 6u)) & vec2u(1u));
+    var out: Varyings;
+    out.style = style;
+    out.color = premultiplied(unpack_color(mark.color));
+    if (style & KIND) == LINE {
+        let start = in_front(line_end(mark.position), line_end(mark.turn.xyz));
+        let end = in_front(line_end(mark.turn.xyz), line_end(mark.position));
+        let along = unit_or_zero(vec3f((end.xy / end.w - start.xy / start.w) * view.size, 0.0));
+        let width = mark.size.x * view.pixels_per_point;
+        let aside = (corner.y - 0.5) * (width + 2.0);
+        out.clip = select(start, end, corner.x > 0.0);
+        out.clip += vec4f(vec2f(-along.y, along.x) * (2.0 * aside * out.clip.w) / view.size, 0.0, 0.0);
+        out.place = vec2f(aside, 1.0) * out.clip.w;
+        out.region = vec4f(width);
+        return out;
+    }
+    out.region = select(unpack_region(mark.region), vec4f(0.0, 0.0, vec2f(textureDimensions(image))), mark.region.y == 0u);
+    let texels = out.region.zw - out.region.xy;
+    let size = mark.size * vec2f(select(1.0, texels.x / texels.y, (style & SHAPED_BY_IMAGE) != 0u), 1.0);
+    out.place = out.region.xy + texels * vec2f(select(corner.x, 1.0 - corner.x, (style & FLIP_X) != 0u), 1.0 - corner.y);
+    out.clip = view.clip_from_offset * vec4f(corner_offset(mark, (corner - mark.anchor) * size), 1.0);
+    return out;
+}
+
+// Sampling stays half a texel inside the region, so a sheet's neighbouring cells never bleed in.
+fn sprite_texel(in: Varyings, wanted: u32) -> vec4f {
+    let level = level_within(in.region, wanted);
+    let edges = in.region / f32(1u << level);
+    var texel = in.place / f32(1u << level);
+    if CUT_OUT && level == 0u {
+        texel = floor(texel) + 0.5;
+    }
+    let inside = clamp(texel, ceil(edges.xy) + 0.5, floor(edges.zw) - 0.5);
+    return textureSampleLevel(image, smooth_sampler, inside / vec2f(textureDimensions(image, level)), f32(level));
+}
+
+// Premultiplied.
+fn mark_color(in: Varyings) -> vec4f {
+    let texels_per_pixel = max(length(dpdx(in.place)), length(dpdy(in.place)));
+    var color = in.color;
+    if (in.style & KIND) == SPRITE {
+        let level = clamp(log2(texels_per_pixel), 0.0, 15.0);
+        color *= mix(sprite_texel(in, u32(level)), sprite_texel(in, u32(level) + 1u), fract(level));
+    } else if (in.style & KIND) == GLYPH {
+        let reach = vec2f(DISTANCE_RANGE, STROKE_RADIUS * f32((in.style >> 11u) & 31u) / 8.0);
+        let texel = textureSampleLevel(font, smooth_sampler, in.place / vec2f(textureDimensions(font)), 0.0).r;
+        color *= stroke_coverage(texel, reach * (TEXELS_PER_EM / texels_per_pixel));
+    } else {
+        color *= band_coverage(abs(in.place.x / in.place.y) - in.region.x / 2.0, in.region.x);
+    }
+    if (CUT_OUT && color.a < 0.5) || dot(view.clip_plane, vec4f(offset_of(in), 1.0)) < 0.0 {
+        discard;
+    }
+    return select(color, color / color.a, CUT_OUT);
+}
+
+fn offset_of(in: Varyings) -> vec3f {
+    return offset_at(in.clip.xy, distance_of(in.clip.z));
+}
+
+fn clearness_of(in: Varyings) -> f32 {
+    return select(1.0, fog_clearness(offset_of(in)), (view.features & FOG) != 0u);
+}
+
+@fragment
+fn shade_mark(in: Varyings) -> @location(0) vec4f {
+    let color = mark_color(in);
+    if (in.style & PLAIN) != 0u {
+        return color;
+    }
+    if (in.style & ADDITIVE) != 0u {
+        let added = color.rgb * (clearness_of(in) * view.exposure);
+        return vec4f(added, saturate(largest(added)));
+    }
+    return vec4f(mix(view.fog * color.a, color.rgb, clearness_of(in)) * view.exposure, color.a);
+}
+
+@fragment
+fn mark_glow(in: Varyings) -> @location(0) vec4f {
+    let color = mark_color(in);
+    let strength = f32(in.style >> 16u) / 256.0 * clearness_of(in) * view.exposure;
+    return vec4f(color.rgb * strength, select(color.a, 0.0, (in.style & ADDITIVE) != 0u));
+}

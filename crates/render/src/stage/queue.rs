@@ -1,0 +1,241 @@
+//! Turns a stage's batches into the draw calls of one view and of its shadow maps: culled, and in order.
+
+use std::ops::Range;
+
+use fusee_assets::{DepthTest, Handle, Image};
+use fusee_jobs::Jobs;
+use fusee_scene::lists::{Mark, StageLists};
+
+use super::{
+    Features,
+    batches::{Batch, Batches, Copies},
+    eye::Eye,
+    shadows::Tile,
+    sight::{FLIPPED, Lookout, Placed, Placements, SEEN, Sight},
+};
+
+/// Large enough that sharing the work out costs little beside it.
+const PIECE: usize = 8192;
+
+#[derive(Clone)]
+pub struct Draw {
+    pub batch: usize,
+    pub flipped: bool,
+    /// A part of the queue's placements, if the batch's copies are culled on the CPU.
+    pub copies: Range<u32>,
+}
+
+/// Marks in a row that one draw call shows.
+#[derive(Clone)]
+pub struct MarkRun {
+    pub image: Option<Handle<Image>>,
+    /// The flags that take a pipeline of their own.
+    pub style: u16,
+    pub range: Range<u32>,
+}
+
+#[derive(Clone)]
+pub enum Item {
+    Mesh(Draw),
+    Marks(MarkRun),
+}
+
+/// Something whose place in the order depends on its distance.
+struct Sorted {
+    /// What ignores the depth of the others comes after them.
+    is_on_top: bool,
+    distance: f32,
+    /// `None` for a mark.
+    batch: Option<usize>,
+    /// Its place in the stage's list, which also settles ties.
+    index: usize,
+    flipped: bool,
+}
+
+/// One batch, while it is queued.
+struct Looking<'a> {
+    batch: &'a Batch,
+    index: usize,
+    lookout: Lookout<'a>,
+    eye: &'a Eye,
+}
+
+impl Looking<'_> {
+    fn sorted(&self, distance: f32, index: usize, flipped: bool) -> Sorted {
+        let is_on_top = self.batch.state.depth_test != DepthTest::Nearer;
+        Sorted { is_on_top, distance, batch: Some(self.index), index, flipped }
+    }
+}
+
+/// Its lists keep their memory from frame to frame.
+#[derive(Default)]
+pub struct Queue {
+    pub placements: Placements,
+    pub marks: Vec<Mark>,
+    /// What can be drawn in any order.
+    pub solid: Vec<Item>,
+    /// What follows the sky, furthest first.
+    pub sorted: Vec<Item>,
+    /// For each shadow tile.
+    pub casters: Vec<Vec<Item>>,
+    /// How many copies the eye sees of those that are culled here.
+    pub seen: usize,
+    sights: Vec<Sight>,
+    unsorted: Vec<Sorted>,
+}
+
+impl Queue {
+    pub fn fill(&mut self, jobs: &Jobs, lists: &StageLists, batches: &Batches, eye: &Eye, tiles: &[Tile]) {
+        self.placements.plain.clear();
+        self.placements.posed.clear();
+        self.marks.clear();
+        self.casters.resize_with(tiles.len().max(self.casters.len()), Vec::new);
+        self.casters.iter_mut().chain([&mut self.solid, &mut self.sorted]).for_each(Vec::clear);
+        self.seen = 0;
+        let frustum = eye.frustum();
+        for (index, batch) in batches.list.iter().enumerate() {
+            let tiles = if batch.casts_shadow() { tiles } else { &[] };
+            let (center, radius, reach) =
+                (batch.mesh.center, batch.mesh.radius, batch.paint.material.raster.reach);
+            let lookout =
+                Lookout { eye: eye.place.position, frustum: &frustum, tiles, center, radius, reach };
+            let looking = Looking { batch, index, lookout, eye };
+            match batch.copies {
+                Copies::Listed(ref runs) => {
+                    self.add(jobs, &looking, &batches.runs[runs.clone()], &lists.instances)
+                }
+                Copies::Posed(ref runs, _) => {
+                    self.add(jobs, &looking, &batches.runs[runs.clone()], &lists.posed_instances)
+                }
+                Copies::Single(single) => {
+                    self.add(
+                        jobs,
+                        &looking,
+                        std::slice::from_ref(&(0..1)),
+                        &[lists.singles[single].instance],
+                    );
+                }
+                _ => self.add_unculled(&looking),
+            }
+        }
+        self.add_marks(lists, eye);
+        self.sort(lists, batches);
+    }
+
+    fn add<T: Placed>(&mut self, jobs: &Jobs, looking: &Looking, runs: &[Range<usize>], all: &[T]) {
+        let (mut sights, lookout) = (std::mem::take(&mut self.sights), &looking.lookout);
+        sights.resize(sights.len().max(runs.iter().map(|run| run.end).max().unwrap_or(0)), 0);
+        for run in runs {
+            let pieces = sights[run.clone()].chunks_mut(PIECE).zip(all[run.clone()].chunks(PIECE));
+            jobs.for_each_piece(pieces, |(sights, copies)| {
+                sights.iter_mut().zip(copies).for_each(|(sight, copy)| *sight = lookout.sight_of(copy));
+            });
+        }
+        let each = || runs.iter().flat_map(|run| run.clone().zip(&sights[run.clone()]));
+        let (anywhere, seen) =
+            each().fold((0, 0), |(anywhere, seen), (_, sight)| (anywhere | sight, seen + (sight & SEEN)));
+        self.seen += seen as usize;
+        if !looking.batch.is_solid() {
+            let sorted = each().filter(|(_, sight)| *sight & SEEN != 0).map(|(index, sight)| {
+                let distance = lookout.sphere_of(&all[index]).0.dot(looking.eye.place.forward());
+                looking.sorted(distance, index, sight & FLIPPED != 0)
+            });
+            self.unsorted.extend(sorted);
+        }
+        for place in (usize::from(!looking.batch.is_solid())..=lookout.tiles.len())
+            .filter(|place| anywhere & 1 << place != 0)
+        {
+            for flipped in [0, FLIPPED].into_iter().filter(|flipped| anywhere & flipped == *flipped) {
+                let (list, bit) = (T::list(&mut self.placements), 1 << place);
+                let start = list.len() as u32;
+                for run in runs {
+                    let copies = all[run.clone()].iter().zip(&sights[run.clone()]);
+                    list.extend(
+                        copies
+                            .filter(|(_, sight)| *sight & (bit | FLIPPED) == bit | flipped)
+                            .map(|(copy, _)| *copy),
+                    );
+                }
+                let draw =
+                    Draw { batch: looking.index, flipped: flipped != 0, copies: start..list.len() as u32 };
+                let items = place.checked_sub(1).map_or(&mut self.solid, |tile| &mut self.casters[tile]);
+                items.extend((!draw.copies.is_empty()).then_some(Item::Mesh(draw)));
+            }
+        }
+        self.sights = sights;
+    }
+
+    fn add_unculled(&mut self, looking: &Looking) {
+        let item = Item::Mesh(Draw { batch: looking.index, flipped: false, copies: 0..0 });
+        self.casters[..looking.lookout.tiles.len()].iter_mut().for_each(|casters| casters.push(item.clone()));
+        if looking.batch.is_solid() {
+            self.solid.push(item);
+        } else {
+            self.unsorted.push(looking.sorted(f32::INFINITY, 0, false));
+        }
+    }
+
+    fn add_marks(&mut self, lists: &StageLists, eye: &Eye) {
+        for (index, mark) in lists.marks.iter().enumerate() {
+            let is_on_top = mark.style & Mark::X_RAY != 0;
+            if mark.style & Mark::CUT_OUT != 0 && !is_on_top {
+                push_mark(&mut self.solid, &mut self.marks, lists, index);
+                continue;
+            }
+            // A line has no one distance, and there may be very many.
+            let ahead = (mark.position - eye.place.position).dot(eye.place.forward());
+            let distance = if mark.style & Mark::LINE != 0 { f32::NEG_INFINITY } else { ahead };
+            self.unsorted.push(Sorted { is_on_top, distance, batch: None, index, flipped: false });
+        }
+    }
+
+    fn sort(&mut self, lists: &StageLists, batches: &Batches) {
+        self.unsorted.sort_unstable_by(|a, b| {
+            let ties = |item: &Sorted| (item.batch.is_none(), item.index, item.batch);
+            a.is_on_top.cmp(&b.is_on_top).then(b.distance.total_cmp(&a.distance)).then(ties(a).cmp(&ties(b)))
+        });
+        for Sorted { batch, index, flipped, .. } in self.unsorted.drain(..) {
+            let Some(batch) = batch else {
+                push_mark(&mut self.sorted, &mut self.marks, lists, index);
+                continue;
+            };
+            let copies = match batches.list[batch].copies {
+                Copies::Listed(_) => push(&mut self.placements.plain, lists.instances[index]),
+                Copies::Posed(..) => push(&mut self.placements.posed, lists.posed_instances[index]),
+                Copies::Single(single) => push(&mut self.placements.plain, lists.singles[single].instance),
+                _ => 0..0,
+            };
+            match self.sorted.last_mut() {
+                Some(Item::Mesh(last)) if (last.batch, last.flipped) == (batch, flipped) => {
+                    last.copies.end = copies.end
+                }
+                _ => self.sorted.push(Item::Mesh(Draw { batch, flipped, copies })),
+            }
+        }
+    }
+
+    /// Where in `sorted` the first thing is that shows what lies behind it.
+    pub fn first_transmissive(&self, batches: &Batches) -> Option<usize> {
+        let transmits = |draw: &Draw| batches.list[draw.batch].state.features.has(Features::TRANSMISSIVE);
+        self.sorted.iter().position(|item| matches!(item, Item::Mesh(draw) if transmits(draw)))
+    }
+}
+
+fn push<T>(list: &mut Vec<T>, item: T) -> Range<u32> {
+    list.push(item);
+    list.len() as u32 - 1..list.len() as u32
+}
+
+fn push_mark(items: &mut Vec<Item>, marks: &mut Vec<Mark>, lists: &StageLists, index: usize) {
+    let (mark, image) = (lists.marks[index], lists.mark_images[index]);
+    let (style, range) = (mark.style & (Mark::CUT_OUT | Mark::X_RAY | Mark::ADDITIVE), push(marks, mark));
+    match items.last_mut() {
+        // Glyphs and lines read no image, so they can join any run.
+        Some(Item::Marks(last))
+            if last.style == style && image.zip(last.image).is_none_or(|(a, b)| a == b) =>
+        {
+            (last.image, last.range.end) = (last.image.or(image), range.end);
+        }
+        _ => items.push(Item::Marks(MarkRun { image, style, range })),
+    }
+}

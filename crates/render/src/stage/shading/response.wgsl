@@ -1,0 +1,104 @@
+// What a surface does to light, seen from one side: the part that is the same for every light.
+
+@group(0) @binding(7) var reflectance: texture_2d<f32>;
+
+// Keeps a light's highlight on a mirror wider than a pixel, and within a 16-bit float.
+const LEAST_ROUGHNESS = 0.06;
+// Of a varnish whose index of refraction is 1.5.
+const COAT_HEAD_ON = 0.04;
+
+struct Response {
+    to_eye: vec3f,
+    n_dot_v: f32,
+    roughness: f32,
+    // The Fresnel factor is `head_on + grazing * schlick_weight`, with what repeated bounces add.
+    head_on: vec3f,
+    grazing: vec3f,
+    // The shares of even surroundings that each lobe returns. For white they add up to 1.
+    mirrored: vec3f,
+    scattered: vec3f,
+    transmitted: vec3f,
+    sheen: vec3f,
+    coat: f32,
+    // How much of `mirrored` is due to `grazing`.
+    grazing_share: vec3f,
+    // What the varnish lets through.
+    under_coat: f32,
+}
+
+fn lobe_shares(n_dot_v: f32, roughness: f32) -> vec3f {
+    let texel = vec2f(n_dot_v, saturate(roughness)) * (REFLECTANCE_SIDE - 1.0) + 0.5;
+    return textureSampleLevel(reflectance, smooth_sampler, texel / REFLECTANCE_SIDE, 0.0).rgb;
+}
+
+// Light that one microfacet loses meets another, and so on: a geometric series in the mean Fresnel factor.
+fn bounce_gain(head_on: vec3f, at_grazing: vec3f, single: f32) -> vec3f {
+    return 1.0 / (1.0 - saturate(mix(head_on, at_grazing, 1.0 / 21.0)) * (1.0 - single));
+}
+
+// Widens a highlight by as much as the normal turns within a pixel, so that it does not sparkle (Tokuyoshi and Kaplanyan).
+fn filtered_roughness(roughness: f32, normal: vec3f) -> f32 {
+    let across = dpdx(normal);
+    let down = dpdy(normal);
+    let alpha = saturate(roughness) * saturate(roughness);
+    return sqrt(sqrt(saturate(alpha * alpha + min(0.15 * (dot(across, across) + dot(down, down)), 0.02))));
+}
+
+fn response_of(f: Fragment, s: Surface) -> Response {
+    var r: Response;
+    r.to_eye = f.to_eye;
+    r.n_dot_v = clamp(dot(s.normal, f.to_eye), 1e-4, 1.0);
+    r.roughness = filtered_roughness(s.roughness, f.normal);
+    let shares = lobe_shares(r.n_dot_v, r.roughness);
+
+    var uncovered = 1.0;
+    if has(CLEARCOAT) {
+        let coat = lobe_shares(saturate(dot(s.clearcoat_normal, f.to_eye)), s.clearcoat_roughness);
+        r.coat = s.clearcoat * mix(coat.y, coat.x, COAT_HEAD_ON);
+        uncovered -= r.coat;
+    }
+    r.under_coat = uncovered;
+    if has(SHEEN) {
+        let sheen = saturate(s.sheen) * lobe_shares(r.n_dot_v, s.sheen_roughness).z;
+        r.sheen = sheen * uncovered;
+        uncovered *= 1.0 - largest(sheen);
+    }
+
+    let contrast = (s.ior - 1.0) / (s.ior + 1.0);
+    let paint = min(contrast * contrast * s.specular_color, vec3f(1.0)) * s.specular;
+    let paint_gain = bounce_gain(paint, vec3f(s.specular), shares.x);
+    let metal_gain = bounce_gain(s.color, vec3f(1.0), shares.x);
+    r.head_on = mix(paint * paint_gain, s.color * metal_gain, s.metallic) * uncovered;
+    r.grazing = mix((s.specular - paint) * paint_gain, (1.0 - s.color) * metal_gain, s.metallic) * uncovered;
+    r.mirrored = r.head_on * shares.x + r.grazing * shares.y;
+    r.grazing_share = r.grazing * shares.y / max(r.mirrored, vec3f(1e-6));
+
+    let entering = 1.0 - largest((paint * shares.x + (s.specular - paint) * shares.y) * paint_gain);
+    let inside = s.color * (entering * (1.0 - s.metallic) * uncovered);
+    r.transmitted = inside * s.transmission;
+    r.scattered = inside - r.transmitted;
+    return r;
+}
+
+fn highlight(normal: vec3f, roughness: f32, n_dot_l: f32, n_dot_v: f32, halfway: vec3f) -> f32 {
+    let alpha = max(roughness, LEAST_ROUGHNESS) * max(roughness, LEAST_ROUGHNESS);
+    return ggx(saturate(dot(normal, halfway)), alpha * alpha) * smith(n_dot_l, n_dot_v, alpha * alpha);
+}
+
+// What reaches the eye of one unit of light from one direction.
+fn respond(s: Surface, r: Response, to_light: vec3f) -> vec3f {
+    let halfway = unit_or_zero(to_light + r.to_eye);
+    let n_dot_l = saturate(dot(s.normal, to_light));
+    let weight = schlick_weight(dot(r.to_eye, halfway));
+    var lobes = r.scattered + (r.head_on + r.grazing * weight) * highlight(s.normal, r.roughness, n_dot_l, r.n_dot_v, halfway);
+    if has(SHEEN) {
+        lobes += s.sheen * (r.under_coat * sheen_lobe(n_dot_l, r.n_dot_v, saturate(dot(s.normal, halfway)), s.sheen_roughness));
+    }
+    var light = lobes * n_dot_l;
+    if has(CLEARCOAT) {
+        let cosines = saturate(vec2f(dot(s.clearcoat_normal, to_light), dot(s.clearcoat_normal, r.to_eye)));
+        let lobe = highlight(s.clearcoat_normal, s.clearcoat_roughness, cosines.x, cosines.y, halfway);
+        light += s.clearcoat * mix(COAT_HEAD_ON, 1.0, weight) * lobe * cosines.x;
+    }
+    return light;
+}

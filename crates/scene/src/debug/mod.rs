@@ -1,0 +1,171 @@
+//! Lines and words that show a programmer what a game is doing.
+
+mod shapes;
+mod showing;
+
+use std::fmt::{Display, Write};
+
+use fusee_math::{Color, Vec2, Vec3};
+
+/// More lines, or more bytes of text, than this at once are dropped.
+const LIMIT: usize = 1 << 20;
+
+/// A point on the stage, if it is a `Vec3`, or on the canvas, if it is a `Vec2`.
+pub trait DebugPoint: Copy {
+    #[doc(hidden)]
+    const IS_FLAT: bool;
+
+    #[doc(hidden)]
+    fn lifted(self) -> Vec3;
+}
+
+impl DebugPoint for Vec3 {
+    const IS_FLAT: bool = false;
+
+    fn lifted(self) -> Vec3 {
+        self
+    }
+}
+
+impl DebugPoint for Vec2 {
+    const IS_FLAT: bool = true;
+
+    fn lifted(self) -> Vec3 {
+        self.extend(0.0)
+    }
+}
+
+/// One thing that was drawn. Its lines and its text follow those of the one before.
+#[derive(Clone, Copy)]
+struct Sketch {
+    lines: usize,
+    text_bytes: usize,
+    text_at: Vec3,
+    is_flat: bool,
+    color: Color,
+    seconds: f32,
+    age: f32,
+    fades: bool,
+    x_ray: bool,
+}
+
+/// `tick.debug` and `frame.debug`. What is drawn here lasts for that tick or frame, unless it is given longer.
+///
+/// It is no part of the game's state. 3D things show on every stage on the screen; 2D things over the
+/// canvas, through the camera that `canvas_through` was given last.
+#[derive(Default)]
+pub struct DebugDrawing {
+    sketches: Vec<Sketch>,
+    lines: Vec<[Vec3; 2]>,
+    text: Vec<u8>,
+    formatted: String,
+}
+
+impl DebugDrawing {
+    /// A straight line.
+    pub fn line<P: DebugPoint>(&mut self, from: P, to: P) -> DrawDebug<'_> {
+        self.path([from, to])
+    }
+
+    /// A line through points.
+    pub fn path<P: DebugPoint>(&mut self, points: impl IntoIterator<Item = P>) -> DrawDebug<'_> {
+        self.add_lines(P::IS_FLAT, joined(points.into_iter().map(P::lifted)))
+    }
+
+    /// Text that is as large at any distance.
+    pub fn text<P: DebugPoint>(&mut self, text: impl Display, position: P) -> DrawDebug<'_> {
+        self.formatted.clear();
+        _ = write!(self.formatted, "{text}");
+        let text_bytes =
+            if self.text.len() + self.formatted.len() <= LIMIT { self.formatted.len() } else { 0 };
+        self.text.extend(&self.formatted.as_bytes()[..text_bytes]);
+        self.add(Sketch { text_bytes, text_at: position.lifted(), ..Sketch::new(P::IS_FLAT) })
+    }
+
+    /// Lets time pass, and forgets what has lasted long enough. The engine calls it.
+    pub fn advance(&mut self, seconds: f32) {
+        let Self { sketches, lines, text, .. } = self;
+        let (mut from, mut to) = ((0, 0), (0, 0));
+        sketches.retain_mut(|sketch| {
+            sketch.age += seconds;
+            let stays = sketch.age < sketch.seconds;
+            if stays {
+                lines.copy_within(from.0..from.0 + sketch.lines, to.0);
+                text.copy_within(from.1..from.1 + sketch.text_bytes, to.1);
+                to = (to.0 + sketch.lines, to.1 + sketch.text_bytes);
+            }
+            from = (from.0 + sketch.lines, from.1 + sketch.text_bytes);
+            stays
+        });
+        lines.truncate(to.0);
+        text.truncate(to.1);
+    }
+
+    /// Forgets everything.
+    pub fn clear(&mut self) {
+        self.advance(f32::INFINITY);
+    }
+
+    fn add_lines(&mut self, is_flat: bool, lines: impl IntoIterator<Item = [Vec3; 2]>) -> DrawDebug<'_> {
+        let before = self.lines.len();
+        self.lines.extend(lines.into_iter().take(LIMIT - before));
+        self.add(Sketch { lines: self.lines.len() - before, ..Sketch::new(is_flat) })
+    }
+
+    fn add(&mut self, sketch: Sketch) -> DrawDebug<'_> {
+        let first = self.sketches.len();
+        self.sketches.extend((sketch.lines + sketch.text_bytes > 0).then_some(sketch));
+        DrawDebug(&mut self.sketches[first..])
+    }
+}
+
+fn joined(mut points: impl Iterator<Item = Vec3>) -> impl Iterator<Item = [Vec3; 2]> {
+    let first = points.next().unwrap_or_default();
+    points.scan(first, |last, point| Some([std::mem::replace(last, point), point]))
+}
+
+impl Sketch {
+    fn new(is_flat: bool) -> Self {
+        Self {
+            lines: 0,
+            text_bytes: 0,
+            text_at: Vec3::ZERO,
+            is_flat,
+            color: Color::WHITE,
+            seconds: 0.0,
+            age: 0.0,
+            fades: false,
+            x_ray: false,
+        }
+    }
+}
+
+/// Something that was just drawn for debugging.
+pub struct DrawDebug<'a>(&'a mut [Sketch]);
+
+impl DrawDebug<'_> {
+    /// Gives it this colour.
+    pub fn color(self, color: Color) -> Self {
+        self.each(|sketch| sketch.color = color)
+    }
+
+    /// Keeps it for so long: in game time from a tick, in real time from `draw`.
+    pub fn seconds(self, seconds: f32) -> Self {
+        self.each(|sketch| sketch.seconds = seconds)
+    }
+
+    /// Fades it out over its [`seconds`](Self::seconds).
+    pub fn fade(self) -> Self {
+        self.each(|sketch| sketch.fades = true)
+    }
+
+    /// Shows it through whatever is in front of it.
+    pub fn x_ray(self) -> Self {
+        self.each(|sketch| sketch.x_ray = true)
+    }
+
+    fn each(self, change: impl FnMut(&mut Sketch)) -> Self {
+        self.0.iter_mut().for_each(change);
+        self
+    }
+}

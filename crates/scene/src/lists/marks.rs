@@ -1,0 +1,66 @@
+use bytemuck::{Pod, Zeroable};
+use fusee_math::{Quat, Vec2, Vec3, Vec4};
+
+/// A billboard, a glyph or a line on the stage.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Mark {
+    /// Where its anchor is; the start of a line.
+    pub position: Vec3,
+    /// One kind and any flags; in the top five bits, a glyph's weight in eighths.
+    pub style: u16,
+    /// In 256ths of its colour.
+    pub glow: u16,
+    /// Width and height; a line's width.
+    pub size: Vec2,
+    /// The point of it that lies at `position`, in fractions of its size from its bottom left.
+    pub anchor: Vec2,
+    /// Its rotation as a quaternion, before it is turned to the camera; the end of a line.
+    pub turn: Vec4,
+    /// Texel edges (left, top, right, bottom), all zero for a whole image.
+    pub region: [u16; 4],
+    /// Linear, with straight alpha.
+    pub color: [u16; 4],
+}
+
+impl Mark {
+    /// Kind: a part of an image.
+    pub const SPRITE: u16 = 0;
+    /// Kind: a glyph of the built-in font.
+    pub const GLYPH: u16 = 1;
+    /// Kind: a line, whose width is in logical pixels.
+    pub const LINE: u16 = 2;
+    /// Flag: its width is a factor on its image's proportions.
+    pub const SHAPED_BY_IMAGE: u16 = 1 << 2;
+    /// Flag: it turns about +Y alone.
+    pub const UPRIGHT: u16 = 1 << 3;
+    /// Flag: it does not turn to the camera.
+    pub const FIXED: u16 = 1 << 4;
+    /// Flag: its size is in logical pixels.
+    pub const IN_PIXELS: u16 = 1 << 5;
+    /// Flag: adds its light instead of covering.
+    pub const ADDITIVE: u16 = 1 << 6;
+    /// Flag: each pixel is solid or a hole, and texels are square.
+    pub const CUT_OUT: u16 = 1 << 7;
+    /// Flag: it shows through everything.
+    pub const X_RAY: u16 = 1 << 8;
+    /// Flag: neither exposure nor fog changes it.
+    pub const PLAIN: u16 = 1 << 9;
+    /// Flag: mirrored left to right.
+    pub const FLIP_X: u16 = 1 << 10;
+    /// Where a glyph's weight starts in the style.
+    pub const WEIGHT_SHIFT: u16 = 11;
+
+    pub(crate) fn new(style: u16, position: Vec3) -> Self {
+        Self {
+            position,
+            style,
+            glow: 0,
+            size: Vec2::ONE,
+            anchor: Vec2::splat(0.5),
+            turn: Quat::IDENTITY.into(),
+            region: [0; 4],
+            color: [u16::MAX; 4],
+        }
+    }
+}

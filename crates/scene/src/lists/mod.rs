@@ -1,0 +1,11 @@
+//! The lists inside a [`Frame`](crate::Frame), in the layout that the renderer reads.
+
+mod canvas;
+mod marks;
+mod stage;
+mod work;
+
+pub use canvas::{CanvasLists, CanvasView, Corner, Depth, Primitive, Quad, Run};
+pub use marks::Mark;
+pub use stage::{MeshDraw, PosedDraw, PosedInstance, Single, SingleKind, StageLists};
+pub use work::{Dispatch, Effect, Hook, Work};
