@@ -10,6 +10,10 @@ fn play<G: Application>(config: Config, script: &str) -> Result<Harness<G>> {
     Ok(game)
 }
 
+fn small() -> Config {
+    Config::new("").size(320, 180).set("render.shadow_size", 512)
+}
+
 fn rgb(picture: &Image, x: u32, y: u32) -> u32 {
     u32::from_be_bytes(picture.pixel(x, y)) >> 8
 }
@@ -93,6 +97,91 @@ examples! {
         assert_eq!((game.picture()?, game.runner().window().cursor), (before_the_tick, Cursor::Grabbed));
         game.run("axis walk 0 1; wait 60")?;
         assert!(game.state().position.abs_diff_eq(vec3(-12.0, 1.7, 0.0), 1e-3));
+    }
+    materials {
+        let picture = play::<Samples>(small(), "")?.picture()?;
+        let ([red, _, blue, _], gold) = (picture.pixel(160, 28), picture.pixel(160, 59));
+        assert!(blue > 2 * red && gold[0] > 2 * gold[2] && picture.pixel(5, 5)[2] > 150, "paint, gold and the sky");
+    }
+    lights {
+        let mut game = play::<Temple>(small(), "wait 1")?;
+        let picture = game.picture()?;
+        let is_lit_in = |channel: usize| picture.pixels().iter().any(|pixel| pixel[channel] > 120 && pixel[(channel + 1) % 3] < 60);
+        assert!((0..3).all(is_lit_in) && game.renderer()?.counts().instances > 200);
+    }
+    mirror {
+        let picture = play::<Room>(small(), "wait 100")?.picture()?;
+        let flames = (0..320).filter(|&x| picture.pixel(x, 74)[2] > 150 && picture.pixel(x, 74)[0] > 240);
+        assert!(flames.clone().count() > 2 && flames.min() > Some(170), "the flame in the mirror");
+    }
+    split_screen {
+        let mut game = play::<Duel>(small(), "")?;
+        let picture = game.picture()?;
+        assert!(picture.pixel(80, 115)[0] > picture.pixel(80, 115)[2] && picture.pixel(240, 115)[2] > picture.pixel(240, 115)[0]);
+        game.run("axis second 0 1; wait 60")?;
+        assert_eq!(game.state().players.map(|player| player.position.with_y(0.0).length() > 3.0), [false, true]);
+    }
+    billboards {
+        let picture = play::<Grove>(small(), "wait 100")?.picture()?;
+        assert!((110..210).any(|x| picture.pixel(x, 38)[0] > 230), "the title");
+    }
+    flag {
+        let mut game = play::<Banner>(small(), "wait 1")?;
+        let first = game.picture()?;
+        game.run("wait 10")?;
+        assert!(first.pixel(95, 55)[0] > 120 && game.picture()? != first);
+    }
+    particles {
+        let picture = play::<Fountain>(small(), "")?.picture()?;
+        assert!(picture.pixel(160, 100)[0] > 200 && rgb(&picture, 10, 10) == 0x07080f);
+    }
+    ripples {
+        let mut game = play::<Pond>(small(), "")?;
+        let still = game.picture()?;
+        game.run("wait 1; pointer 160 90; click; wait 12")?;
+        let stirred = game.picture()?;
+        assert!((130..190).filter(|&x| stirred.pixel(x, 90) != still.pixel(x, 90)).count() > 20);
+        assert_eq!(game.runner().assets().faults(), [""; 0]);
+    }
+    image_filter {
+        let mut game = play::<Filters>(Config::new("").size(920, 480), "")?;
+        assert_eq!(rgb(&game.picture()?, 1, 1), 0, "outside the tube");
+        game.run("key e; wait 1")?;
+        assert_eq!([675, 725].map(|x| game.picture().map(|picture| rgb(&picture, x, 240)).ok()), [Some(0), Some(0x00ffff)]);
+    }
+    raw_wgpu {
+        let picture = play::<Direct>(small(), "")?.picture()?;
+        let (tip, cube) = (picture.pixel(160, 42), picture.pixel(155, 105));
+        assert!(tip[0] > 200 && tip[1] < 100 && cube[0].abs_diff(cube[1]) < 9 && cube[0] > 100, "{tip:?}, {cube:?}");
+    }
+    character {
+        let mut game = play::<Character>(small(), "axis move 0.2 1; press run; wait 70")?;
+        let running = game.state().animator.playing().and_then(|playing| playing.clip());
+        game.run("release move; wait 120")?;
+        let (character, moment) = (game.state(), math::Moment::default());
+        assert_eq!((running, character.animator.playing().and_then(|playing| playing.clip())), (Some(2), Some(0)));
+        let model = game.runner().assets().get(character.animator.model());
+        let pose = character.animator.pose_at(&model, moment);
+        let ankles = character.feet.map(|foot| (character.place.matrix() * pose.matrix(&model, foot)).w_axis.truncate());
+        assert!((ankles[0].y - ankles[1].y).abs() > 0.01, "it stands on a slope");
+        assert!(ankles.iter().all(|&ankle| (ankle.y - ground(ankle).y - ANKLE).abs() < 0.005), "{ankles:?}");
+        assert!(game.picture()?.pixel(160, 78)[2] > game.picture()?.pixel(160, 78)[0], "its blue shirt");
+    }
+    scene_graph {
+        let mut game = play::<Patrol>(small(), "wait 1")?;
+        let start = *game.state().scene[game.state().tank].local;
+        game.run("wait 120")?;
+        assert!(game.state().scene[game.state().tank].local.position.distance(start.position) > 1.0);
+        let followed = game.picture()?;
+        game.run("key c; wait 1")?;
+        assert_ne!(game.picture()?, followed);
+    }
+    picking {
+        let mut game = play::<Pins>(small(), "pointer 2 2; wait 1")?;
+        assert!(game.state().hovered.is_none());
+        game.run("pointer 160 90; wait 1; key space; wait 1")?;
+        assert!(game.state().hovered.is_some() && game.state().scene.find("pin").is_ok());
+        game.picture()?;
     }
     quitting {
         let mut game = play::<Quitting>(Config::new(""), "")?;

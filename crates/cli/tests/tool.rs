@@ -1,7 +1,8 @@
 use std::{
     fs,
+    io::{BufRead, BufReader},
     path::{Path, PathBuf},
-    process::Command,
+    process::{Command, Stdio},
 };
 
 use fusee::{json, prelude::*};
@@ -104,12 +105,33 @@ fn real_models_are_framed_and_drawn() -> Result {
 }
 
 #[test]
-fn the_console_drives_a_running_game() -> Result {
-    use std::{
-        io::{BufRead, BufReader},
-        process::Stdio,
+fn a_running_game_picks_up_a_changed_file() -> Result {
+    let folder = tempfile::tempdir()?;
+    let [shown, shot] = ["shown.png", "shot.png"].map(|name| folder.path().join(name));
+    Image::from_fn(4, 4, |_, _| Color::RED).save(&shown)?;
+    // A socket keeps it to real time, and only then are files watched.
+    let flags = "view shown.png --headless --transparent --size 4x4 --console 127.0.0.1:0 --ticks 3600 --screenshot shot.png";
+    let mut viewer = Command::new(env!("CARGO_BIN_EXE_fusee"));
+    viewer.current_dir(&folder).env("FUSEE_CONSOLE_TOKEN", "sesame").args(flags.split(' '));
+    let mut viewer = viewer.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+    let mut log =
+        BufReader::new(viewer.stderr.take().ok_or("no output")?).lines().map_while(|line| line.ok());
+    let address = log.next().ok_or("no notice")?.replace("remote console on ", "");
+    let ask = |line| {
+        let mut console = Command::new(env!("CARGO_BIN_EXE_fusee"));
+        console.env("FUSEE_CONSOLE_TOKEN", "sesame").args(["console", &address, "-c", line]).status()
     };
+    ask("screenshot shot.png")?;
+    Image::from_fn(4, 4, |x, _| if x < 2 { Color::BLUE } else { Color::WHITE }).save(&shown)?;
+    assert!(log.any(|line| line.contains("reloaded")));
+    ask("quit")?;
+    assert!(viewer.wait()?.success());
+    assert_eq!(Image::decode(&fs::read(shot)?)?.pixel(0, 0), Color::BLUE.to_srgb8());
+    Ok(())
+}
 
+#[test]
+fn the_console_drives_a_running_game() -> Result {
     let tool = |token: &str| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_fusee"));
         command.env("FUSEE_CONSOLE_TOKEN", token).stdout(Stdio::piped()).stderr(Stdio::piped());

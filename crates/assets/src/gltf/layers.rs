@@ -78,13 +78,15 @@ fn sheen(source: &json::Sheen, textures: &Textures) -> Result<Sheen> {
 }
 
 fn volume(source: &json::Volume, textures: &Textures) -> Result<Transmission> {
-    let distance = source.attenuation_distance.filter(|&metres| metres > 0.0).unwrap_or(f32::INFINITY);
-    let [r, g, b] = source.attenuation_color.unwrap_or([1.0; 3]).map(|left| left.clamp(0.0, 1.0));
+    // With no distance, nothing is absorbed.
+    let distance = source.attenuation_distance.filter(|&metres| metres > 0.0);
+    let [r, g, b] =
+        distance.and(source.attenuation_color).unwrap_or([1.0; 3]).map(|left| left.clamp(0.0, 1.0));
     Ok(Transmission {
         thickness: finite(source.thickness_factor)?.max(0.0),
         thickness_texture: textures.read(&source.thickness_texture)?,
         absorbed_to: Color::linear(r, g, b),
-        absorbed_over: distance,
+        absorbed_over: distance.unwrap_or(1.0),
         ..Transmission::default()
     })
 }

@@ -64,3 +64,71 @@ fn flags_place_the_camera_and_set_the_look() -> Result {
     }
     Ok(())
 }
+
+/// A square that slides along X in the clip "Slide", with a camera before it.
+fn write_slider(folder: &Path) -> Result<String> {
+    let numbers: [f32; 20] =
+        [-1., -1., 0., 1., -1., 0., -1., 1., 0., 1., 1., 0., 0., 2., 0., 0., 0., 4., 0., 0.];
+    std::fs::write(folder.join("slider.bin"), numbers.map(f32::to_le_bytes).as_flattened())?;
+    let accessor = |first: u32, count: u32, shape| fusee::json::json!({ "bufferView": 0, "byteOffset": 4 * first, "componentType": 5126, "count": count, "type": shape });
+    let gltf = fusee::json::json!({
+        "asset": { "version": "2.0" },
+        "buffers": [{ "uri": "slider.bin", "byteLength": 80 }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 80 }],
+        "accessors": [accessor(0, 4, "VEC3"), accessor(12, 2, "SCALAR"), accessor(14, 2, "VEC3")],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "mode": 5 }] }],
+        "cameras": [{ "type": "orthographic", "orthographic": { "xmag": 2, "ymag": 2, "znear": 0, "zfar": 9 } }],
+        "nodes": [{ "mesh": 0 }, { "camera": 0, "translation": [0, 0, 5] }],
+        "animations": [{
+            "name": "Slide",
+            "samplers": [{ "input": 1, "output": 2 }],
+            "channels": [{ "sampler": 0, "target": { "node": 0, "path": "translation" } }],
+        }],
+    });
+    std::fs::write(folder.join("slider.gltf"), gltf.to_string())?;
+    Ok(folder.join("slider.gltf").display().to_string())
+}
+
+#[test]
+fn flags_and_keys_choose_the_clip_the_time_and_the_camera() -> Result {
+    let folder = tempfile::tempdir()?;
+    let slider = write_slider(folder.path())?;
+    // 10 pixels to a metre.
+    let left_edge = |flags: &str, lines: &str| -> Result<_> {
+        let fixed = [&slider, "--transparent", "--size", "120x40", "--camera", "0"];
+        let mut viewer =
+            Harness::<Viewer>::new(config().arguments(fixed.into_iter().chain(flags.split_whitespace())))?;
+        viewer.run(lines)?;
+        let picture = viewer.picture()?;
+        Ok((0..120).find(|&x| picture.pixel(x, 20)[3] > 127))
+    };
+    assert_eq!(left_edge("", "wait 30")?, Some(60));
+    assert_eq!(left_edge("--orbit 0,90,5", "wait 30")?, Some(50));
+    assert_eq!(left_edge("--orbit 0,90,5 --clip slide --time 1.5", "wait 30")?, Some(80));
+    assert_eq!(left_edge("--clip 0 --time 9", "")?, Some(90));
+    assert_eq!(left_edge("", "wait 30; key space; wait 30")?, Some(60));
+    assert_eq!(left_edge("", "wait 30; key up; wait 30")?, Some(50));
+    let error = left_edge("--clip Run", "").unwrap_err().to_string();
+    assert!(error.ends_with(r#"slider.gltf: the model has no clip "Run"; it has 0 "Slide""#), "{error}");
+    Ok(())
+}
+
+#[test]
+fn an_environment_is_the_only_light_and_v_shows_normals_wires_and_the_skeleton() -> Result {
+    let folder = tempfile::tempdir()?;
+    let (slider, panorama) = (write_slider(folder.path())?, folder.path().join("red.png"));
+    Image::from_fn(8, 4, |_, _| Color::linear(1.0, 0.0, 0.0)).save(&panorama)?;
+    let flags = "--transparent --size 64x64 --orbit 0,90,4 --tonemap none --environment".split(' ');
+    let mut viewer =
+        Harness::<Viewer>::new(config().arguments(flags.chain([&*panorama.to_string_lossy(), &slider])))?;
+    let mut next = || {
+        let picture = viewer.picture()?;
+        viewer.run("key v; wait 2").map(|_| (picture.pixel(25, 40), picture.pixel(33, 32)))
+    };
+    assert!(matches!(next()?.0, [225..=235, 0, 0, 255]));
+    assert!(matches!(next()?.0, [127..=128, 127..=128, 255, 255]));
+    assert_eq!(next()?.0[3], 0);
+    let (surface, joint) = next()?;
+    assert!(surface[1] == 0 && joint[1] > 0, "{joint:?}");
+    Ok(())
+}

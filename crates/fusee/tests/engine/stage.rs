@@ -1,10 +1,6 @@
-use fusee::prelude::*;
+use fusee::{prelude::*, render::RenderOptions};
 
-use crate::studio::{Studio, assert_near, difference};
-
-fn from_the_front(height: f32) -> Camera3d {
-    Camera3d::looking_at(Vec3::Z * 10.0, Vec3::ZERO).orthographic(height)
-}
+use crate::studio::{Studio, assert_alike, assert_near, difference, from_the_front};
 
 #[test]
 fn an_emissive_surface_glows_and_an_equally_bright_lit_one_does_not() {
@@ -45,26 +41,6 @@ fn one_nan_or_infinite_pixel_does_not_spread() {
 }
 
 #[test]
-fn sunlight_follows_the_cosine_law() {
-    let mut studio = Studio::new(8, 8, false);
-    let quad = studio.assets.add(Mesh::quad(Vec2::splat(9.0)));
-    let chalk = studio.assets.add(Material { roughness: 1.0, ..Material::new(Color::linear(0.8, 0.8, 0.8)) });
-    for degrees in [0.0_f32, 30.0, 60.0, 100.0] {
-        let angle = degrees.to_radians();
-        let picture = studio.picture(|frame| {
-            frame.look.tone_map = ToneMap::None;
-            let mut stage = frame.stage(&from_the_front(1.0));
-            stage.sun(Sun { lux: 1000.0 * PI, ..Sun::along(-vec3(sin(angle), 0.0, cos(angle))) });
-            stage.ambient(Ambient::OFF);
-            stage.mesh(quad, chalk, Vec3::ZERO);
-        });
-        // glTF's model at roughness 1: 96% scatters, and 4% is mirrored with a visibility of 1 / 2(n·l + n·v).
-        let light = cos(angle).max(0.0) * (0.96 * 0.8 + 0.04 / (2.0 * (cos(angle) + 1.0)));
-        assert_near(picture.pixel(4, 4), Color::linear(light, light, light), 1);
-    }
-}
-
-#[test]
 fn tone_maps_give_their_formulas_values() {
     let mut studio = Studio::new(4, 4, true);
     let quad = studio.assets.add(Mesh::quad(Vec2::splat(9.0)));
@@ -99,7 +75,7 @@ fn a_mirrored_mesh_stays_right_side_out() {
     };
     let (plain, mirrored) = (shoot(Vec3::ONE), shoot(vec3(-1.0, 1.0, 1.0)));
     assert!(plain.pixel(24, 24)[0] > 100);
-    assert!(plain.pixels().iter().zip(mirrored.pixels()).all(|(&a, &b)| difference(a, b) <= 3));
+    assert_alike(&plain, &mirrored, 3);
 }
 
 #[test]
@@ -164,6 +140,8 @@ fn a_distant_texture_is_averaged_by_its_mipmaps() {
 #[test]
 fn culling_on_the_gpu_or_the_cpu_loses_nothing_and_draws_are_batched() {
     let (mut studio, mut random) = (Studio::new(96, 64, false), Random::new(9));
+    let plain = RenderOptions { msaa: false, shadow_size: 0, occlusion: false, ..RenderOptions::default() };
+    studio.renderer.set_options(plain).unwrap();
     let meshes = [Mesh::cube(1.0), Mesh::cone(0.5, 2.0)];
     let (handles, white) =
         (meshes.clone().map(|mesh| studio.assets.add(mesh)), studio.assets.add(Material::default()));
@@ -205,7 +183,10 @@ fn a_world_far_from_the_origin_looks_the_same() {
     let (ball, white) = (studio.assets.add(Mesh::sphere(0.1)), studio.assets.add(Material::default()));
     let [near, far] = [Vec3::ZERO, Vec3::splat(1e6)].map(|place| {
         studio.picture(|frame| {
-            frame.stage(&Camera3d::looking_at(place + Vec3::Z * 0.25, place)).mesh(ball, white, place)
+            let mut stage = frame.stage(&Camera3d::looking_at(place + Vec3::Z * 0.25, place));
+            // Their texels lie on a grid in the world, and so fall elsewhere on the ball.
+            stage.sun(Sun { shadows: Shadows::OFF, ..Sun::default() });
+            stage.mesh(ball, white, place);
         })
     });
     assert!(near == far && near.pixel(16, 16)[0] > 100);

@@ -41,9 +41,14 @@ impl Template {
         let source =
             format!("{}\n{}", shader.source, words.make_way(&(self.source.clone() + COMMON), self.fixed));
         let mut module = naga::front::wgsl::parse_str(&source).map_err(|error| {
-            let label = error.labels().map(|(_, label)| label).find(|label| !label.is_empty());
-            let details = iter::once(error.message()).chain(label.filter(|label| *label != error.message()));
-            let cause = details.chain(error.notes()).collect::<Vec<_>>().join("; ");
+            // After an open bracket, the parser trips over the engine's part. Alone, it trips over the end.
+            let is_the_games =
+                error.location(&source).is_some_and(|at| (at.offset as usize) < shader.source.len());
+            let alone = naga::front::wgsl::parse_str(&shader.source).err();
+            let error = alone
+                .filter(|alone| !is_the_games && alone.message().starts_with("expected"))
+                .unwrap_or(error);
+            let cause = iter::once(error.message()).chain(error.notes()).collect::<Vec<_>>().join("; ");
             locate(shader, error.labels().map(|(span, _)| span), &cause)
         })?;
         let declared =
@@ -84,12 +89,14 @@ impl Template {
 /// The message for the first of the spans that lies in the game's own source.
 fn locate(shader: &Shader, spans: impl IntoIterator<Item = Span>, cause: &str) -> String {
     let Shader { name, source } = shader;
-    let start =
-        spans.into_iter().filter_map(|span| Some(span.to_range()?.start)).find(|&start| start < source.len());
+    let start = spans
+        .into_iter()
+        .filter_map(|span| Some(span.to_range()?.start))
+        .find(|&start| start <= source.len());
     let Some((before, after)) = start.and_then(|start| source.split_at_checked(start)) else {
         let last_line = source.lines().count();
         return format!(
-            "{name}:{last_line}: {cause} (in the engine's part: check the functions' signatures and that every bracket is closed)"
+            "{name}:{last_line}: {cause} (check the signatures of the functions that the engine calls)"
         );
     };
     let lead = before.rsplit('\n').next().unwrap_or_default();

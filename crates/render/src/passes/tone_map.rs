@@ -63,12 +63,10 @@ impl ToneMapPass {
         };
         let (uniform, glow) = (gpu.uniform("tone maps", &uniform), lit.glow.as_ref().unwrap_or(&gpu.blank));
         let group = gpu.bind(&self.layout, &[(&lit.light).into(), glow.into(), (&uniform).into()]);
-        pass.set_scissor_rect(
-            lit.origin.x,
-            lit.origin.y,
-            lit.light.texture().width(),
-            lit.light.texture().height(),
-        );
+        // A pixel wider, and the shader trims it: Mesa's software rasteriser cuts multisampled pixels in half.
+        let size = UVec2::new(lit.light.texture().width(), lit.light.texture().height());
+        let (min, max) = (lit.origin.saturating_sub(UVec2::ONE), (lit.origin + size + 1).min(whole));
+        pass.set_scissor_rect(min.x, min.y, max.x - min.x, max.y - min.y);
         draw_full_screen(gpu, pass, self.pipeline(gpu, attachments), &group);
         pass.set_scissor_rect(0, 0, whole.x, whole.y);
     }

@@ -54,7 +54,10 @@ fn tone_mapped(light: vec3f) -> vec3f {
 
 @fragment
 fn fragment(in: FullScreen) -> ColorAndGlow {
-    let pixel = vec2i(in.pixel.xy - layer.origin);
+    let pixel = vec2i(in.pixel.xy) - vec2i(layer.origin);
+    if any(vec2u(pixel) >= textureDimensions(stage)) {
+        discard;
+    }
     var sum = vec4f(0.0);
     var coverage = 0.0;
     for (var sample = 0; sample < SAMPLES; sample++) {
