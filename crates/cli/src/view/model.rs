@@ -32,7 +32,7 @@ impl ModelView {
     pub fn new(handle: Handle<Model>, wishes: Wishes, assets: &mut Loader, view: View) -> Result<Self> {
         let model = assets.try_get(handle)?;
         let playback = Playback::new(&model, &wishes)?;
-        let bounds = model.bounds.union(playback.bounds(&model));
+        let bounds = model.bounds.union(playback.bounds(&model, assets));
         Ok(Self {
             model: handle,
             studio: Studio::new(assets),

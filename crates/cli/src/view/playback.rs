@@ -48,13 +48,24 @@ impl Playback {
         self.pose_at(model, moment.blend(&self.seconds))
     }
 
-    /// Holds the model all through the clip.
-    pub fn bounds(&self, model: &Model) -> Aabb {
-        const SAMPLES: u8 = 16;
-        let times = self.playing(model).into_iter().flat_map(|clip| {
-            (0..=SAMPLES).map(|sample| clip.seconds * f32::from(sample) / f32::from(SAMPLES))
-        });
-        times.map(|seconds| self.pose_at(model, seconds).bounds(model)).fold(Aabb::EMPTY, Aabb::union)
+    /// Holds the model at several times all through the clip.
+    pub fn bounds(&self, model: &Model, assets: &Loader) -> Aabb {
+        const SAMPLES: u8 = 12;
+        /// A larger model's vertices are not all posed, and it is framed with some room to spare.
+        const MOST_TRIANGLES: usize = 100_000;
+        let Some(clip) = self.playing(model) else { return Aabb::EMPTY };
+        let bounds_in = |pose: Pose| {
+            if model.triangles > MOST_TRIANGLES {
+                return pose.bounds(model);
+            }
+            let posed = model.rig.pieces().iter().map(|piece| {
+                let deformation = piece.deformation.map(|deformation| assets.get(deformation));
+                pose.mesh(model, piece, &assets.get(piece.mesh), deformation.as_deref()).bounds()
+            });
+            posed.fold(Aabb::EMPTY, Aabb::union)
+        };
+        let times = (0..=SAMPLES).map(|sample| clip.seconds * f32::from(sample) / f32::from(SAMPLES));
+        times.map(|seconds| bounds_in(self.pose_at(model, seconds))).fold(Aabb::EMPTY, Aabb::union)
     }
 
     pub fn draw_list(&self, canvas: &mut Canvas, model: &Model) {
