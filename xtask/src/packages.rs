@@ -7,8 +7,11 @@ use std::{
 
 use crate::shell::{Result, cargo, output, run};
 
-/// Loaded while a game runs: Vulkan, and the X11 and Wayland libraries.
+/// To build with sound and gamepads; and, loaded while a game runs, Vulkan and the X11 and Wayland libraries.
 pub const TO_PLAY: &[&str] = &[
+    "pkg-config",
+    "libasound2-dev",
+    "libudev-dev",
     "libvulkan1",
     "mesa-vulkan-drivers",
     "libxkbcommon-x11-0",
@@ -18,9 +21,20 @@ pub const TO_PLAY: &[&str] = &[
     "libwayland-client0",
 ];
 
-/// For the tests that play in real windows, and to run and check the scripts.
-pub const TO_TEST: &[&str] =
-    &["xvfb", "xdotool", "openbox", "weston", "python3", "flake8", "mypy", "shellcheck"];
+/// For the tests that play in real windows or compare with other programs, and to run and check the scripts.
+pub const TO_TEST: &[&str] = &[
+    "xvfb",
+    "xdotool",
+    "openbox",
+    "weston",
+    "python3",
+    "flake8",
+    "mypy",
+    "shellcheck",
+    "tiled",
+    "ffmpeg",
+    "fonts-dejavu-core",
+];
 
 pub fn install(packages: &[&str]) -> Result {
     if output(Command::new("apt-get").arg("--version")).is_none() {
