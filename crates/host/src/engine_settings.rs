@@ -50,6 +50,12 @@ pub const ASSET_BUDGET: Setting<u32> =
     Setting::new("assets.budget", 1024, "MiB of assets above which unused ones are dropped.")
         .range(0.0, 1e6)
         .local();
+pub const VOLUME: Setting<f32> =
+    Setting::new("audio.volume", 1.0, "The volume of all sound.").range(0.0, 1.0).local();
+pub const MUSIC_VOLUME: Setting<f32> =
+    Setting::new("audio.music", 1.0, "The volume of music.").range(0.0, 1.0).local();
+pub const EFFECTS_VOLUME: Setting<f32> =
+    Setting::new("audio.effects", 1.0, "The volume of sound effects.").range(0.0, 1.0).local();
 
 // A player who once hosted a game must not find it listening again at the next start.
 pub const NET_MODE: Setting<Mode> =
@@ -72,6 +78,9 @@ pub fn declare(settings: &mut Settings) -> Result {
     settings.declare(&OVERLAY)?;
     settings.declare(&NET_MODE)?;
     settings.declare(&NET_TIMEOUT)?;
+    [VOLUME, MUSIC_VOLUME, EFFECTS_VOLUME]
+        .iter()
+        .try_for_each(|setting| settings.declare(setting).map(drop))?;
     [TITLE, MONITOR, DISPLAY_MODE, ADAPTER, NET_ADDRESS]
         .iter()
         .try_for_each(|setting| settings.declare(setting).map(drop))?;
