@@ -6,6 +6,7 @@
 mod aabb;
 mod color;
 mod curve;
+mod ease;
 mod frustum;
 mod plane;
 mod polygon;
@@ -17,10 +18,12 @@ mod smooth;
 mod sphere;
 mod transform;
 mod triangle;
+mod tween;
 
 pub use aabb::Aabb;
 pub use color::Color;
 pub use curve::{Curve, Vector};
+pub use ease::Ease;
 pub use frustum::Frustum;
 pub use glam::{
     Affine2, DVec2, DVec3, EulerRot, IVec2, IVec3, Mat2, Mat3, Mat4, Quat, UVec2, UVec3, Vec2, Vec3, Vec4,
@@ -40,3 +43,4 @@ pub use smooth::{Blend, Moment, Now, Smooth};
 pub use sphere::Sphere;
 pub use transform::Transform;
 pub use triangle::Triangle;
+pub use tween::{Repeat, Tween};

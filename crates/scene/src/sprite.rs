@@ -1,5 +1,5 @@
 use fusee_assets::{Handle, Image};
-use fusee_math::{UVec2, uvec2};
+use fusee_math::{Repeat, UVec2, uvec2};
 use serde::{Deserialize, Serialize};
 
 /// An image or a part of one. An image's handle converts into it.
@@ -57,17 +57,6 @@ impl SpriteSheet {
         let place = uvec2(index % self.columns.max(1), index / self.columns.max(1));
         Sprite::region(self.image, place * (self.cell_size + self.spacing) + self.margin, self.cell_size)
     }
-}
-
-/// What a clip does at its end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Repeat {
-    /// Stays there.
-    Once,
-    /// Starts again.
-    Loop,
-    /// Runs back to the start, and so on.
-    PingPong,
 }
 
 /// Cells of a sheet that are shown one after another.

@@ -3,3 +3,4 @@
 mod curves;
 mod rays;
 mod transforms;
+mod tweens;
