@@ -42,9 +42,9 @@ pub mod prelude {
     };
     pub use fusee_net::{LinkState, PeerId};
     pub use fusee_scene::{
-        Ambient, Anchor, Animator, Camera2d, Camera3d, Canvas, Content, Environment, Fit, Fly, Fog, Follow,
-        Frame, LookAt, Node, Occlusion, Orbit, Pick, Picker, Repeat, Route, Scene, Shadows, Sprite,
-        SpriteClip, SpriteSheet, Stage, Sun, TextStyle, ToneMap, Vertex2d,
+        Align, Ambient, Anchor, Animator, Camera2d, Camera3d, Canvas, Content, Environment, Fit, Fly, Fog,
+        Follow, Font, FontStack, Frame, LookAt, Node, Occlusion, Orbit, Pick, Picker, Repeat, Route, Scene,
+        Shadows, Sprite, SpriteClip, SpriteSheet, Stage, Sun, TextLayout, TextStyle, ToneMap, Vertex2d,
     };
     pub use fusee_sim::{
         Application, ClockId, CloseRequested, Connected, Cursor, Disconnected, FileDropped, Finished, Flow,

@@ -2,9 +2,10 @@
 
 use std::fmt::{Display, Write};
 
+use fusee_assets::Handle;
 use fusee_math::{Color, Quat, Vec2, Vec3};
 
-use crate::{Anchor, Sprite, Stage, TextStyle, lists::Mark};
+use crate::{Anchor, Font, Sprite, Stage, TextStyle, lists::Mark, text::Ink};
 
 impl Stage<'_> {
     /// An image or a part of one, a metre high, that faces the camera.
@@ -22,7 +23,7 @@ impl Stage<'_> {
         _ = write!(self.frame.text, "{text}");
         DrawLabel {
             stage: Stage { frame: self.frame, index: self.index },
-            mark: Mark::new(Mark::GLYPH, position),
+            mark: Mark::new(0, position),
             style: TextStyle::new(0.5),
             anchor: Anchor::CENTER,
         }
@@ -143,7 +144,13 @@ impl DrawLabel<'_> {
         self
     }
 
-    /// Gives it thicker strokes.
+    /// Gives it this font.
+    pub fn font(mut self, font: Handle<Font>) -> Self {
+        self.style.font = Some(font);
+        self
+    }
+
+    /// Gives the built-in font thicker strokes.
     pub fn bold(mut self) -> Self {
         self.style.weight = 1.5;
         self
@@ -169,12 +176,27 @@ impl DrawLabel<'_> {
 impl Drop for DrawLabel<'_> {
     fn drop(&mut self) {
         let frame = &mut *self.stage.frame;
-        let lists = &mut frame.stages[self.stage.index];
-        let style =
-            self.mark.style | ((self.style.weight.clamp(0.0, 3.0) * 8.0) as u16) << Mark::WEIGHT_SHIFT;
-        self.style.lay_out(&frame.text, self.anchor, |center, size, region| {
-            lists.marks.push(Mark { style, size, anchor: 0.5 - center / size, region, ..self.mark });
-            lists.mark_images.push(None);
-        });
+        let layout = frame.take_layout(&self.style, self.anchor);
+        let weight = ((self.style.weight.clamp(0.0, 3.0) * 8.0) as u16) << Mark::WEIGHT_SHIFT;
+        for (ink, place) in layout.inks(self.anchor) {
+            let (kind, region, image) = match *ink {
+                Ink::Strokes(region) => (Mark::GLYPH | weight, region, None),
+                Ink::Sprite(sprite, is_square) => {
+                    (Mark::SPRITE | (Mark::CUT_OUT * u16::from(is_square)), sprite.region, Some(sprite.image))
+                }
+                Ink::Curves(ref curves) => (Mark::OUTLINE, frame.outlines.region_of(curves), None),
+                Ink::None => continue,
+            };
+            let (lists, size) = (&mut frame.stages[self.stage.index], place.size());
+            lists.marks.push(Mark {
+                style: self.mark.style | kind,
+                size,
+                anchor: -place.min / size,
+                region,
+                ..self.mark
+            });
+            lists.mark_images.push(image);
+        }
+        frame.layout = layout;
     }
 }

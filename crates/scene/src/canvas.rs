@@ -137,7 +137,7 @@ impl<'a> Canvas<'a> {
         DrawTriangles::new(self.reborrow(), vertices, indices)
     }
 
-    /// Text in the built-in font, around `position`. It takes numbers and `format_args!` too.
+    /// Text around `position`. It takes numbers and `format_args!` too.
     pub fn text(&mut self, text: impl Display, position: Vec2) -> DrawText<'_> {
         DrawText::new(self.reborrow(), &text, position)
     }

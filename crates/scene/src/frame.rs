@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Camera2d, Canvas, DebugDrawing,
     lists::{CanvasLists, Depth, Effect, StageLists, Work},
+    text::{CurveList, TextLayout},
 };
 
 /// How the stage's light, which has no upper bound, is fitted to a screen.
@@ -82,6 +83,8 @@ pub struct Frame {
     pub(crate) effects: Vec<Effect>,
     pub(crate) has_reported_live_mesh: bool,
     pub(crate) text: String,
+    pub(crate) layout: TextLayout,
+    pub(crate) outlines: CurveList,
     locals: BTreeMap<TypeId, Box<dyn Any>>,
 }
 
@@ -108,6 +111,8 @@ impl Frame {
             effects: Vec::new(),
             has_reported_live_mesh: false,
             text: String::new(),
+            layout: TextLayout::default(),
+            outlines: CurveList::default(),
             locals: BTreeMap::new(),
         }
     }
@@ -117,6 +122,7 @@ impl Frame {
         (self.background, self.look) = (Color::BLACK, Look::default());
         self.canvas.clear();
         (self.world_camera, self.open_stages) = Default::default();
+        self.outlines.clear();
         self.work.clear();
         self.effects.clear();
         self.debug.advance(self.elapsed);
@@ -159,6 +165,11 @@ impl Frame {
     /// An asset to draw now, or `None` if it is still loading and this frame does not wait.
     pub fn asset<T: Asset>(&self, handle: Handle<T>) -> Option<Arc<T>> {
         self.assets.get_to_draw(handle, self.waits_for_assets)
+    }
+
+    /// The outlines of the glyphs that were drawn, as quadratic Béziers that each run one way along both axes.
+    pub fn curves(&self) -> &[[Vec2; 3]] {
+        &self.outlines.curves
     }
 
     /// What was drawn in 2D.

@@ -50,5 +50,5 @@ pub use shaders::{Count, ImageData, Threads};
 pub use sprite::{Sprite, SpriteClip, SpriteSheet};
 pub use stage::{Inspection, Stage};
 pub use surroundings::{Ambient, Environment, Fog, Occlusion, Shadows, Sun};
-pub use text::{DrawText, TextStyle};
+pub use text::{Align, DrawText, Font, FontStack, GridFont, TextLayout, TextStyle};
 pub use ticking::Ticking;

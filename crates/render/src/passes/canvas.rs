@@ -56,7 +56,7 @@ pub struct CanvasPass {
     runs: Vec<(Run, wgpu::BindGroup)>,
 }
 
-/// `sprites.wgsl`, and what it must know of the font.
+/// What the canvas and the marks share, and what that must know of the built-in font.
 pub fn sprite_source() -> String {
     let letter = font::glyph('H');
     let texels_per_em = f32::from(letter.region[3] - letter.region[1]) / letter.quad.size().y;
@@ -67,12 +67,18 @@ pub fn sprite_source() -> String {
     ];
     constants.map(|(name, value)| format!("const {name} = {value:?};")).concat()
         + include_str!("sprites.wgsl")
+        + include_str!("outlines.wgsl")
+}
+
+pub fn upload_curves(gpu: &Gpu, frame: &Frame) -> Result<wgpu::Buffer> {
+    gpu.upload("outlines of letters", BufferUsages::STORAGE, frame.curves())
 }
 
 impl CanvasPass {
     pub fn new(gpu: &Gpu) -> Self {
         let stages = wgpu::ShaderStages::VERTEX_FRAGMENT;
-        let lists_layout = bindings::layout(&gpu.device, stages, &[STORAGE, STORAGE, TEXTURE, SAMPLER]);
+        let lists_layout =
+            bindings::layout(&gpu.device, stages, &[STORAGE, STORAGE, TEXTURE, SAMPLER, STORAGE]);
         let image_layout = bindings::layout(&gpu.device, stages, &[TEXTURE]);
         let sources = [&sprite_source(), include_str!("canvas.wgsl")];
         let quad_indices: Vec<u16> = (0..QUADS_PER_DRAW)
@@ -106,7 +112,13 @@ impl CanvasPass {
         self.uploaded = Some(Uploaded {
             group: gpu.bind(
                 &self.lists_layout,
-                &[(&views).into(), (&quads).into(), font.into(), (&gpu.repeating).into()],
+                &[
+                    (&views).into(),
+                    (&quads).into(),
+                    font.into(),
+                    (&gpu.repeating).into(),
+                    (&upload_curves(gpu, frame)?).into(),
+                ],
             ),
             corners: gpu.upload("2D vertices", BufferUsages::VERTEX, &lists.corners)?,
             indices: gpu.upload("2D indices", BufferUsages::INDEX, &lists.indices)?,

@@ -2,12 +2,12 @@
 const SPRITE = 0u;
 const SHAPE = 1u;
 const GLYPH = 2u;
+const OUTLINE = 3u;
 const KIND = 3u;
 const SIZED_BY_IMAGE = 4u;
 const FLIP_X = 8u;
 const FLIP_Y = 16u;
 const ADDITIVE = 32u;
-// Set here, for the fragment shader.
 const SQUARE_TEXELS = 64u;
 
 struct View {
@@ -31,6 +31,7 @@ struct Quad {
 @group(0) @binding(1) var<storage> quads: array<Quad>;
 @group(0) @binding(2) var font: texture_2d<f32>;
 @group(0) @binding(3) var smooth_sampler: sampler;
+@group(0) @binding(4) var<storage> curves: array<mat3x2f>;
 @group(1) @binding(0) var image: texture_2d<f32>;
 
 fn to_screen(view: View, point: vec2f) -> vec2f {
@@ -48,6 +49,7 @@ struct QuadVaryings {
     @location(1) @interpolate(flat) color: vec4f,
     // Sprite: the least and greatest coordinates to sample. Shape: half its size, the corner radius
     // and the band's width. Glyph: the distance that 1 stands for, and the stroke's radius. All in pixels.
+    // Outline: its first curve, its count of them, and a pixel's size.
     @location(2) @interpolate(flat) shape: vec4f,
     // The style, the mip level above it, and the glow above that.
     @location(3) @interpolate(flat) style: u32,
@@ -109,6 +111,11 @@ fn quad_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) view_
         } else {
             out.shape = vec4f(1.0, 1.0, 0.0, 2.0);
         }
+    } else if (style & KIND) == OUTLINE {
+        let pixel = 1.0 / abs(quad.size * view.pixels_per_unit);
+        out.place = corner + (corner * 2.0 - 1.0) * pixel;
+        out.shape = vec4f(vec2f(quad.region), pixel);
+        local = (out.place - 0.5) * quad.size;
     } else {
         let pixels_per_em = quad.size.y * view.pixels_per_unit * TEXELS_PER_EM / (region.w - region.y);
         out.place = mix(region.xy, region.zw, across) / vec2f(textureDimensions(font));
@@ -133,6 +140,8 @@ fn quad_fragment(in: QuadVaryings) -> ColorAndGlow {
         let beyond = abs(in.place) - in.shape.xy + in.shape.z;
         let outside = length(max(beyond, vec2f(0.0))) + min(max(beyond.x, beyond.y), 0.0) - in.shape.z;
         color *= band_coverage(outside, in.shape.w);
+    } else if (in.style & KIND) == OUTLINE {
+        color *= outline_coverage(u32(in.shape.x), u32(in.shape.y), in.place, in.shape.zw);
     } else {
         color *= stroke_coverage(textureSampleLevel(font, smooth_sampler, in.place, 0.0).r, in.shape.xy);
     }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use fusee_scene::lists::Mark;
-use wgpu::{BlendState, CompareFunction};
+use fusee_base::Result;
+use fusee_scene::{Frame, lists::Mark};
+use wgpu::{BlendState, BufferUsages, CompareFunction};
 
 use super::{
     queue::MarkRun,
@@ -12,8 +13,9 @@ use super::{
 use crate::{
     bindings::{self, SAMPLER, STORAGE, TEXTURE, UNIFORM},
     gpu::Gpu,
-    passes::canvas::sprite_source,
+    passes::canvas::{sprite_source, upload_curves},
     pipeline::{LIGHT, Pipeline, Program, Variant, depth_state},
+    resident::Images,
 };
 
 pub struct MarksPass {
@@ -26,21 +28,32 @@ pub struct MarksPass {
 impl MarksPass {
     pub fn new(gpu: &Gpu) -> Self {
         let stages = wgpu::ShaderStages::VERTEX_FRAGMENT;
-        let layout = bindings::layout(&gpu.device, stages, &[UNIFORM, STORAGE, TEXTURE, SAMPLER]);
+        let layout = bindings::layout(&gpu.device, stages, &[UNIFORM, STORAGE, TEXTURE, SAMPLER, STORAGE]);
         let image_layout = bindings::layout(&gpu.device, stages, &[TEXTURE]);
         let sources = [&super::view_source(), &sprite_source(), include_str!("marks.wgsl")];
         let program = Program::new(gpu, "marks", &sources, &[&layout, &image_layout]);
         Self { layout, image_layout, program, pipelines: BTreeMap::new() }
     }
 
+    /// Sends the marks to the GPU.
     pub fn group(
         &self,
         gpu: &Gpu,
+        frame: &Frame,
+        images: &mut Images,
         view: &wgpu::Buffer,
-        marks: &wgpu::Buffer,
-        font: &wgpu::TextureView,
-    ) -> wgpu::BindGroup {
-        gpu.bind(&self.layout, &[view.into(), marks.into(), font.into(), (&gpu.smooth).into()])
+        marks: &[Mark],
+    ) -> Result<wgpu::BindGroup> {
+        let font =
+            if marks.iter().any(|mark| mark.kind() == Mark::GLYPH) { images.font(gpu) } else { &gpu.blank };
+        let (marks, curves) = (
+            gpu.upload("billboards, letters and lines", BufferUsages::STORAGE, marks)?,
+            upload_curves(gpu, frame)?,
+        );
+        Ok(gpu.bind(
+            &self.layout,
+            &[view.into(), (&marks).into(), font.into(), (&gpu.smooth).into(), (&curves).into()],
+        ))
     }
 
     /// With the [`group`](Self::group) already set. Gives whether its pipeline was ready.

@@ -4,6 +4,7 @@
 const SPRITE = 0u;
 const GLYPH = 1u;
 const LINE = 2u;
+const OUTLINE = 3u;
 const KIND = 3u;
 const SHAPED_BY_IMAGE = 4u;
 const UPRIGHT = 8u;
@@ -28,6 +29,7 @@ struct Mark {
 @group(0) @binding(1) var<storage> marks: array<Mark>;
 @group(0) @binding(2) var font: texture_2d<f32>;
 @group(0) @binding(3) var smooth_sampler: sampler;
+@group(0) @binding(4) var<storage> curves: array<mat3x2f>;
 @group(1) @binding(0) var image: texture_2d<f32>;
 
 struct Varyings {
@@ -35,7 +37,7 @@ struct Varyings {
     // In a sprite or glyph, the texel. In a line, pixels from its middle, times the second number.
     @location(0) place: vec2f,
     @location(1) @interpolate(flat) color: vec4f,
-    // The region's edges; for a line, its width in pixels.
+    // The region's edges; for a line, its width in pixels; for an outline, its first curve and its count of them.
     @location(2) @interpolate(flat) region: vec4f,
     @location(3) @interpolate(flat) style: u32,
 }
@@ -91,6 +93,14 @@ fn place_mark(@builtin(vertex_index) index: u32) -> Varyings {
         out.region = vec4f(width);
         return out;
     }
+    if (style & KIND) == OUTLINE {
+        // Room for the smooth edge, which is wider where the text is seen at a slant.
+        let pixel = select(metres_per_pixel(distance(mark.position, view.position)), 1.0, (style & IN_PIXELS) != 0u);
+        out.place = corner + (corner * 2.0 - 1.0) * (2.0 * pixel / abs(mark.size));
+        out.region = vec4f(vec2f(mark.region), 0.0, 0.0);
+        out.clip = view.clip_from_offset * vec4f(corner_offset(mark, (out.place - mark.anchor) * mark.size), 1.0);
+        return out;
+    }
     out.region = select(unpack_region(mark.region), vec4f(0.0, 0.0, vec2f(textureDimensions(image))), mark.region.y == 0u);
     let texels = out.region.zw - out.region.xy;
     let size = mark.size * vec2f(select(1.0, texels.x / texels.y, (style & SHAPED_BY_IMAGE) != 0u), 1.0);
@@ -113,7 +123,9 @@ fn sprite_texel(in: Varyings, wanted: u32) -> vec4f {
 
 // Premultiplied.
 fn mark_color(in: Varyings) -> vec4f {
-    let texels_per_pixel = max(length(dpdx(in.place)), length(dpdy(in.place)));
+    let across = dpdx(in.place);
+    let down = dpdy(in.place);
+    let texels_per_pixel = max(length(across), length(down));
     var color = in.color;
     if (in.style & KIND) == SPRITE {
         let level = clamp(log2(texels_per_pixel), 0.0, 15.0);
@@ -122,6 +134,8 @@ fn mark_color(in: Varyings) -> vec4f {
         let reach = vec2f(DISTANCE_RANGE, STROKE_RADIUS * f32((in.style >> 11u) & 31u) / 8.0);
         let texel = textureSampleLevel(font, smooth_sampler, in.place / vec2f(textureDimensions(font)), 0.0).r;
         color *= stroke_coverage(texel, reach * (TEXELS_PER_EM / texels_per_pixel));
+    } else if (in.style & KIND) == OUTLINE {
+        color *= outline_coverage(u32(in.region.x), u32(in.region.y), in.place, sqrt(across * across + down * down));
     } else {
         color *= band_coverage(abs(in.place.x / in.place.y) - in.region.x / 2.0, in.region.x);
     }

@@ -184,7 +184,7 @@ impl Queue {
             }
             // A line has no one distance, and there may be very many.
             let ahead = (mark.position - eye.place.position).dot(eye.place.forward());
-            let distance = if mark.style & Mark::LINE != 0 { f32::NEG_INFINITY } else { ahead };
+            let distance = if mark.kind() == Mark::LINE { f32::NEG_INFINITY } else { ahead };
             self.unsorted.push(Sorted { is_on_top, distance, batch: None, index, flipped: false });
         }
     }

@@ -2,7 +2,6 @@
 
 use fusee_base::Result;
 use fusee_math::{Color, Mat4, Vec4};
-use fusee_scene::lists::Mark;
 use wgpu::BufferUsages;
 
 use super::{
@@ -73,15 +72,8 @@ impl StagePainter {
             light_grid.run(recorder, &eye, (&uniform, &buffer), &self.lights, &mut shot.around)?;
         }
         let marks = (!self.queue.marks.is_empty()).then(|| -> Result<_> {
-            let (marks, list) = (marks.get_or_insert_with(|| MarksPass::new(gpu)), &self.queue.marks);
-            let has_text = list.iter().any(|mark| mark.style & Mark::GLYPH != 0);
-            let font = if has_text { shared.resident.images.font(gpu) } else { &gpu.blank };
-            let group = marks.group(
-                gpu,
-                &buffer,
-                &gpu.upload("billboards, letters and lines", BufferUsages::STORAGE, list)?,
-                font,
-            );
+            let marks = marks.get_or_insert_with(|| MarksPass::new(gpu));
+            let group = marks.group(gpu, frame, &mut shared.resident.images, &buffer, &self.queue.marks)?;
             Ok((marks, group))
         });
         let drawing = Drawing {

@@ -34,6 +34,8 @@ impl Quad {
     pub const SHAPE: u16 = 1;
     /// Kind: a glyph of the built-in font.
     pub const GLYPH: u16 = 2;
+    /// Kind: a glyph's outline, whose region is two `u32`s: its first curve and its count of them.
+    pub const OUTLINE: u16 = 3;
     /// Flag: see [`Quad::size`].
     pub const SIZED_BY_IMAGE: u16 = 4;
     /// Flag: mirrored left to right.
@@ -42,6 +44,8 @@ impl Quad {
     pub const FLIP_Y: u16 = 16;
     /// Flag: adds its light instead of covering.
     pub const ADDITIVE: u16 = 32;
+    /// Flag: its texels are not smoothed.
+    pub const SQUARE_TEXELS: u16 = 64;
 }
 
 /// A corner of a 2D triangle.
@@ -121,7 +125,7 @@ pub struct CanvasLists {
     pub indices: Vec<u32>,
     /// Whether anything on the canvas glows.
     pub glows: bool,
-    /// Whether there is any text.
+    /// Whether there is any text in the built-in font.
     pub has_text: bool,
 }
 

@@ -30,6 +30,8 @@ impl Mark {
     pub const GLYPH: u16 = 1;
     /// Kind: a line, whose width is in logical pixels.
     pub const LINE: u16 = 2;
+    /// Kind: a glyph's outline, whose region is two `u32`s: its first curve and its count of them.
+    pub const OUTLINE: u16 = 3;
     /// Flag: its width is a factor on its image's proportions.
     pub const SHAPED_BY_IMAGE: u16 = 1 << 2;
     /// Flag: it turns about +Y alone.
@@ -50,6 +52,11 @@ impl Mark {
     pub const FLIP_X: u16 = 1 << 10;
     /// Where a glyph's weight starts in the style.
     pub const WEIGHT_SHIFT: u16 = 11;
+
+    /// One of the kinds.
+    pub fn kind(&self) -> u16 {
+        self.style & 3
+    }
 
     pub(crate) fn new(style: u16, position: Vec3) -> Self {
         Self {

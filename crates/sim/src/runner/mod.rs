@@ -11,7 +11,7 @@ use fusee_base::Result;
 use fusee_console::{Setting, Settings};
 use fusee_input::{Bindings, Input, View};
 use fusee_math::{Moment, Random};
-use fusee_scene::{DebugDrawing, Frame};
+use fusee_scene::{DebugDrawing, Font, Frame};
 pub use snapshots::{Checkpoint, Snapshot};
 
 use crate::{
@@ -96,6 +96,7 @@ impl Runner {
         let Start { game: title, rewinding, seed, view, flags, profile, mut settings, assets, sync_test } =
             start;
         settings.declare(&TICK_RATE)?;
+        Font::register(&assets);
         let mut state =
             EngineState { random: Random::new(seed), input: Input::new(view), ..Default::default() };
         let (mut bindings, mut handlers) = (Bindings::default(), Handlers::default());
