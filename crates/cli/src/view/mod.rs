@@ -161,7 +161,8 @@ impl Viewer {
 }
 
 fn backdrop(frame: &mut Frame) {
-    frame.background = Color::BLACK;
+    // The gradient covers it, but glass shows it.
+    frame.background = Color::hex(0x2c313f);
     let mut canvas = frame.canvas().layer(-1);
     let (area, top, bottom) = (canvas.bounds(), Color::hex(0x3a4152), Color::hex(0x181b23));
     let corners = [

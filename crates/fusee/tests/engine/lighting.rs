@@ -126,6 +126,30 @@ fn a_panorama_lights_and_shows_as_it_is_laid_out() {
     assert_near(shoot(Vec3::NEG_X, 0.0, Some(matte)), Color::linear(0.5 * head_on, 0.0, 0.5 * aside), 3);
 }
 
+#[test]
+fn a_small_bright_sun_makes_one_smooth_highlight_that_widens_with_roughness() {
+    let mut studio = Studio::new(200, 200, false);
+    let sun = studio
+        .assets
+        .add(Panorama::from_fn(256, |direction| grey(if direction.z > 0.9997 { 1000.0 } else { 0.0 })));
+    let quad = studio.assets.add(Mesh::quad(Vec2::splat(9.0)));
+    let widths = [0.1, 0.2, 0.3, 0.45].map(|roughness| {
+        let metal = studio.assets.add(Material::metal(Color::WHITE, roughness));
+        let picture = studio.dark_stage(&Camera3d::looking_at(Vec3::Z, Vec3::ZERO), |stage| {
+            stage.environment(sun);
+            stage.mesh(quad, metal, Vec3::ZERO);
+        });
+        for direction in (0..16).map(|index| Vec2::from_angle(TAU * index as f32 / 16.0)) {
+            let outwards = (0..49).map(|step| (direction * 2.0 * step as f32 + 100.0).as_uvec2());
+            let levels: Vec<_> = outwards.map(|at| picture.pixel(at.x, at.y)[0]).collect();
+            let rise = (0..levels.len()).map(|at| levels[at] - levels[..=at].iter().min().unwrap()).max();
+            assert!(rise < Some(20), "at roughness {roughness}: {levels:?}");
+        }
+        picture.pixels().iter().filter(|pixel| pixel[0] > 100).count()
+    });
+    assert!(widths.is_sorted_by(|sharp, rough| sharp * 5 < rough * 4), "{widths:?}");
+}
+
 /// The lux that a light gives a level floor.
 fn illuminance(light: &Light, point: Vec3) -> f32 {
     let (to_light, metres) = (light.position - point).normalize_and_length();

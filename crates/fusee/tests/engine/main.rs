@@ -25,4 +25,5 @@ mod shadows;
 mod skins;
 mod stage;
 mod studio;
+mod text;
 mod views;

@@ -166,6 +166,25 @@ fn glass_tints_and_absorbs_what_is_behind_it() {
 }
 
 #[test]
+fn what_blends_shows_through_a_slanting_pane_whatever_other_glass_is_in_view() {
+    let mut studio = Studio::new(8, 8, true);
+    let (quad, red) =
+        (studio.assets.add(Mesh::quad(Vec2::ONE)), studio.unlit(Color::linear(1.0, 0.0, 0.0).alpha(0.5)));
+    let glass = studio.assets.add(Material::glass(Color::WHITE, 0.0));
+    let picture = studio.dark_stage(&from_the_front(0.5), |stage| {
+        stage.mesh(quad, glass, Vec3::NEG_Z * 50.0);
+        stage.mesh(quad, red, Vec3::Z);
+        // Its middle lies further away than the red quad, and yet it passes in front of that.
+        stage.mesh(
+            quad,
+            glass,
+            Transform::at(Vec3::X * 5.0).rotation(Quat::from_rotation_y(0.5)).scaled(14.0),
+        );
+    });
+    assert_near(picture.pixel(4, 4), Color::linear(0.48, 0.0, 0.0), 1);
+}
+
+#[test]
 fn thick_glass_shifts_what_is_behind_it_by_snells_law() {
     let mut studio = Studio::new(100, 4, false);
     let (quad, white) = (studio.assets.add(Mesh::quad(Vec2::splat(50.0))), studio.unlit(Color::WHITE));
@@ -207,6 +226,7 @@ fn a_new_material_shows_at_once_and_no_frame_waits_for_its_shader() {
         Material { alpha: Alpha::Mask(0.5), double_sided: true, ..Material::textured(image) },
         Material { alpha: Alpha::Blend, clearcoat: Clearcoat::new(1.0, 0.1), ..Material::textured(image) },
         Material { raster: inside_out, sheen: Sheen::new(Color::RED, 0.5), ..Material::default() },
+        Material { alpha: Alpha::Add, ..Material::default() },
         Material::glass(Color::SKY, 1.0),
         Material::glowing(Color::RED, 0.1),
     ]

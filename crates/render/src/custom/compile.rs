@@ -96,7 +96,7 @@ fn locate(shader: &Shader, spans: impl IntoIterator<Item = Span>, cause: &str) -
     let Some((before, after)) = start.and_then(|start| source.split_at_checked(start)) else {
         let last_line = source.lines().count();
         return format!(
-            "{name}:{last_line}: {cause} (check the signatures of the functions that the engine calls)"
+            "{name}:{last_line}: {cause} (check the signatures that the engine calls, and that no name hides a built-in)"
         );
     };
     let lead = before.rsplit('\n').next().unwrap_or_default();

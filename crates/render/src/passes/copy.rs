@@ -38,8 +38,21 @@ impl CopyPass {
         }
     }
 
-    pub fn copy_light(&self, recorder: &mut Recorder, from: &wgpu::TextureView, to: &wgpu::TextureView) {
-        recorder.fill("copy", attach(to, NOTHING), &self.keeping_light, &self.reading(recorder.gpu, from));
+    /// Resolves it if it is multisampled, and fills every level.
+    pub fn copy_light(&self, recorder: &mut Recorder, from: &wgpu::TextureView, to: &Surface) {
+        if from.texture().sample_count() > 1 {
+            let resolving =
+                wgpu::RenderPassColorAttachment { resolve_target: Some(&to.slices[0]), ..attach(from, None) };
+            recorder.render("copy", &[Some(resolving)], None);
+        } else {
+            recorder.fill(
+                "copy",
+                attach(&to.slices[0], NOTHING),
+                &self.keeping_light,
+                &self.reading(recorder.gpu, from),
+            );
+        }
+        self.make_mipmaps(recorder, to);
     }
 
     /// Fills each level of a texture of light from the one before.

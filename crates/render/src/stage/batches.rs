@@ -79,6 +79,10 @@ impl Batch {
         !needs_the_others && writes_depth && depth_test == Default::default()
     }
 
+    pub fn transmits(&self) -> bool {
+        self.state.features.has(Features::TRANSMISSIVE)
+    }
+
     pub fn casts_shadow(&self) -> bool {
         self.is_solid() && self.paint.material.raster.casts_shadow
     }

@@ -56,7 +56,9 @@ impl EnvironmentPass {
             [&self.unwrap, &self.resample, &self.blur].map(|step| gpu.compiler.ready(step));
         let (unwrap, resample, blur, picture) = (unwrap?, resample?, blur?, upload(gpu, panorama));
         let quarter = picture.texture().width().div_ceil(4);
-        let side = quarter.next_power_of_two().clamp(SMALLEST_SIDE << 2, SMALLEST_SIDE << BLURRED_LEVELS);
+        // The sharpest levels are left out only where the panorama itself is as blurred as they would be.
+        let side =
+            (8 * quarter).next_power_of_two().clamp(SMALLEST_SIDE << 3, SMALLEST_SIDE << BLURRED_LEVELS);
         let last = (side / SMALLEST_SIDE).ilog2();
         let shape = TextureShape { levels: last + 1, layers: 6, samples: 1 };
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING;
@@ -94,7 +96,7 @@ impl EnvironmentPass {
         }
         for level in 1..=last {
             let roughness = 1.0 - ((last - level) as f32 / BLURRED_LEVELS as f32).sqrt();
-            let samples = [0, 0, 256, 96, 32][(last - level) as usize];
+            let samples = [0, 0, 512, 128, 48][(last - level) as usize];
             step(blur, sharp_levels(0, None), &blurred, level, roughness, samples);
         }
         let bytes = 4 * panorama.size().as_u64vec2().element_product() + 64 * u64::from(side * side);

@@ -50,7 +50,7 @@ fn resample(@builtin(global_invocation_id) id: vec3u) {
     textureStore(result, id.xy, id.z, vec4f(source_light(direction_of(id, vec2f(0.5)), 0.0), 1.0));
 }
 
-// Each sample reads a level as coarse as its share of the lobe (Křivánek and Colbert).
+// Each sample reads a level coarser than its share of the lobe, so that a sun's copies merge (Křivánek and Colbert).
 fn sampled_lobe(normal: vec3f, alpha: f32) -> vec4f {
     let axes = axes_around(normal);
     let side = f32(textureDimensions(source).x);
@@ -60,7 +60,7 @@ fn sampled_lobe(normal: vec3f, alpha: f32) -> vec4f {
         let facet = visible_facet(vec3f(0.0, 0.0, 1.0), alpha, hammersley(index, step.samples));
         let to_light = reflect(vec3f(0.0, 0.0, -1.0), facet);
         let sample_angle = 4.0 * PI / (ggx(facet.z, alpha * alpha) * f32(step.samples));
-        let level = max(0.5 * log2(sample_angle / texel_angle) + 0.5, 0.0);
+        let level = max(0.5 * log2(sample_angle / texel_angle) + 1.25, 0.0);
         sum += vec4f(source_light(axes * to_light, level), 1.0) * saturate(to_light.z);
     }
     return sum;

@@ -58,6 +58,15 @@ pub struct Eye {
 }
 
 impl Eye {
+    pub fn new(camera: &Camera3d, size: UVec2) -> Self {
+        let projection = match camera.projection {
+            // At 0, everything would have the same depth.
+            Projection::Perspective { fov, near } => Projection::Perspective { fov, near: near.max(1e-9) },
+            orthographic => orthographic,
+        };
+        Self { place: camera.transform, projection, size, mirror: None }
+    }
+
     pub fn clip_from_offset(&self) -> Mat4 {
         let camera = Camera3d { transform: self.place, projection: self.projection, viewport: Rect::UNIT };
         camera.clip_from_offset(fusee_input::View::new(self.size.x, self.size.y))

@@ -27,6 +27,13 @@ const SLICES: usize = 256;
 /// In view at once; the nearest count. With a 4K picture, their grid takes 32 MiB.
 const MOST_LIGHTS: usize = 32_768;
 
+/// A greater range counts as this, whose square is still finite.
+const LONGEST_RANGE: f32 = 1e9;
+
+pub fn range_of(light: &Light) -> f32 {
+    if light.range > LONGEST_RANGE { LONGEST_RANGE } else { light.range }
+}
+
 pub fn wgsl() -> String {
     format!("const LIGHT_TILE = {TILE}u; const LIGHT_SLICES = {SLICES}u;") + include_str!("light_grid.wgsl")
 }
@@ -57,7 +64,7 @@ impl SeenLights {
         self.order.clear();
         self.order.extend(lights.iter().enumerate().filter_map(|(index, light)| {
             let (center, radius) = reach(light, eye.place.position);
-            let shines = light.candela > 0.0 && radius > 0.0 && radius.is_finite();
+            let shines = light.candela > 0.0 && radius > 0.0;
             (shines && frustum.may_see(center, radius))
                 .then(|| (center.dot(forward), index, center.extend(radius)))
         }));
@@ -102,10 +109,10 @@ fn reach(light: &Light, eye: Vec3) -> (Vec3, f32) {
     {
         // The sphere through the tip and the rim.
         Some((direction, cosine)) if cosine > 0.5 => {
-            let radius = light.range / (2.0 * cosine);
+            let radius = range_of(light) / (2.0 * cosine);
             (offset + direction * radius, radius)
         }
-        _ => (offset, light.range),
+        _ => (offset, range_of(light)),
     }
 }
 
@@ -116,7 +123,7 @@ fn pack(light: &Light, eye: Vec3, sphere: Vec4) -> PackedLight {
     };
     PackedLight {
         offset: light.position - eye,
-        inverse_range_squared: (light.range * light.range).recip(),
+        inverse_range_squared: (range_of(light) * range_of(light)).recip(),
         color: rgb(light.color) * (light.candela / LUX_PER_UNIT),
         shadow: 0,
         cone: light.cone.map_or(Vec4::W, beam),

@@ -65,9 +65,10 @@ impl MarksPass {
         run: &MarkRun,
         image: &wgpu::TextureView,
     ) -> bool {
-        let Some(variant) = variant(purpose, run.style) else { return false };
-        let pipeline =
-            self.pipelines.entry((purpose, run.style)).or_insert_with(|| self.program.render(gpu, variant()));
+        let pipeline = self
+            .pipelines
+            .entry((purpose, run.style))
+            .or_insert_with(|| self.program.render(gpu, variant(purpose, run.style)));
         let Some(pipeline) = gpu.compiler.ready(pipeline) else { return false };
         pass.set_pipeline(pipeline);
         pass.set_bind_group(1, &gpu.bind(&self.image_layout, &[image.into()]), &[]);
@@ -76,22 +77,27 @@ impl MarksPass {
     }
 }
 
-fn variant(purpose: Purpose, style: u16) -> Option<impl FnOnce() -> Variant> {
-    let has = move |flag| style & flag != 0;
-    let (fragment, samples, blend) = match purpose {
-        Purpose::Light(samples) if has(Mark::ADDITIVE) => ("shade_mark", samples, ADDING),
-        Purpose::Light(samples) => ("shade_mark", samples, BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-        Purpose::Glow(samples) => ("mark_glow", samples, BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-        Purpose::Shadow | Purpose::Depth => return None,
+fn variant(purpose: Purpose, style: u16) -> Variant {
+    let has = |flag| style & flag != 0;
+    let over = |fragment, samples, blend| Variant {
+        samples,
+        blend: Some(blend),
+        ..Variant::full_screen(fragment, LIGHT)
+    };
+    let variant = match purpose {
+        Purpose::Light(samples) if has(Mark::ADDITIVE) => over("shade_mark", samples, ADDING),
+        Purpose::Light(samples) => over("shade_mark", samples, BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        Purpose::Glow(samples) => over("mark_glow", samples, BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        Purpose::Shadow | Purpose::Depth => {
+            Variant { formats: Vec::new(), ..Variant::full_screen("cut_mark", LIGHT) }
+        }
     };
     let compare = if has(Mark::X_RAY) { CompareFunction::Always } else { CompareFunction::GreaterEqual };
-    let writes_depth = style == Mark::CUT_OUT && matches!(purpose, Purpose::Light(_));
-    Some(move || Variant {
+    let depth = Some(depth_state(compare, style == Mark::CUT_OUT && !matches!(purpose, Purpose::Glow(_))));
+    Variant {
         vertex: "place_mark",
         constants: vec![("CUT_OUT", f64::from(has(Mark::CUT_OUT)))],
-        depth: Some(depth_state(compare, writes_depth)),
-        blend: Some(blend),
-        samples,
-        ..Variant::full_screen(fragment, LIGHT)
-    })
+        depth,
+        ..variant
+    }
 }

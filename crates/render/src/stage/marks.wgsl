@@ -172,3 +172,9 @@ fn mark_glow(in: Varyings) -> @location(0) vec4f {
     let strength = f32(in.style >> 16u) / 256.0 * clearness_of(in) * view.exposure;
     return vec4f(color.rgb * strength, select(color.a, 0.0, (in.style & ADDITIVE) != 0u));
 }
+
+// Where only depth is drawn.
+@fragment
+fn cut_mark(in: Varyings) {
+    _ = mark_color(in);
+}

@@ -121,8 +121,8 @@ impl StagePainter {
 
     /// Starts compiling what lets a later frame draw something new without waiting.
     pub fn warm_up(&mut self, gpu: &Gpu, resident: &Resident, samples: u32) {
-        for blends in [false, true] {
-            self.standard.pipeline(gpu, Purpose::Light(samples), DrawState::general(blends));
+        for blending in [Features::NONE, Features::BLENDED, Features::BLENDED | Features::ADDED] {
+            self.standard.pipeline(gpu, Purpose::Light(samples), DrawState::general(blending));
         }
         self.passes.cull.get_or_insert_with(|| CullPass::new(gpu, &resident.sceneries));
         self.passes.light_grid.get_or_insert_with(|| LightGridPass::new(gpu));
@@ -144,8 +144,7 @@ impl StagePainter {
             shared.resident.panoramas.get_or_make(environment.panorama.id(), filter).cloned()
         });
 
-        let eye =
-            Eye { place: lists.camera.transform, projection: lists.camera.projection, size, mirror: None };
+        let eye = Eye::new(&lists.camera, size);
         let planes = mirrors::planes_in_view(lists, &self.batches, &eye);
         let shot = |eye, mirror_planes| Shot {
             order,

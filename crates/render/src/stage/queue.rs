@@ -7,7 +7,6 @@ use fusee_jobs::Jobs;
 use fusee_scene::lists::{Mark, StageLists};
 
 use super::{
-    Features,
     batches::{Batch, Batches, Copies},
     eye::Eye,
     shadows::Tile,
@@ -16,6 +15,9 @@ use super::{
 
 /// Large enough that sharing the work out costs little beside it.
 const PIECE: usize = 8192;
+const PIPELINE_FLAGS: u16 = Mark::CUT_OUT | Mark::X_RAY | Mark::ADDITIVE;
+/// How often a view copies what it has drawn, for glass to show.
+const MOST_BACKDROPS: usize = 4;
 
 #[derive(Clone)]
 pub struct Draw {
@@ -137,7 +139,10 @@ impl Queue {
         self.seen += seen as usize;
         if !looking.batch.is_solid() {
             let sorted = each().filter(|(_, sight)| *sight & SEEN != 0).map(|(index, sight)| {
-                let distance = lookout.sphere_of(&all[index]).0.dot(looking.eye.place.forward());
+                let (offset, radius) = lookout.sphere_of(&all[index]);
+                // Glass hides what is drawn behind it later, so it comes after all that may be behind any of it.
+                let distance = offset.dot(looking.eye.place.forward())
+                    - if looking.batch.transmits() { radius } else { 0.0 };
                 looking.sorted(distance, index, sight & FLIPPED != 0)
             });
             self.unsorted.extend(sorted);
@@ -178,7 +183,7 @@ impl Queue {
     fn add_marks(&mut self, lists: &StageLists, eye: &Eye) {
         for (index, mark) in lists.marks.iter().enumerate() {
             let is_on_top = mark.style & Mark::X_RAY != 0;
-            if mark.style & Mark::CUT_OUT != 0 && !is_on_top {
+            if mark.style & PIPELINE_FLAGS == Mark::CUT_OUT {
                 push_mark(&mut self.solid, &mut self.marks, lists, index);
                 continue;
             }
@@ -214,10 +219,16 @@ impl Queue {
         }
     }
 
-    /// Where in `sorted` the first thing is that shows what lies behind it.
-    pub fn first_transmissive(&self, batches: &Batches) -> Option<usize> {
-        let transmits = |draw: &Draw| batches.list[draw.batch].state.features.has(Features::TRANSMISSIVE);
-        self.sorted.iter().position(|item| matches!(item, Item::Mesh(draw) if transmits(draw)))
+    /// The places in `sorted` where glass follows something else: the first, and then the nearest.
+    pub fn backdrop_copies(&self, batches: &Batches) -> Vec<usize> {
+        let transmits = |index: usize| matches!(&self.sorted[index], Item::Mesh(draw) if batches.list[draw.batch].transmits());
+        let mut places: Vec<_> = (0..self.sorted.len())
+            .filter(|&index| transmits(index) && (index == 0 || !transmits(index - 1)))
+            .collect();
+        if places.len() > MOST_BACKDROPS {
+            places.drain(1..=places.len() - MOST_BACKDROPS);
+        }
+        places
     }
 }
 
@@ -228,7 +239,7 @@ fn push<T>(list: &mut Vec<T>, item: T) -> Range<u32> {
 
 fn push_mark(items: &mut Vec<Item>, marks: &mut Vec<Mark>, lists: &StageLists, index: usize) {
     let (mark, image) = (lists.marks[index], lists.mark_images[index]);
-    let (style, range) = (mark.style & (Mark::CUT_OUT | Mark::X_RAY | Mark::ADDITIVE), push(marks, mark));
+    let (style, range) = (mark.style & PIPELINE_FLAGS, push(marks, mark));
     match items.last_mut() {
         // Glyphs and lines read no image, so they can join any run.
         Some(Item::Marks(last))

@@ -51,17 +51,18 @@ pub struct DrawState {
 }
 
 impl DrawState {
-    /// One that can draw any solid or any blended triangles of the engine's own shader.
-    pub fn general(blends: bool) -> Self {
-        let only_blended = Features::BLENDED | Features::ADDED;
-        let never = Features::CUSTOM | Features::MULTIPLIED | Features::FLIPPED | only_blended.when(!blends);
-        let features = Features(Features::GENERAL.0 * 2 - 1).without(never);
-        Self { features, topology: Topology::Triangles, depth_test: DepthTest::Nearer, writes_depth: !blends }
+    /// One that can draw any triangles of the engine's own shader that blend in this way.
+    pub fn general(blending: Features) -> Self {
+        let never =
+            Features::CUSTOM | Features::MULTIPLIED | Features::FLIPPED | Features::BLENDED | Features::ADDED;
+        let features = Features(Features::GENERAL.0 * 2 - 1).without(never) | blending;
+        let writes_depth = blending == Features::NONE;
+        Self { features, topology: Topology::Triangles, depth_test: DepthTest::Nearer, writes_depth }
     }
 
     /// The general state that draws the same, if there is one.
     fn generalised(self) -> Option<Self> {
-        let general = Self::general(self.features.has(Features::BLENDED));
+        let general = Self::general(self.features & (Features::BLENDED | Features::ADDED));
         let is_covered = self.features.without(general.features | Features::FLIPPED) == Features::NONE;
         (is_covered && general == Self { features: general.features, ..self }).then_some(general)
     }
@@ -97,7 +98,7 @@ impl DrawState {
         let blend = match purpose {
             Purpose::Light(_) if !has(Features::BLENDED) => None,
             Purpose::Light(_) if has(Features::MULTIPLIED) => Some(MULTIPLYING),
-            Purpose::Light(_) if has(Features::ADDED) && !has(Features::GENERAL) => Some(ADDING),
+            Purpose::Light(_) if has(Features::ADDED) => Some(ADDING),
             _ => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
         };
         let (fragment, formats, samples) = match purpose {
@@ -209,7 +210,7 @@ impl MeshShader {
             .extend(HOOKS.iter().filter(|(name, _)| !words.declares(name)).map(|(_, plain)| *plain));
         template.compile(shader, &words, |Compiled { module, layout, variables }| {
             // Whatever the device would refuse in any of its pipelines, it refuses in this one.
-            let trial = DrawState { features: Features::UNLIT, ..DrawState::general(false) };
+            let trial = DrawState { features: Features::UNLIT, ..DrawState::general(Features::NONE) };
             trial.variant(Purpose::Light(1)).compile(&template.device, "trial", &module, &layout);
             Self::new(Program::compiled("material", module, layout), Some(variables), &words)
         })

@@ -10,7 +10,7 @@ use wgpu::TextureUsages;
 
 use super::{
     eye::{Eye, ViewUniform},
-    lights::SeenLights,
+    lights::{SeenLights, range_of},
 };
 use crate::{
     gpu::{Gpu, TextureShape},
@@ -123,7 +123,7 @@ impl ShadowPlan {
                         light.position - eye.place.position,
                         direction,
                         spread,
-                        light.range,
+                        range_of(light),
                         (per_side, squares),
                     );
                     squares += 1;
@@ -156,7 +156,7 @@ impl ShadowPlan {
     fn add_face(&mut self, offset: Vec3, direction: Vec3, spread: f32, range: f32, square: (u32, u32)) {
         let side = (self.side / square.0) as f32;
         let texel = 2.0 * spread / (side - 2.0 * MARGIN);
-        let (zoom, near) = (2.0 / (texel * side), range / 1000.0);
+        let (zoom, near) = (2.0 / (texel * side), (range / 1000.0).min(0.1));
         let lens = Mat4::from_cols(Vec4::X * zoom, Vec4::Y * zoom, Vec4::NEG_W, Vec4::Z * near);
         let (right, up) = (-direction).any_orthonormal_pair();
         let turn = Quat::from_mat3(&Mat3::from_cols(right, up, -direction)).conjugate();

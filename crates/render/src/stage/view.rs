@@ -246,7 +246,7 @@ impl View<'_> {
         }
     }
 
-    /// Gives the light, and what of it glows. Glass splits the pass in two, so that it can read what lies behind it.
+    /// Gives the light, and what of it glows. Glass splits the pass, so that it can read what lies behind it.
     fn draw_light(
         &mut self,
         recorder: &mut Recorder,
@@ -262,16 +262,22 @@ impl View<'_> {
         };
         let has_glow =
             self.shot.order.may_glow && image.is_none() && queue.solid.iter().chain(&queue.sorted).any(glows);
-        let glass = queue.first_transmissive(batches);
-        let (behind, rest) = queue.sorted.split_at(glass.unwrap_or(queue.sorted.len()));
-
-        let first_copy = if glass.is_some() { Some(Target::Backdrop) } else { image };
-        self.light_pass(recorder, true, has_glow || glass.is_some(), first_copy, behind);
-        // Before any glass has written its depth, so that a lamp glows through its bulb.
-        let glow = has_glow.then(|| self.draw_glow(recorder, queue.solid.iter().filter(|item| glows(item))));
-        if glass.is_some() {
-            self.shot.around.backdrop = self.target(Target::Backdrop);
-            self.light_pass(recorder, false, false, image, rest);
+        let (mut start, mut glow) = (0, None);
+        for (pass, glass) in queue.backdrop_copies(batches).into_iter().map(Some).chain([None]).enumerate() {
+            let (end, copy) =
+                glass.map_or((queue.sorted.len(), image), |glass| (glass, Some(Target::Backdrop)));
+            self.light_pass(
+                recorder,
+                pass == 0,
+                has_glow || glass.is_some(),
+                copy,
+                &queue.sorted[start..end],
+            );
+            // Before any glass has written its depth, so that a lamp glows through its bulb.
+            if has_glow && pass == 0 {
+                glow = Some(self.draw_glow(recorder, queue.solid.iter().filter(|item| glows(item))));
+            }
+            start = end;
         }
         (light, glow)
     }
@@ -285,11 +291,12 @@ impl View<'_> {
         copy: Option<Target>,
         sorted: &[Item],
     ) {
+        if !is_first {
+            self.shot.around.backdrop = self.target(Target::Backdrop);
+        }
         let (gpu, samples, seen) = (recorder.gpu, self.shared.targets.samples, self.seen());
         let (light, depth) = (self.target(Target::Stage(self.shot.order.slot)), self.target(Target::Depth));
-        let copy = copy.map(|copy| self.shared.targets.get(gpu, copy, self.shot.eye.size));
-        let mut color = attach(&light, NOTHING.filter(|_| is_first));
-        color.resolve_target = copy.as_ref().filter(|_| samples > 1).map(|copy| &copy.slices[0]);
+        let color = attach(&light, NOTHING.filter(|_| is_first));
         let mut pass =
             recorder.render("stage", &[Some(color)], Some(attach_depth(&depth, is_first, keeps_depth)));
         if is_first {
@@ -314,10 +321,8 @@ impl View<'_> {
         );
         drop(pass);
         if let Some(copy) = copy {
-            if samples == 1 {
-                self.shared.copy(gpu).copy_light(recorder, &light, &copy.slices[0]);
-            }
-            self.shared.copy(gpu).make_mipmaps(recorder, &copy);
+            let copy = self.shared.targets.get(gpu, copy, self.shot.eye.size);
+            self.shared.copy(gpu).copy_light(recorder, &light, &copy);
         }
     }
 

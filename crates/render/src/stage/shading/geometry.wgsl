@@ -110,7 +110,9 @@ fn instance_row(at: u32) -> vec4f {
 fn place_vertex(in: Attributes) -> Varyings {
     let at = in.copy * select(select(7u, 10u, mesh_has(POSED)), 0u, mesh_has(COPIES));
     let placement = transpose(mat3x4f(instance_row(at), instance_row(at + 2u), instance_row(at + 4u)));
-    var v = Vertex(in.position, in.normal, in.tangent, in.uvs.xy, in.uvs.zw, in.color, vec4f(), in.index, in.copy, placement);
+    // Any other's number changes with what is culled.
+    let copy = select(0u, in.copy, mesh_has(COPIES));
+    var v = Vertex(in.position, in.normal, in.tangent, in.uvs.xy, in.uvs.zw, in.color, vec4f(), in.index, copy, placement);
     if mesh_has(POSED) {
         let pose = instances[at + 7u];
         v = skinned(morphed(v, pose.y), pose.x);

@@ -93,7 +93,7 @@ fn ambient_light(f: Fragment, s: Surface, r: Response) -> vec3f {
     light += r.mirrored * mix(mirrored, grazing, r.grazing_share) * mirrored_share;
     if has(SHEEN) {
         // Fibres catch light from all round the horizon, and most from behind the eye.
-        let side = unit_or_zero(r.to_eye - s.normal * r.n_dot_v);
+        let side = r.to_eye - s.normal * r.n_dot_v;
         light += r.sheen * surroundings(unit_or_zero(s.normal + side), 1.0) * reaching;
     }
     if has(CLEARCOAT) {

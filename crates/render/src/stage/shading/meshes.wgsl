@@ -37,7 +37,7 @@ fn shade_mesh(in: Varyings, @builtin(front_facing) front_facing: bool) -> @locat
     if has(ADDED) {
         // It covers the background as far as it outshines it, which is the only way that it can show there.
         let added = light * (s.alpha * clearness * view.exposure);
-        return vec4f(added, select(saturate(largest(added)), 0.0, (FEATURES & GENERAL) != 0u));
+        return vec4f(added, saturate(largest(added)));
     }
     if has(FOG) {
         light = mix(view.fog, light, clearness);
