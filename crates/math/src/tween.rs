@@ -15,6 +15,23 @@ pub enum Repeat {
     PingPong,
 }
 
+impl Repeat {
+    /// The least phase, in lengths of what repeats, that means the same.
+    pub fn first_lap(self, phase: f64) -> f64 {
+        match self {
+            Self::Once => phase.clamp(0.0, 1.0),
+            Self::Loop => phase - phase.floor(),
+            Self::PingPong => 2.0 * Self::Loop.first_lap(phase / 2.0),
+        }
+    }
+
+    /// From a phase to a place in what repeats, from 0 to 1.
+    pub fn fold(self, phase: f64) -> f64 {
+        let phase = self.first_lap(phase);
+        phase.min(2.0 - phase)
+    }
+}
+
 /// A value on its way to another. It reads as a [`Smooth`], so `frame.blend(&tween)` draws it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tween<T> {

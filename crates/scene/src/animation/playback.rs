@@ -181,20 +181,3 @@ impl Playback {
 fn length(model: &Model, clip: usize) -> f64 {
     model.clips.get(clip).map_or(0.0, |clip| clip.seconds.into())
 }
-
-impl Repeat {
-    /// The least phase that means the same.
-    fn first_lap(self, phase: f64) -> f64 {
-        match self {
-            Self::Once => phase.clamp(0.0, 1.0),
-            Self::Loop => phase - phase.floor(),
-            Self::PingPong => 2.0 * Self::Loop.first_lap(phase / 2.0),
-        }
-    }
-
-    /// From a phase to a place in the clip, from 0 to 1.
-    pub(super) fn fold(self, phase: f64) -> f64 {
-        let phase = self.first_lap(phase);
-        phase.min(2.0 - phase)
-    }
-}
