@@ -1,4 +1,4 @@
-// A first program: a circle that WASD or the arrow keys move.
+// A first program: a circle that WASD or a gamepad's left stick moves.
 
 use fusee::prelude::*;
 
@@ -9,7 +9,7 @@ struct Hello {
 
 impl Application for Hello {
     fn new(setup: &mut Setup<Self>) -> Result<Self> {
-        setup.input.bind_axes("move", Axes::wasd_or_arrows());
+        setup.input.bind_axes("move", Axes::wasd_or_left_stick());
         Ok(Self { position: Smooth::new(Vec2::ZERO) })
     }
 

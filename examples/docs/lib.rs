@@ -11,6 +11,7 @@ macro_rules! pages {
 pages! {
     readme = "README.md",
     games = "docs/games.md",
+    input = "docs/input.md",
     console = "docs/console.md",
     networking = "docs/networking.md",
     determinism = "docs/determinism.md",

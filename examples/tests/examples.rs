@@ -63,6 +63,15 @@ examples! {
         let script = "type héllo!; key backspace; pointer 960 180; click; wait 3";
         assert_eq!(play::<Stamps>(Config::new(""), script)?.state().stamps, [(vec2(40.0, 22.5), "héllo".into())]);
     }
+    gamepads {
+        let heights = |game: &Harness<Hoppers>| game.state().hoppers.each_ref().map(|hopper| hopper.position.y);
+        // A jump takes 37 ticks, so the second press comes four ticks before the landing.
+        let script = "key pad_south player=2; wait 33; key pad_south player=2; wait 20";
+        let mut game = play::<Hoppers>(small(), script)?;
+        assert!(matches!(heights(&game), [0.0, 100.0..]), "{:?}", heights(&game));
+        game.run("wait 40; key pad_start; wait 2; key space; wait 2; key escape; wait 5")?;
+        assert_eq!((heights(&game), game.state().paused), ([0.0; 2], false));
+    }
     clocks {
         let mut game = Harness::<Wanderer>::new(config())?;
         game.run("wait 432000")?;

@@ -1,9 +1,9 @@
-use std::{marker::PhantomData, path::Path};
+use std::{collections::BTreeMap, marker::PhantomData, path::Path};
 
 use fusee_assets::Image;
 use fusee_base::Result;
 use fusee_host::{Config, Session};
-use fusee_input::InputEvent;
+use fusee_input::{InputEvent, PadEvent, PadId, Rumble};
 use fusee_render::Renderer;
 use fusee_sim::{Application, Blueprint, Runner};
 
@@ -34,6 +34,16 @@ impl<G: Application> Harness<G> {
     /// Hands an event to the next tick, as a window would.
     pub fn send(&mut self, event: InputEvent) {
         self.session.receive(event);
+    }
+
+    /// Hands on what a gamepad reports, as a real one would. Its first event is [`PadEvent::Connected`].
+    pub fn send_from_pad(&mut self, pad: PadId, event: PadEvent) {
+        self.session.receive_from_pad(pad, event);
+    }
+
+    /// The latest rumble that each of those gamepads was sent since the last call.
+    pub fn take_rumbles(&mut self) -> BTreeMap<PadId, Rumble> {
+        self.session.take_rumbles()
     }
 
     /// Makes this game a server on a free loopback port, if it is none yet, and `client` its client.

@@ -35,7 +35,7 @@ pub mod prelude {
         Vertex,
     };
     pub use fusee_console::{Setting, from_toml, quote};
-    pub use fusee_input::{Axes, Control, Input, Key, MouseButton, View};
+    pub use fusee_input::{Axes, Control, Input, InputBuffer, Key, MouseButton, Pad, Rumble, View};
     pub use fusee_math::{
         Aabb, Blend, Color, Curve, Ease, IVec2, Mat4, Plane, Quat, Random, Ray3, Rect, Smooth, Sphere,
         Transform, Triangle, Tween, UVec2, Vec2, Vec3, cos, ivec2, sin, uvec2, vec2, vec3,
@@ -48,8 +48,8 @@ pub mod prelude {
     };
     pub use fusee_sim::{
         Application, ClockId, CloseRequested, Connected, Cursor, Disconnected, FileDropped, Finished, Flow,
-        FocusChanged, Job, JobContext, JobId, Loader, Origin, Progress, Setup, SlotDone, Status,
-        Subscription, Tick, Timer,
+        FocusChanged, Job, JobContext, JobId, Loader, Origin, PadConnected, PadDisconnected, Progress, Setup,
+        SlotDone, Status, Subscription, Tick, Timer,
     };
     pub use serde::{Deserialize, Serialize};
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use fusee_base::Result;
 use fusee_console::{Setting, SettingValues, Settings};
+use fusee_input::DeadZones;
 use fusee_net::{Mode, port_of};
 use fusee_render::RenderOptions;
 
@@ -44,6 +45,16 @@ pub const SHADOW_SIZE: Setting<u32> = Setting::new(
 .local();
 pub const OCCLUSION: Setting<bool> =
     Setting::new("render.occlusion", true, "Darkens corners that ambient light hardly reaches.").local();
+pub const DEAD_ZONE: Setting<f32> =
+    Setting::new("gamepad.dead_zone", DeadZones::USUAL.stick, "How far a stick leans before it counts.")
+        .range(0.0, 0.9)
+        .local();
+pub const TRIGGER_DEAD_ZONE: Setting<f32> =
+    Setting::new("gamepad.trigger_dead_zone", DeadZones::USUAL.trigger, "The same for a trigger.")
+        .range(0.0, 0.9)
+        .local();
+pub const RUMBLE: Setting<bool> =
+    Setting::new("gamepad.rumble", true, "Lets the game shake gamepads.").local();
 pub const RELOAD: Setting<bool> =
     Setting::new("assets.reload", true, "Loads assets again when their files change.").local();
 pub const ASSET_BUDGET: Setting<u32> =
@@ -76,6 +87,9 @@ pub const OVERLAY: Setting<bool> =
 pub fn declare(settings: &mut Settings) -> Result {
     #[cfg(feature = "overlay")]
     settings.declare(&OVERLAY)?;
+    settings.declare(&DEAD_ZONE)?;
+    settings.declare(&TRIGGER_DEAD_ZONE)?;
+    settings.declare(&RUMBLE)?;
     settings.declare(&NET_MODE)?;
     settings.declare(&NET_TIMEOUT)?;
     [VOLUME, MUSIC_VOLUME, EFFECTS_VOLUME]

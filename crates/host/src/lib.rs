@@ -6,6 +6,8 @@ mod config;
 mod dropdown;
 mod engine_settings;
 mod folders;
+#[cfg(feature = "gamepads")]
+mod gamepads;
 mod graphics;
 mod headless;
 mod launch;

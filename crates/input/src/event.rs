@@ -58,4 +58,8 @@ pub enum InputEvent {
     FileDropped(String),
     /// The player asked to close the window.
     CloseRequested,
+    /// This player has a gamepad now.
+    PadConnected(u8),
+    /// This player's gamepad has gone.
+    PadDisconnected(u8),
 }

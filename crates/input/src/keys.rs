@@ -12,6 +12,8 @@ macro_rules! keys {
         )*}
 
         impl Key {
+            pub(crate) const ALL: &[Self] = &[$(Self::$key),*];
+
             /// Its name in the console.
             pub const fn name(self) -> &'static str {
                 match self {
@@ -62,24 +64,10 @@ pub enum MouseButton {
     Forward,
 }
 
-/// Anything that can be held down. Keys and mouse buttons convert into it.
-// Recordings store the position in this list, so new kinds go at its end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Control {
-    /// On the keyboard.
-    Key(Key),
-    /// On the mouse.
-    Mouse(MouseButton),
-}
+impl MouseButton {
+    pub(crate) const ALL: [Self; 5] = [Self::Left, Self::Right, Self::Middle, Self::Back, Self::Forward];
 
-impl From<Key> for Control {
-    fn from(key: Key) -> Self {
-        Self::Key(key)
-    }
-}
-
-impl From<MouseButton> for Control {
-    fn from(button: MouseButton) -> Self {
-        Self::Mouse(button)
+    pub(crate) const fn name(self) -> &'static str {
+        ["mouse_left", "mouse_right", "mouse_middle", "mouse_back", "mouse_forward"][self as usize]
     }
 }

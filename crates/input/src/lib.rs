@@ -1,14 +1,33 @@
-//! Keys and buttons in, named actions out.
+//! Keys, buttons and sticks in, named actions out.
 //!
 //! [`Bindings`] turn what devices report into [`InputEvent`]s; [`Input`] is what a tick sees of those.
+//! What gamepads report goes through [`Gamepads`] first, which gives each to a player.
 
+mod axes;
 mod bindings;
+mod buffer;
+mod chord;
+mod contexts;
+mod control;
 mod event;
+mod gamepads;
+mod keymap;
 mod keys;
+mod pad;
+mod slot;
 mod state;
 mod switch;
 
-pub use bindings::{Axes, Bindings, PlayerBindings};
+pub use axes::Axes;
+pub use bindings::{Bindings, PlayerBindings};
+pub use buffer::InputBuffer;
+pub use chord::{Chord, Chords};
+pub use contexts::Contexts;
+pub use control::{Control, Device};
 pub use event::{InputEvent, View};
-pub use keys::{Control, Key, MouseButton};
+pub use gamepads::{DeadZones, Gamepads, PadEvent, PadId, Rumble, Stick};
+pub use keymap::{Keymap, Rebinding};
+pub use keys::{Key, MouseButton};
+pub use pad::Pad;
+pub use slot::{BindingSlot, Direction};
 pub use state::{Actions, Input, Subject};

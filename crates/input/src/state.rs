@@ -1,10 +1,10 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use fusee_base::unknown_name;
+use fusee_base::{added_later, unknown_name};
 use fusee_math::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{Bindings, Control, InputEvent, Key, MouseButton, View, switch::Switch};
+use crate::{Bindings, Control, InputEvent, View, switch::Switch};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Action {
@@ -59,7 +59,7 @@ impl Actions {
     }
 }
 
-/// What [`Input::held`] can be asked about: an action's name, a [`Key`] or a [`MouseButton`].
+/// What [`Input::held`] can be asked about: an action's name, or anything that converts into a [`Control`].
 pub enum Subject<'a> {
     /// An action of the first player.
     Action(&'a str),
@@ -73,15 +73,9 @@ impl<'a> From<&'a str> for Subject<'a> {
     }
 }
 
-impl From<Key> for Subject<'_> {
-    fn from(key: Key) -> Self {
-        Self::Control(key.into())
-    }
-}
-
-impl From<MouseButton> for Subject<'_> {
-    fn from(button: MouseButton) -> Self {
-        Self::Control(button.into())
+impl<C: Into<Control>> From<C> for Subject<'_> {
+    fn from(control: C) -> Self {
+        Self::Control(control.into())
     }
 }
 
@@ -97,6 +91,9 @@ pub struct Input {
     scroll: Vec2,
     view: View,
     unfocused: bool,
+    /// The players who have a gamepad.
+    #[serde(default, serialize_with = "added_later")]
+    pads: BTreeSet<u8>,
 }
 
 impl Input {
@@ -147,6 +144,16 @@ impl Input {
             panic!("there is no player {player}; they count from 1, and get their actions bound in `new`")
         };
         actions
+    }
+
+    /// The keys and buttons that went down in this tick, whatever they are bound to.
+    pub fn pressed_controls(&self) -> impl Iterator<Item = Control> {
+        self.controls.iter().filter(|(_, switch)| switch.changed && switch.held).map(|&(control, _)| control)
+    }
+
+    /// Whether this player has a gamepad.
+    pub fn has_pad(&self, player: u8) -> bool {
+        self.pads.contains(&player)
     }
 
     /// What was typed since the last tick.
@@ -248,6 +255,8 @@ impl Input {
             InputEvent::Scroll(scroll) => self.scroll += scroll,
             InputEvent::Resized(view) => self.view = view,
             InputEvent::Focus(focused) => self.unfocused = !focused,
+            InputEvent::PadConnected(player) => _ = self.pads.insert(player),
+            InputEvent::PadDisconnected(player) => _ = self.pads.remove(&player),
             InputEvent::FileDropped(_) | InputEvent::CloseRequested => {}
         }
     }

@@ -6,7 +6,7 @@ use std::{
 
 use fusee_assets::{Asset, Assets, Handle};
 use fusee_console::SettingValues;
-use fusee_input::View;
+use fusee_input::{Keymap, View};
 use fusee_math::{Blend, Color, Moment, Smooth, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -67,6 +67,8 @@ pub struct Frame {
     pub mouse_motion: Vec2,
     /// All settings, the local ones too.
     pub settings: SettingValues,
+    /// What the players have bound on this machine, for hints and menus. Clone it to hold it while drawing.
+    pub keymap: Arc<Keymap>,
     /// The assets. What is not loaded yet is left out of the picture.
     pub assets: Assets,
     /// Waits for assets instead of leaving them out, as a screenshot does.
@@ -100,6 +102,7 @@ impl Frame {
             elapsed: 0.0,
             mouse_motion: Vec2::ZERO,
             settings: SettingValues::default(),
+            keymap: Arc::default(),
             assets,
             waits_for_assets: false,
             canvas: CanvasLists::default(),

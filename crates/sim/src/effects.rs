@@ -1,3 +1,5 @@
+use fusee_input::{Rebinding, Rumble};
+
 use crate::{Outgoing, ProfileChanges, SlotAction};
 
 /// What ticks ask of the world outside. They are dropped when ticks are run a second time.
@@ -9,6 +11,10 @@ pub struct Effects {
     pub profile: ProfileChanges,
     /// For the game link.
     pub outgoing: Vec<Outgoing>,
+    /// For the gamepads of these players.
+    pub rumbles: Vec<(u8, Rumble)>,
+    /// Changes to the players' bindings.
+    pub rebindings: Vec<Rebinding>,
     /// What to do with which slot.
     pub slots: Vec<(SlotAction, String)>,
     /// Ticks to go back, which the runner sees to itself.

@@ -8,7 +8,10 @@ use fusee_base::{Error, Result, stable_hash};
 use fusee_console::Signature;
 use fusee_jobs::{Cancellation, JobError};
 
-use crate::{Command, Flow, JobContext, JobId, Subscription, Tick, commands::CommandHandler, packed::Packed};
+use crate::{
+    Command, Flow, JobContext, JobId, Subscription, Tick, commands::CommandHandler,
+    controls::DeclaredControls, packed::Packed,
+};
 
 pub type JobOutput = Box<dyn Any + Send>;
 pub type EventHandler = Box<dyn Fn(&mut dyn Any, &mut Tick, &dyn Any) -> Flow>;
@@ -44,6 +47,7 @@ impl JobKind {
 /// The code that a game registered in `new`. Restoring a state leaves it as it is.
 #[derive(Default)]
 pub struct Handlers {
+    pub controls: DeclaredControls,
     pub events: Vec<EventKind>,
     jobs: Vec<JobKind>,
     pub commands: BTreeMap<String, Command>,

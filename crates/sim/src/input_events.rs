@@ -13,9 +13,9 @@ macro_rules! events {
 }
 
 events! {
-    /// Event: a key or mouse button went down.
+    /// Event: a key or button went down.
     Pressed(Control);
-    /// Event: a key or mouse button went up.
+    /// Event: a key or button went up.
     Released(Control);
     /// Event: text was typed.
     TextTyped(String);
@@ -31,6 +31,10 @@ events! {
     FileDropped(String);
     /// Event: the player asked to close the window. The game quits unless a handler consumes it.
     CloseRequested;
+    /// Event: this player has a gamepad now.
+    PadConnected(u8);
+    /// Event: this player's gamepad has gone, and all on it is released.
+    PadDisconnected(u8);
     /// Event: the setting with this key, one that ticks can read, has a new value.
     SettingChanged(String);
 }

@@ -3,6 +3,7 @@
 mod application;
 mod clocks;
 mod commands;
+mod controls;
 mod effects;
 mod events;
 mod flags;
@@ -35,8 +36,8 @@ pub use events::{Event, Events, Flow, Subscription};
 pub use flags::Flags;
 pub use history::Rewinding;
 pub use input_events::{
-    CloseRequested, FileDropped, FocusChanged, PointerMoved, Pressed, Released, Resized, Scrolled,
-    SettingChanged, TextTyped,
+    CloseRequested, FileDropped, FocusChanged, PadConnected, PadDisconnected, PointerMoved, Pressed,
+    Released, Resized, Scrolled, SettingChanged, TextTyped,
 };
 pub use jobs::{Finished, Job, JobContext, JobId, TickJobs};
 pub use loading::{Loader, Progress};

@@ -1,6 +1,6 @@
 use fusee_base::{Result, StableHasher};
 use fusee_console::SettingValues;
-use fusee_input::Input;
+use fusee_input::{Contexts, Input};
 use fusee_math::{Now, Random};
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +32,7 @@ pub(crate) struct EngineState {
     pub tick: Now,
     pub random: Random,
     pub input: Input,
+    pub contexts: Contexts,
     pub clocks: Clocks,
     pub timers: Timers,
     pub events: Events,
@@ -58,6 +59,9 @@ impl EngineState {
             &self.jobs,
             &self.window,
         ))?;
+        if self.contexts != Contexts::default() {
+            hasher.add(&self.contexts)?;
+        }
         self.input.active_actions().try_for_each(|action| hasher.add(&action))
     }
 }

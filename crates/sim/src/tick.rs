@@ -9,7 +9,7 @@ use fusee_scene::{DebugDrawing, Ticking};
 
 use crate::{
     Beats, ClockId, Clocks, Events, Loader, Net, Origin, ProfileChanges, Progress, Slots, TickJobs, Timers,
-    Window, commands::CommandFiles,
+    Window, commands::CommandFiles, controls::TickControls,
 };
 
 /// What a tick, a command or an event's handler can reach. Its fields borrow separately.
@@ -20,7 +20,7 @@ pub struct Tick<'a> {
     pub dt: f32,
     /// In a command, where its line came from.
     pub origin: Origin,
-    /// Actions, keys, the mouse and typed text.
+    /// Actions, keys, the mouse, gamepads and typed text.
     pub input: &'a Input,
     /// Seeded random numbers.
     pub random: &'a mut Random,
@@ -46,6 +46,7 @@ pub struct Tick<'a> {
     pub slots: Slots<'a>,
     /// Lines and words for the programmer.
     pub debug: &'a mut DebugDrawing,
+    pub(crate) controls: TickControls<'a>,
     pub(crate) files: Option<&'a mut CommandFiles>,
     pub(crate) rewind: &'a mut u64,
     pub(crate) work_done: usize,

@@ -9,9 +9,9 @@ use fusee_scene::DebugDrawing;
 
 use crate::{
     ClockId, CloseRequested, Effects, FileDropped, Flow, FocusChanged, JobId, Loader, Net, Origin,
-    PointerMoved, Pressed, Released, Resized, Scrolled, Slots, TICK_RATE, TextTyped, Tick, TickInput,
-    TickJobs, application::Game, commands::CommandFiles, handlers::Handlers, live_jobs::LiveJobs,
-    state::EngineState,
+    PadConnected, PadDisconnected, PointerMoved, Pressed, Released, Resized, Scrolled, Slots, TICK_RATE,
+    TextTyped, Tick, TickInput, TickJobs, application::Game, commands::CommandFiles, controls::TickControls,
+    handlers::Handlers, live_jobs::LiveJobs, state::EngineState,
 };
 
 /// More events than this from one cause mean that handlers fire each other without end.
@@ -58,6 +58,7 @@ impl Running<'_> {
         state.clocks.advance(state.settings.get(&TICK_RATE));
         self.debug.advance(state.clocks[ClockId::MAIN].dt());
         state.input.begin_tick(&input.events);
+        state.contexts.muted = false;
         let due_timers = state.timers.advance(&state.clocks);
         if state.jobs.unfinished.is_empty() && state.assets.loading.is_empty() {
             state.work_done = 0;
@@ -116,6 +117,12 @@ impl Running<'_> {
             profile: &mut self.effects.profile,
             slots: Slots { names: &state.slots, requests: &mut self.effects.slots },
             debug: self.debug,
+            controls: TickControls {
+                declared: &self.handlers.controls,
+                contexts: &mut state.contexts,
+                rumbles: &mut self.effects.rumbles,
+                rebindings: &mut self.effects.rebindings,
+            },
             files: self.files.as_deref_mut(),
             rewind: &mut self.effects.rewind,
             work_done: state.work_done,
@@ -136,6 +143,8 @@ impl Running<'_> {
             InputEvent::Resized(view) => self.fire(&Resized(view))?,
             InputEvent::Focus(focused) => self.fire(&FocusChanged(focused))?,
             InputEvent::FileDropped(ref path) => self.fire(&FileDropped(path.clone()))?,
+            InputEvent::PadConnected(player) => self.fire(&PadConnected(player))?,
+            InputEvent::PadDisconnected(player) => self.fire(&PadDisconnected(player))?,
             InputEvent::CloseRequested => {
                 let flow = self.fire(&CloseRequested)?;
                 self.effects.quit |= flow == Flow::Pass;

@@ -1,4 +1,4 @@
-use fusee_base::Result;
+use fusee_base::{Context, Result};
 use fusee_console::{parse_lines, quote};
 use fusee_input::{Control, InputEvent, Key, MouseButton};
 use fusee_math::{Vec2, vec2};
@@ -33,6 +33,12 @@ struct Click {
 
 #[derive(Deserialize)]
 struct Tap {
+    name: String,
+    player: u8,
+}
+
+#[derive(Deserialize)]
+struct Unbind {
     name: Key,
 }
 
@@ -72,14 +78,18 @@ pub fn declare(builtins: &mut Builtins) -> Result {
     builtins.action(
         "click button=left",
         "Presses and releases a mouse button.",
-        |call, Click { button }| tap(call, button.into()),
+        |call, Click { button }| tap(call, button.into(), 1),
     )?;
     builtins.action(
         "scroll",
         "Turns the wheel; positive is away from the player.",
         |call, Scroll { notches }| send(call, [InputEvent::Scroll(Vec2::Y * notches)]),
     )?;
-    builtins.action("key", "Presses and releases a key.", |call, Tap { name }| tap(call, name.into()))?;
+    builtins.action(
+        "key player=1",
+        "Presses and releases a key, or a button of a player's pad.",
+        |call, Tap { name, player }| tap(call, name.parse().about("key")?, player),
+    )?;
     builtins.action(
         "bind lines...",
         "Makes a key run lines; quote them if there are several.",
@@ -89,7 +99,7 @@ pub fn declare(builtins: &mut Builtins) -> Result {
             Ok(())
         },
     )?;
-    builtins.action("unbind", "Makes a key run no lines.", |call, Tap { name }| {
+    builtins.action("unbind", "Makes a key run no lines.", |call, Unbind { name }| {
         call.session.runner.bindings.lines.remove(&name);
         Ok(())
     })?;
@@ -106,8 +116,10 @@ fn act(call: Call, action: &str, player: u8, value: Vec2) -> Result {
     send(call, [event])
 }
 
-fn tap(call: Call, control: Control) -> Result {
-    send(call, [InputEvent::Pressed(control), InputEvent::Released(control)])
+fn tap(call: Call, control: Control, player: u8) -> Result {
+    call.session.runner.bindings.check_player(player)?;
+    call.session.tap(control, player);
+    Ok(())
 }
 
 fn send(call: Call, events: impl IntoIterator<Item = InputEvent>) -> Result {

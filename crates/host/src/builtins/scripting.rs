@@ -1,9 +1,13 @@
 use fusee_base::{Result, unknown_name};
 use fusee_console::quote;
+use fusee_input::{Keymap, Rebinding};
 use fusee_sim::Status;
 use serde::Deserialize;
 
 use super::{Builtins, Call, File};
+
+/// What the keys of the bindings' settings start with, so that `set input default` resets them all.
+const ALL_BINDINGS: &str = "input";
 
 #[derive(Deserialize)]
 struct Help {
@@ -57,6 +61,9 @@ pub fn declare(builtins: &mut Builtins) -> Result {
         Ok(call.session.runner.settings().find(&key)?.1.to_string())
     })?;
     builtins.action("set value...", "Changes a setting.", |call, Set { key, value }| {
+        if key.eq_ignore_ascii_case(ALL_BINDINGS) && value.eq_ignore_ascii_case(Keymap::DEFAULT) {
+            return call.session.rebind(&Rebinding::Reset);
+        }
         call.session.set(&key, &value)
     })
 }

@@ -1,5 +1,5 @@
 use fusee_console::{Line, Parameter, Settings, Signature, parse_lines};
-use fusee_input::Bindings;
+use fusee_input::{Bindings, Control};
 
 /// The names that completion can offer.
 pub struct Vocabulary<'a> {
@@ -54,6 +54,7 @@ impl Vocabulary<'_> {
                 keys.chain(self.signatures.iter().map(|signature| signature.name.as_str())).collect()
             }
             ("press" | "release" | "axis", "action") => self.bindings.actions().collect(),
+            ("key", "name") => Control::all().map(Control::name).collect(),
             ("set", "value") => {
                 let setting = line.words.first().and_then(|key| self.settings.find(&key.value).ok());
                 setting.map_or(&[][..], |(setting, _)| setting.kind.choices()).to_vec()

@@ -1,4 +1,5 @@
-use fusee_input::{Control, InputEvent, Key};
+use fusee_base::Result;
+use fusee_input::{Control, Device, InputEvent, Key, Rebinding};
 use fusee_sim::{Cursor, Origin};
 
 use super::Session;
@@ -15,6 +16,10 @@ impl Session {
         }
         if self.replay.is_some() {
             return self.receive_in_replay(&event);
+        }
+        if let InputEvent::Focus(has_focus) = event {
+            self.pads.has_focus = has_focus;
+            self.configure_pads();
         }
         // The game decides on closing, so it needs a tick even while paused.
         self.pace.steps += u64::from(self.pace.paused && event == InputEvent::CloseRequested);
@@ -43,6 +48,36 @@ impl Session {
             }
         }
         events.push(event);
+    }
+
+    /// Presses and releases a control. A pad's is this player's.
+    pub(crate) fn tap(&mut self, control: Control, player: u8) {
+        if player == 1 || control.device() == Device::Keys {
+            self.receive(InputEvent::Pressed(control));
+            self.receive(InputEvent::Released(control));
+        } else if self.replay.is_none() {
+            for down in [true, false] {
+                self.runner.bindings.change_for(player, control, down, &mut self.pending.events);
+            }
+        }
+    }
+
+    /// Acts on what ticks and lines have asked of bindings, contexts and pads.
+    pub(super) fn serve_controls(&mut self) {
+        for rebinding in std::mem::take(&mut self.runner.effects.rebindings) {
+            self.rebind(&rebinding).unwrap_or_else(|error| tracing::error!("{error}"));
+        }
+        self.configure_pads();
+        self.runner.follow_contexts(&mut self.pending.events);
+        self.serve_rumbles();
+    }
+
+    pub(crate) fn rebind(&mut self, rebinding: &Rebinding) -> Result {
+        self.runner
+            .bindings
+            .plan(rebinding)?
+            .iter()
+            .try_for_each(|(slot, text)| self.set(&slot.setting(), text))
     }
 
     /// A held key repeats in the drop-down console, and nowhere else.

@@ -4,6 +4,7 @@ mod crash;
 mod drawing;
 mod input;
 mod network;
+mod pads;
 mod saves;
 mod scripts;
 mod time;
@@ -15,14 +16,15 @@ use std::{
 
 use fusee_assets::Assets;
 use fusee_base::{Context, Error, Result, UsageError, files::print_line};
-use fusee_input::View;
+use fusee_console::Value;
+use fusee_input::{Keymap, View};
 use fusee_jobs::Workers;
 use fusee_scene::Frame;
 use fusee_sim::{Blueprint, Conditions, Order, Replay, Runner, Start, TickInput, Timing};
 use winit::event_loop::ActiveEventLoop;
 
 pub(crate) use self::time::Pace;
-use self::{crash::CrashFolder, network::Network, saves::SlotStore};
+use self::{crash::CrashFolder, network::Network, pads::Pads, saves::SlotStore};
 use crate::{
     Config,
     arguments::Arguments,
@@ -64,6 +66,7 @@ pub struct Session {
     has_console: bool,
     scripts: Vec<Script>,
     answer: Option<Result<String>>,
+    pads: Pads,
     player: Player,
     slots: SlotStore,
     watcher: Watcher,
@@ -156,6 +159,7 @@ impl Session {
             runner: Part::started("game", Runner::from_blueprint(blueprint, start)?),
             frame: Frame::new(assets, view),
             timing: if graphics.window.is_some() { Timing::WhenDone } else { Timing::NextTick },
+            pads: Pads::new(graphics.window.is_some() && replay.is_none()),
             graphics,
             network,
             _workers: workers,
@@ -220,7 +224,10 @@ impl Session {
         change(text).inspect_err(|_| _ = change(&before))?;
         self.tell_of_link();
         let (declared, value) = self.runner.settings().find(key)?;
-        if declared.saved {
+        if self.runner.binding_slot(key).is_some() && *value == declared.default {
+            // Not the controls themselves, so that the player gets what a later version of the game binds.
+            self.player.save_setting(declared.key, &Value::Text(Keymap::DEFAULT.to_owned()));
+        } else if declared.saved {
             self.player.save_setting(declared.key, value);
         }
         Ok(())

@@ -140,6 +140,9 @@ impl Session {
             events.extend(input.releases());
             events.extend((!input.has_focus()).then_some(InputEvent::Focus(true)));
         }
+        if is_by_a_person(origin) || self.pads.were_used() {
+            self.tell_of_pads();
+        }
         for peer in self.runner.link().peers.clone() {
             self.tell(Order::Disconnect(peer, DisconnectReason::Closed));
         }

@@ -65,6 +65,7 @@ impl Session {
             return self.runner.effects = Effects::default();
         }
         self.serve_slots();
+        self.serve_controls();
         let effects = &mut self.runner.effects;
         self.quitting |= effects.quit;
         self.player.change_profile(std::mem::take(&mut effects.profile));

@@ -58,6 +58,8 @@ impl Session {
 
     /// Takes in what has arrived, and runs the ticks that are due at `time`.
     pub(crate) fn keep_pace(&mut self, pacer: &mut TickPacer, time: f64) {
+        #[cfg(feature = "gamepads")]
+        self.serve_pad_driver();
         self.poll();
         if self.replay.is_none() && self.runner.settings().values().get(&RELOAD) {
             self.watcher.poll(self.runner.assets(), time);

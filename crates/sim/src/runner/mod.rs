@@ -1,5 +1,6 @@
 //! The [`Runner`]: starting and stepping here, and its other concerns in files of their own.
 
+mod bindings;
 mod orders;
 mod snapshots;
 mod storing;
@@ -138,8 +139,9 @@ impl Runner {
             files: CommandFiles::default(),
             has_jumped: false,
         };
+        let checked = runner.handlers.fault.take().map_or(Ok(()), Err);
         let checked =
-            runner.handlers.fault.take().map_or(Ok(()), Err).and_then(|()| runner.settings.finish());
+            checked.and_then(|()| runner.declare_bindings()).and_then(|()| runner.settings.finish());
         checked.and_then(|()| runner.follow_jobs()).inspect_err(|_| runner.shutdown())?;
         Ok(runner)
     }
@@ -189,6 +191,7 @@ impl Runner {
         if frame.settings != *self.settings.values() {
             frame.settings = self.settings.values().clone();
         }
+        frame.keymap.clone_from(self.bindings.keymap());
         self.world.game.draw(frame);
         frame.show_debug(&self.debug);
     }

@@ -88,6 +88,7 @@ impl Runner {
 
     fn set(&mut self, key: &str, text: &str) -> Result {
         self.settings.set(key, text)?;
+        self.rebind_if_slot(key, text)?;
         let affecting_play = self.settings.affecting_play();
         if self.world.state.settings == affecting_play {
             return Ok(());

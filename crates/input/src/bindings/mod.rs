@@ -1,0 +1,159 @@
+//! [`Bindings`]: what a game binds here, and their other concerns in files of their own.
+
+mod held;
+mod rebinding;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use fusee_base::{Result, unknown_name};
+use fusee_math::Vec2;
+
+use self::held::Held;
+pub(crate) use self::held::NOBODY;
+use crate::{Axes, BindingSlot, Chord, Direction, InputEvent, Key, Keymap};
+
+/// Which controls work which actions, and which of them are down.
+#[derive(Clone, Debug, Default)]
+pub struct Bindings {
+    /// Shared with each frame.
+    keymap: Arc<Keymap>,
+    actions: BTreeSet<String>,
+    /// The actions of each context.
+    contexts: BTreeMap<String, BTreeSet<String>>,
+    /// Console lines that a press runs.
+    pub lines: BTreeMap<Key, String>,
+    last_player: u8,
+    held: Held,
+}
+
+/// Binds controls for one player.
+pub struct PlayerBindings<'a> {
+    all: &'a mut Bindings,
+    player: u8,
+}
+
+impl PlayerBindings<'_> {
+    /// Makes each of these controls or chords hold an action.
+    pub fn bind<C: Into<Chord>>(&mut self, action: &str, controls: impl IntoIterator<Item = C>) {
+        self.all.actions.insert(action.to_owned());
+        controls.into_iter().for_each(|control| self.add(action, None, control.into()));
+    }
+
+    /// Makes two controls push a one-axis action to −1 and to 1.
+    pub fn bind_axis(&mut self, action: &str, negative: impl Into<Chord>, positive: impl Into<Chord>) {
+        self.bind_axes(
+            action,
+            Axes(vec![(Direction::Minus, negative.into()), (Direction::Plus, positive.into())]),
+        );
+    }
+
+    /// Makes controls steer a two-axis action.
+    pub fn bind_axes(&mut self, action: &str, axes: Axes) {
+        self.all.actions.insert(action.to_owned());
+        axes.0.into_iter().for_each(|(direction, chord)| self.add(action, Some(direction), chord));
+    }
+
+    fn add(&mut self, action: &str, direction: Option<Direction>, chord: Chord) {
+        let slot = BindingSlot {
+            player: self.player,
+            action: action.to_owned(),
+            direction,
+            device: chord.last.device(),
+        };
+        Arc::make_mut(&mut self.all.keymap).add(&slot, chord);
+    }
+}
+
+impl Bindings {
+    /// Makes each of these hold an action of the first player: `[Key::W, Key::Up]`, or
+    /// `Key::Space | Pad::South`. Calls add up.
+    pub fn bind<C: Into<Chord>>(&mut self, action: &str, controls: impl IntoIterator<Item = C>) {
+        self.player(1).bind(action, controls);
+    }
+
+    /// Makes two controls push a one-axis action of the first player to −1 and to 1.
+    pub fn bind_axis(&mut self, action: &str, negative: impl Into<Chord>, positive: impl Into<Chord>) {
+        self.player(1).bind_axis(action, negative, positive);
+    }
+
+    /// Makes controls steer a two-axis action of the first player.
+    pub fn bind_axes(&mut self, action: &str, axes: Axes) {
+        self.player(1).bind_axes(action, axes);
+    }
+
+    /// Makes a key run console lines, such as `screenshot shot.png`.
+    pub fn bind_line(&mut self, key: Key, lines: &str) {
+        self.lines.insert(key, lines.to_owned());
+    }
+
+    /// Puts actions into a context. Controls work them only while one of their contexts is active.
+    pub fn context(&mut self, name: &str, actions: &[&str]) {
+        self.contexts
+            .entry(name.to_owned())
+            .or_default()
+            .extend(actions.iter().map(|&action| action.to_owned()));
+    }
+
+    /// The bindings of a player, counted from 1. Every player has every action, bound or not.
+    pub fn player(&mut self, player: u8) -> PlayerBindings<'_> {
+        self.last_player = self.last_player.max(player);
+        PlayerBindings { all: self, player }
+    }
+
+    /// How many players there are.
+    pub fn players(&self) -> u8 {
+        self.last_player.max(1)
+    }
+
+    /// The names of the actions.
+    pub fn actions(&self) -> impl Iterator<Item = &str> {
+        self.actions.iter().map(String::as_str)
+    }
+
+    /// The names of the contexts.
+    pub fn contexts(&self) -> impl Iterator<Item = &str> {
+        self.contexts.keys().map(String::as_str)
+    }
+
+    /// What is bound to each slot now.
+    pub fn keymap(&self) -> &Arc<Keymap> {
+        &self.keymap
+    }
+
+    /// Fails if a context names an action that nothing bound.
+    pub fn check(&self) -> Result {
+        for (context, actions) in &self.contexts {
+            if let Some(action) = actions.difference(&self.actions).next() {
+                let unknown = unknown_name("action", action, self.actions());
+                return Err(format!("context {context:?}: {unknown}; bind it in `new`").into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails unless the game has this player.
+    pub fn check_player(&self, player: u8) -> Result {
+        if (1..=self.players()).contains(&player) {
+            return Ok(());
+        }
+        Err(format!("there is no player {player}; this game has players 1 to {}", self.players()).into())
+    }
+
+    /// The event that sets an action, named in any letter case, as a console line does.
+    pub fn action_event(&self, action: &str, player: u8, value: Vec2) -> Result<InputEvent> {
+        let name = self.actions().find(|name| name.eq_ignore_ascii_case(action));
+        let name = name.ok_or_else(|| unknown_name("action", action, self.actions()))?;
+        self.check_player(player)?;
+        Ok(InputEvent::Action { player, name: name.to_owned(), value: value.clamp_length_max(1.0) })
+    }
+
+    fn contexts_of(&self, action: &str) -> impl Iterator<Item = &str> {
+        self.contexts
+            .iter()
+            .filter(move |(_, actions)| actions.contains(action))
+            .map(|(name, _)| name.as_str())
+    }
+}

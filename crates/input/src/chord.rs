@@ -1,0 +1,94 @@
+use std::{
+    fmt,
+    ops::{Add, BitOr},
+    str::FromStr,
+};
+
+use fusee_base::{Error, Result};
+
+use crate::{Control, Key, MouseButton, Pad};
+
+/// A control that is pressed while others, if any, are held: `Key::Control + Key::S`.
+///
+/// Of the bindings that one press completes, only the longest work. A held `Shift`, `Control`, `Alt` or
+/// `Super` may be on either side of the keyboard.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Chord {
+    pub(crate) held: Vec<Control>,
+    pub(crate) last: Control,
+}
+
+impl Chord {
+    /// As settings have it: `control+s`.
+    pub(crate) fn name(&self) -> String {
+        self.held.iter().chain([&self.last]).map(|control| control.name()).collect::<Vec<_>>().join("+")
+    }
+}
+
+impl<C: Into<Control>> From<C> for Chord {
+    fn from(control: C) -> Self {
+        Self { held: Vec::new(), last: control.into() }
+    }
+}
+
+impl fmt::Display for Chord {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.held.iter().try_for_each(|control| write!(formatter, "{control}+"))?;
+        self.last.fmt(formatter)
+    }
+}
+
+impl FromStr for Chord {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let Some((held, last)) = text.rsplit_once('+') else { return Ok(text.parse::<Control>()?.into()) };
+        Ok(Self { held: held.split('+').map(str::parse).collect::<Result<_>>()?, last: last.parse()? })
+    }
+}
+
+/// Controls or chords of any kinds, of which any one will do: `Key::Space | Pad::South`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Chords(Vec<Chord>);
+
+impl IntoIterator for Chords {
+    type Item = Chord;
+    type IntoIter = std::vec::IntoIter<Chord>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl<C: Into<Chord>> BitOr<C> for Chords {
+    type Output = Self;
+
+    fn bitor(mut self, other: C) -> Self {
+        self.0.push(other.into());
+        self
+    }
+}
+
+macro_rules! operators {
+    ($($type:ty),*) => {$(
+        impl<C: Into<Control>> Add<C> for $type {
+            type Output = Chord;
+
+            fn add(self, next: C) -> Chord {
+                let Chord { mut held, last } = self.into();
+                held.push(last);
+                Chord { held, last: next.into() }
+            }
+        }
+
+        impl<C: Into<Chord>> BitOr<C> for $type {
+            type Output = Chords;
+
+            fn bitor(self, other: C) -> Chords {
+                Chords(vec![self.into(), other.into()])
+            }
+        }
+    )*};
+}
+
+operators!(Key, MouseButton, Pad, Control, Chord);
