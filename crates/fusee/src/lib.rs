@@ -14,6 +14,10 @@ pub use fusee_input as input;
 pub use fusee_jobs as jobs;
 pub use fusee_math as math;
 pub use fusee_net as net;
+#[cfg(feature = "physics2d")]
+pub use fusee_physics::dim2 as physics2d;
+#[cfg(feature = "physics3d")]
+pub use fusee_physics::dim3 as physics3d;
 pub use fusee_render as render;
 pub use fusee_scene as scene;
 pub use fusee_sim as sim;

@@ -1,0 +1,29 @@
+//! Physics in a plane whose +Y is up.
+
+mod outline;
+#[path = "../shared/mod.rs"]
+mod shared;
+
+use fusee_math::Vec2;
+pub use rapier::dynamics::PinSlotJointBuilder;
+use rapier::{math::Pose, pipeline::PhysicsWorld as World};
+pub use rapier2d as rapier;
+pub use shared::*;
+
+/// A 2D physics world.
+pub type Physics2d = Physics;
+
+/// A position, and an angle counter-clockwise in radians.
+pub type Place = (Vec2, f32);
+
+impl IntoPose for Place {
+    fn into_pose(self) -> Pose {
+        Pose::new(self.0, self.1)
+    }
+}
+
+fn place_of(pose: Pose) -> Place {
+    (pose.translation, pose.rotation.angle())
+}
+
+impl Storage for World {}

@@ -1,0 +1,177 @@
+//! Colliders from meshes and models.
+
+use std::sync::Arc;
+
+use fusee_assets::{Asset, Builder, Handle, Mesh, Model, Recipe, Topology};
+use fusee_base::{Context, Result, stable_hash};
+use fusee_math::{Aabb, Mat4, Vec3};
+use fusee_scene::AssetReader;
+use serde::{Deserialize, Serialize};
+
+use super::rapier::{
+    geometry::{ColliderBuilder, SharedShape, TriMeshFlags},
+    math::Pose,
+};
+use crate::finite::require_finite;
+
+/// The triangles of a mesh, or of a model in its rest pose, to make colliders of. Each shape is built only once.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Geometry {
+    source: Source,
+    scale: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Source {
+    Mesh(Handle<Mesh>),
+    Model(Handle<Model>),
+}
+
+impl Geometry {
+    /// That of a mesh.
+    pub const fn mesh(mesh: Handle<Mesh>) -> Self {
+        Self { source: Source::Mesh(mesh), scale: Vec3::ONE }
+    }
+
+    /// That of a model.
+    pub const fn model(model: Handle<Model>) -> Self {
+        Self { source: Source::Model(model), scale: Vec3::ONE }
+    }
+
+    /// Larger by `factor`: a number, or one for each axis.
+    #[track_caller]
+    pub fn scaled<F>(self, factor: F) -> Self
+    where
+        Vec3: std::ops::Mul<F, Output = Vec3>,
+    {
+        let scale = self.scale * factor;
+        require_finite("the `factor`", &scale);
+        Self { scale, ..self }
+    }
+
+    /// One convex hull around it all: the best shape for what moves.
+    pub fn hull(self, assets: &impl AssetReader) -> Result<ColliderBuilder> {
+        self.collider(Form::Hull, assets)
+    }
+
+    /// A convex hull around each of a model's parts.
+    pub fn hulls(self, assets: &impl AssetReader) -> Result<ColliderBuilder> {
+        self.collider(Form::Hulls, assets)
+    }
+
+    /// The very triangles, with no inside. Every snapshot copies them: for large ones, see `add_level`.
+    pub fn triangles(self, assets: &impl AssetReader) -> Result<ColliderBuilder> {
+        self.collider(Form::Triangles, assets)
+    }
+
+    fn collider(self, form: Form, assets: &impl AssetReader) -> Result<ColliderBuilder> {
+        self.built(form, assets).shape().map(ColliderBuilder::new)
+    }
+
+    pub(super) fn built(self, form: Form, assets: &impl AssetReader) -> Arc<BuiltShape> {
+        // Reading it here lets recordings note its file.
+        match self.source {
+            Source::Mesh(mesh) => drop(assets.read(mesh)),
+            Source::Model(model) => drop(assets.read(model)),
+        }
+        assets.cached(CollisionShape(self, form))
+    }
+
+    /// The triangles of each part that has any.
+    fn parts(self, builder: &Builder) -> Vec<Vec<[Vec3; 3]>> {
+        let parts = match self.source {
+            Source::Mesh(mesh) => vec![(mesh, Mat4::IDENTITY)],
+            Source::Model(model) => {
+                builder.get(model).parts.iter().map(|part| (part.mesh, part.transform)).collect()
+            }
+        };
+        let scale = Mat4::from_scale(self.scale);
+        let parts = parts.into_iter().map(|(mesh, place)| triangles_of(&builder.get(mesh), scale * place));
+        parts.filter(|triangles| !triangles.is_empty()).collect()
+    }
+}
+
+/// Leaves out those without an area, and those that are broken.
+fn triangles_of(mesh: &Mesh, place: Mat4) -> Vec<[Vec3; 3]> {
+    let indices = if mesh.topology == Topology::Triangles { &mesh.indices[..] } else { &[] };
+    let corner = |index: u32| Some(place.transform_point3(mesh.vertices.get(index as usize)?.position));
+    let triangles = indices.as_chunks().0.iter();
+    let triangles = triangles.filter_map(|&[a, b, c]| Some([corner(a)?, corner(b)?, corner(c)?]));
+    triangles.filter(|&[a, b, c]| (b - a).cross(c - a).length_squared().is_normal()).collect()
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) enum Form {
+    Hull,
+    Hulls,
+    Triangles,
+}
+
+#[derive(Serialize, Deserialize)]
+struct CollisionShape(Geometry, Form);
+
+pub(super) struct BuiltShape {
+    /// A failure is the caller's to handle, and no fault of the run.
+    shape: Result<SharedShape>,
+    /// Of the triangles, to notice that their file has changed.
+    pub hash: u64,
+    triangles: usize,
+}
+
+impl BuiltShape {
+    pub fn shape(&self) -> Result<SharedShape> {
+        self.shape.as_ref().cloned().about("cannot make a collider of the mesh or model")
+    }
+}
+
+impl Asset for BuiltShape {
+    fn placeholder(_: &mut Builder) -> Self {
+        Self { shape: Err("building its shape failed".into()), hash: 0, triangles: 0 }
+    }
+
+    fn bytes(&self) -> usize {
+        // Corners, indices, normals and the tree over them, at most.
+        self.triangles * 160
+    }
+}
+
+impl Recipe for CollisionShape {
+    type Asset = BuiltShape;
+
+    fn build(&self, builder: &mut Builder) -> Result<BuiltShape> {
+        let parts = self.0.parts(builder);
+        let all = parts.concat();
+        let shape = match self.1 {
+            _ if all.is_empty() => Err("it has no triangle with an area".into()),
+            Form::Hull => hull(&all),
+            Form::Hulls => {
+                let hulls = parts.iter().map(|part| Ok((Pose::IDENTITY, hull(part)?)));
+                hulls.collect::<Result<_>>().map(SharedShape::compound)
+            }
+            Form::Triangles => triangle_mesh(&all),
+        };
+        Ok(BuiltShape { shape, hash: stable_hash(&all)?, triangles: all.len() })
+    }
+}
+
+fn hull(triangles: &[[Vec3; 3]]) -> Result<SharedShape> {
+    let mut corners = triangles.as_flattened().to_vec();
+    corners.sort_unstable_by_key(|corner| corner.to_array().map(f32::to_bits));
+    corners.dedup();
+    // What is flat has no hull and no mass, so it gets a little thickness.
+    let thickness = Aabb::around(corners.iter().copied()).size().max_element() * 1e-3;
+    let [a, b, c] = triangles[0];
+    let normal = (b - a).cross(c - a).normalize();
+    if corners.iter().all(|&corner| (corner - a).dot(normal).abs() < thickness) {
+        let offset = normal * thickness;
+        corners = corners.iter().flat_map(|&corner| [corner + offset, corner - offset]).collect();
+    }
+    Ok(SharedShape::convex_hull(&corners).ok_or("it has no convex hull; use its triangles instead")?)
+}
+
+fn triangle_mesh(triangles: &[[Vec3; 3]]) -> Result<SharedShape> {
+    let indices = (0..u32::try_from(triangles.len() * 3)?).step_by(3).map(|at| [at, at + 1, at + 2]);
+    // Welds the corners, so that nothing trips over the seams of a flat floor.
+    let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED;
+    Ok(SharedShape::trimesh_with_flags(triangles.as_flattened().to_vec(), indices.collect(), flags)?)
+}

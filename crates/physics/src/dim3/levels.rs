@@ -1,0 +1,178 @@
+//! Large fixed colliders, which snapshots hold as an asset's handle and a stand-in.
+//!
+//! rapier takes any new shape for a change, which would wake bodies in a restored world alone.
+//! So shapes are swapped by replacing the whole collider with one that has the same marks of change.
+
+use std::ops::{Deref, DerefMut};
+
+use fusee_base::Result;
+use fusee_math::Transform;
+use fusee_scene::AssetReader;
+use serde::{Deserialize, Serialize, Serializer, ser::SerializeStruct};
+
+use super::{
+    Geometry, IntoPose, Physics, Storage,
+    geometry::Form,
+    rapier::prelude::{Collider, ColliderBuilder, ColliderHandle, ColliderSet, PhysicsWorld, SharedShape},
+};
+use crate::finite::require_finite;
+
+/// rapier's world, and which of its colliders are levels.
+#[derive(Default, Deserialize)]
+pub(super) struct World {
+    rapier: PhysicsWorld,
+    levels: Vec<Level>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Level {
+    collider: ColliderHandle,
+    geometry: Geometry,
+    hash: u64,
+    /// Its collider has all of rapier's marks of change. Otherwise it has only that of being listed.
+    is_changed: bool,
+    #[serde(skip)]
+    has_shape: bool,
+}
+
+impl Physics {
+    /// Adds triangles that never move, at this place and scale. Snapshots and saves hold only their handle.
+    ///
+    /// A game that uses it must call [`restored`](Self::restored).
+    #[track_caller]
+    pub fn add_level(
+        &mut self,
+        assets: &impl AssetReader,
+        geometry: Geometry,
+        place: Transform,
+    ) -> Result<ColliderHandle> {
+        require_finite("the `place`", &place);
+        let geometry = geometry.scaled(place.scale);
+        let built = geometry.built(Form::Triangles, assets);
+        let collider = self.add_collider(ColliderBuilder::new(built.shape()?).position(place.into_pose()));
+        let level = Level { collider, geometry, hash: built.hash, is_changed: true, has_shape: true };
+        self.world.levels.push(level);
+        Ok(collider)
+    }
+
+    /// Gives the levels of a restored world their triangles again. Call it from `Application::restored`.
+    pub fn restored(&mut self, assets: &impl AssetReader) {
+        let World { rapier, levels } = &mut self.world;
+        let mut outdated = Vec::new();
+        for level in levels {
+            let built = level.geometry.built(Form::Triangles, assets);
+            level.swap_shape(&mut rapier.colliders, built.shape().unwrap_or_else(|_| stand_in()));
+            level.has_shape = true;
+            if std::mem::replace(&mut level.hash, built.hash) != built.hash {
+                outdated.push(level.collider);
+            }
+        }
+        // The saved contacts are with triangles that the file no longer has.
+        outdated.into_iter().for_each(|level| _ = self.edit_collider(level, |_| ()));
+    }
+}
+
+fn stand_in() -> SharedShape {
+    SharedShape::ball(0.0)
+}
+
+impl Level {
+    fn swap_shape(&self, colliders: &mut ColliderSet, shape: SharedShape) {
+        if let Some(collider) = colliders.get_mut(self.collider) {
+            collider.set_shape(shape);
+            if !self.is_changed {
+                *collider = only_listed(collider.clone());
+            }
+        }
+    }
+}
+
+/// Only a step clears the marks of change, so the collider takes one in a world of its own.
+fn only_listed(collider: Collider) -> Collider {
+    let mut world = PhysicsWorld::new();
+    let handle = world.colliders.insert(collider);
+    world.detect_collisions(&(), &());
+    std::mem::replace(&mut world.colliders[handle], ColliderBuilder::new(stand_in()).build())
+}
+
+impl Storage for World {
+    fn require_shapes(&self) {
+        assert!(
+            self.levels.iter().all(|level| level.has_shape),
+            "physics: a restored world lacks the triangles of its levels; \
+             call `physics.restored(assets)` in `Application::restored`"
+        );
+    }
+
+    fn stepped(&mut self) {
+        for level in &mut self.levels {
+            level.is_changed = false;
+            // Reaching for a collider lists it, as a swap will.
+            self.rapier.colliders.get_mut(level.collider);
+        }
+    }
+
+    fn collider_edited(&mut self, handle: ColliderHandle, has_new_shape: bool) {
+        if has_new_shape {
+            self.collider_removed(handle);
+        } else if let Some(level) = self.levels.iter_mut().find(|level| level.collider == handle) {
+            let collider = &mut self.rapier.colliders[handle];
+            collider.copy_from(&collider.clone());
+            level.is_changed = true;
+        }
+    }
+
+    fn collider_removed(&mut self, handle: ColliderHandle) {
+        self.levels.retain(|level| level.collider != handle);
+    }
+}
+
+impl Serialize for World {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("World", 2)?;
+        if self.levels.is_empty() {
+            fields.serialize_field("rapier", &self.rapier)?;
+        } else {
+            let mut colliders = self.rapier.colliders.clone();
+            self.levels.iter().for_each(|level| level.swap_shape(&mut colliders, stand_in()));
+            fields.serialize_field("rapier", &WithColliders(&self.rapier, colliders))?;
+        }
+        fields.serialize_field("levels", &self.levels)?;
+        fields.end()
+    }
+}
+
+/// Serialises as a `PhysicsWorld` with other colliders would.
+struct WithColliders<'a>(&'a PhysicsWorld, ColliderSet);
+
+impl Serialize for WithColliders<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(world, colliders) = self;
+        let mut fields = serializer.serialize_struct("PhysicsWorld", 10)?;
+        fields.serialize_field("gravity", &world.gravity)?;
+        fields.serialize_field("integration_parameters", &world.integration_parameters)?;
+        fields.serialize_field("islands", &world.islands)?;
+        fields.serialize_field("broad_phase", &world.broad_phase)?;
+        fields.serialize_field("narrow_phase", &world.narrow_phase)?;
+        fields.serialize_field("bodies", &world.bodies)?;
+        fields.serialize_field("colliders", colliders)?;
+        fields.serialize_field("impulse_joints", &world.impulse_joints)?;
+        fields.serialize_field("multibody_joints", &world.multibody_joints)?;
+        fields.serialize_field("soft_bodies", &world.soft_bodies)?;
+        fields.end()
+    }
+}
+
+impl Deref for World {
+    type Target = PhysicsWorld;
+
+    fn deref(&self) -> &PhysicsWorld {
+        &self.rapier
+    }
+}
+
+impl DerefMut for World {
+    fn deref_mut(&mut self) -> &mut PhysicsWorld {
+        &mut self.rapier
+    }
+}

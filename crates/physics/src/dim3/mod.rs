@@ -1,0 +1,32 @@
+//! Physics in space.
+
+mod geometry;
+mod levels;
+mod outline;
+#[cfg_attr(feature = "dim2", expect(clippy::duplicate_mod, reason = "one source serves both dimensions"))]
+#[path = "../shared/mod.rs"]
+mod shared;
+
+use fusee_math::Transform;
+pub use geometry::Geometry;
+use levels::World;
+pub use rapier::dynamics::SphericalJointBuilder;
+use rapier::math::Pose;
+pub use rapier3d as rapier;
+pub use shared::*;
+
+/// A 3D physics world.
+pub type Physics3d = Physics;
+
+/// A position and a rotation. Physics ignores the scale.
+pub type Place = Transform;
+
+impl IntoPose for Place {
+    fn into_pose(self) -> Pose {
+        Pose::from_parts(self.position, self.rotation.normalize())
+    }
+}
+
+fn place_of(pose: Pose) -> Place {
+    Transform::at(pose.translation).rotation(pose.rotation)
+}

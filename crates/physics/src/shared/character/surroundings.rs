@@ -1,0 +1,154 @@
+//! What a character's shape meets.
+
+use fusee_math::cos;
+
+use super::{
+    super::{
+        colliders::OneWay,
+        rapier::{
+            parry::query::{ShapeCastOptions, cast_shapes, contact},
+            prelude::{
+                BoundingVolume, Collider, ColliderHandle, Pose, QueryPipeline, Ray, RigidBodyHandle, Vector,
+            },
+        },
+    },
+    Character, Ground,
+};
+
+/// The gap that a character keeps, as a share of its narrowest width. It lets it glide over seams.
+const SKIN: f32 = 0.02;
+/// Keeping the whole gap from a surface that is only grazed would stop it far too early.
+const LEAST_COSINE: f32 = 0.3;
+
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub queries: QueryPipeline<'a>,
+    own: &'a Collider,
+    /// Zero without gravity, where all is wall.
+    pub up: Vector,
+    pub skin: f32,
+    /// The cosine of the steepest slope to stand on.
+    flatness: f32,
+    drops_through: bool,
+}
+
+/// Something in the way.
+#[derive(Clone, Copy)]
+pub struct Obstacle {
+    pub collider: ColliderHandle,
+    /// How far the character can go and keep its gap. Negative if it is closer already.
+    pub distance: f32,
+    pub point: Vector,
+    pub normal: Vector,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn new(queries: QueryPipeline<'a>, own: &'a Collider, up: Vector, character: &Character) -> Self {
+        let skin = (own.shape().compute_local_aabb().extents().min_element() * SKIN).max(1e-4);
+        // A slope of just the limit must count, whatever the rounding; a wall never may.
+        let flatness = (cos(character.max_slope) - 1e-3).max(0.05);
+        Self { queries, own, up, skin, flatness, drops_through: character.drops_through }
+    }
+
+    pub fn without(mut self, collider: ColliderHandle) -> Self {
+        self.queries.filter.exclude_collider = Some(collider);
+        self
+    }
+
+    /// The first obstacle within `length` of `position`.
+    pub fn sweep(&self, position: Vector, direction: Vector, length: f32) -> Option<Obstacle> {
+        let (pose, reach) = (self.pose_at(position), length + self.skin / LEAST_COSINE);
+        let swept = self.own.shape().compute_swept_aabb(&pose, &self.pose_at(position + direction * reach));
+        let options = ShapeCastOptions {
+            stop_at_penetration: false,
+            ..ShapeCastOptions::with_max_time_of_impact(reach)
+        };
+        let hits = self.queries.intersect_aabb_conservative(swept).filter_map(|(collider, other)| {
+            let (place, own) = (other.position(), self.own.shape());
+            let hit =
+                cast_shapes(place, Vector::ZERO, other.shape(), &pose, direction, own, options).ok()??;
+            let hit = hit.transform1_by(place);
+            let stops =
+                hit.normal1.dot(direction) < 0.0 && self.is_solid(other, hit.normal1, hit.time_of_impact);
+            stops.then_some((collider, hit))
+        });
+        let (collider, hit) = hits.min_by(|a, b| a.1.time_of_impact.total_cmp(&b.1.time_of_impact))?;
+        let distance = hit.time_of_impact - self.skin / (-hit.normal1.dot(direction)).max(LEAST_COSINE);
+        (distance < length).then_some(Obstacle {
+            collider,
+            distance,
+            point: hit.witness1,
+            normal: hit.normal1,
+        })
+    }
+
+    /// The way out of what is deepest within the gap, such as a wall that has moved.
+    pub fn way_out(&self, position: Vector) -> Option<Vector> {
+        let pose = self.pose_at(position);
+        let near = self.own.shape().compute_aabb(&pose).loosened(self.skin);
+        let contacts = self.queries.intersect_aabb_conservative(near).filter_map(|(handle, other)| {
+            let found =
+                contact(other.position(), other.shape(), &pose, self.own.shape(), self.skin / 2.0).ok()??;
+            // A dynamic body gives way itself, unless it is underfoot.
+            let stands_firm = self.dynamic_body(handle).is_none() || self.is_walkable(found.normal1);
+            (stands_firm && !OneWay::holds_for(other)).then_some(found)
+        });
+        let deepest = contacts.min_by(|a, b| a.dist.total_cmp(&b.dist))?;
+        let (normal, depth) = (deepest.normal1, self.skin - deepest.dist);
+        // Straight up from a slope, or it would creep downhill.
+        Some(if self.is_walkable(normal) { self.up * depth / normal.dot(self.up) } else { normal * depth })
+    }
+
+    /// The obstacle as ground, if it can be stood on.
+    ///
+    /// A round foot meets an edge at any angle, so an edge counts if the face behind it does, and if it is `low`.
+    pub fn footing(&self, obstacle: Obstacle, is_low: bool) -> Option<Ground> {
+        let Obstacle { collider, point, normal, .. } = obstacle;
+        let other = &self.queries.colliders[collider];
+        let face_behind = || {
+            let above = point + (self.up * 2.0 - self.level(normal).normalize_or_zero() / 2.0) * self.skin;
+            let ray = Ray::new(above, -self.up);
+            let face =
+                other.shape().cast_ray_and_get_normal(other.position(), &ray, self.skin * 4.0, true)?;
+            (is_low && face.time_of_impact > 0.0 && normal.dot(self.up) > 0.05).then_some(face.normal)
+        };
+        let normal = if self.is_walkable(normal) { normal } else { face_behind()? };
+        self.is_walkable(normal).then_some(Ground { collider, point, normal, pose: *other.position() })
+    }
+
+    /// How far a point is above the character's lowest.
+    pub fn height_above_feet(&self, point: Vector, position: Vector) -> f32 {
+        let pose = self.pose_at(position);
+        let lowest = match self.own.shape().as_support_map() {
+            Some(convex) if self.up != Vector::ZERO => convex.support_point(&pose, -self.up),
+            _ => {
+                let bounds = self.own.shape().compute_aabb(&pose);
+                bounds.center() - bounds.half_extents() * self.up.signum()
+            }
+        };
+        (point - lowest).dot(self.up)
+    }
+
+    pub fn is_walkable(&self, normal: Vector) -> bool {
+        normal.dot(self.up) >= self.flatness
+    }
+
+    /// Without its part along up.
+    pub fn level(&self, vector: Vector) -> Vector {
+        vector - self.up * vector.dot(self.up)
+    }
+
+    pub fn dynamic_body(&self, collider: ColliderHandle) -> Option<RigidBodyHandle> {
+        self.queries.colliders[collider].parent().filter(|&body| self.queries.bodies[body].is_dynamic())
+    }
+
+    fn is_solid(&self, other: &Collider, normal: Vector, distance: f32) -> bool {
+        let comes_from_above =
+            || distance > 0.0 && normal.dot(other.rotation() * Vector::Y) > cos(OneWay::ANGLE);
+        !OneWay::holds_for(other) || !self.drops_through && comes_from_above()
+    }
+
+    fn pose_at(&self, position: Vector) -> Pose {
+        Pose::from_parts(position, self.own.rotation())
+    }
+}

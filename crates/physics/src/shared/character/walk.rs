@@ -1,0 +1,205 @@
+//! One step of one character: ride the ground, get clear, slide along what is in the way, and keep to the ground.
+
+use super::{
+    super::rapier::prelude::{RigidBodyHandle, Vector},
+    Character, Ground,
+    surroundings::{Obstacle, Surroundings},
+};
+
+/// How many surfaces a character deals with in one go.
+const ROUNDS: usize = 6;
+
+/// A dynamic body that was walked into.
+pub struct Push {
+    pub body: RigidBodyHandle,
+    pub direction: Vector,
+    pub speed: f32,
+}
+
+pub struct Walk<'a> {
+    around: Surroundings<'a>,
+    character: &'a mut Character,
+    position: Vector,
+    pushes: Vec<Push>,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(around: Surroundings<'a>, character: &'a mut Character, position: Vector) -> Self {
+        Self { around, character, position, pushes: Vec::new() }
+    }
+
+    /// Gives the new position, and what was pushed.
+    pub fn run(mut self, gravity: Vector, seconds: f32) -> (Vector, Vec<Push>) {
+        let carried = self.ride();
+        self.get_clear();
+        if self.rising_speed() > 0.0 && self.character.ground.take().is_some() {
+            // Or a lift would catch up with the jump.
+            self.character.velocity += self.around.up * carried.dot(self.around.up).max(0.0) / seconds;
+        }
+        match self.character.ground {
+            Some(ground) => self.go_on_foot(ground, seconds),
+            None => self.fly(gravity * self.character.gravity_scale, seconds),
+        }
+        if self.character.is_grounded() {
+            self.character.velocity = self.around.level(self.character.velocity);
+        }
+        (self.position, self.pushes)
+    }
+
+    /// Goes along with the point of the ground that it stands on, and gives that point's motion.
+    fn ride(&mut self) -> Vector {
+        let Some(Ground { collider, point, pose, .. }) = self.character.ground else { return Vector::ZERO };
+        let now = self.around.queries.colliders.get(collider).map(|ground| ground.position());
+        let Some(now) = now.filter(|&now| *now != pose) else { return Vector::ZERO };
+        let motion = now * pose.inverse_transform_point(point) - point;
+        let mut passenger = *self.character;
+        let mut ride = Walk::new(self.around.without(collider), &mut passenger, self.position);
+        ride.slide(motion);
+        self.position = ride.position;
+        motion
+    }
+
+    fn get_clear(&mut self) {
+        for _ in 0..ROUNDS {
+            let Some(way_out) = self.around.way_out(self.position) else { break };
+            self.position += way_out;
+        }
+    }
+
+    fn go_on_foot(&mut self, ground: Ground, seconds: f32) {
+        let start = self.position;
+        self.slide(self.along_ground(self.character.velocity * seconds, ground.normal));
+        // Over a crest, it has risen above the ground by up to this much.
+        let risen = (self.position - start).dot(self.around.up).max(0.0);
+        self.character.ground = self.snap_down(self.character.snap_distance.max(self.around.skin) + risen);
+    }
+
+    fn fly(&mut self, gravity: Vector, seconds: f32) {
+        // The exact parabola, so that a jump is as high at any tick rate.
+        let motion = (self.character.velocity + gravity * (seconds / 2.0)) * seconds;
+        self.character.velocity += gravity * seconds;
+        let start = self.position;
+        let met = self.slide(motion);
+        if self.rising_speed() > 0.0 {
+            return;
+        }
+        let has_landed = self.character.is_grounded();
+        self.character.ground = self.snap_down(if has_landed { self.character.snap_distance } else { 0.0 });
+        // Wedged between steep slopes, it must be able to jump out.
+        let drop = |motion: Vector| -motion.dot(self.around.up);
+        let is_wedged = drop(motion) > self.around.skin && drop(self.position - start) < drop(motion) * 0.01;
+        if let (None, true, Some(Obstacle { collider, point, .. })) = (self.character.ground, is_wedged, met)
+        {
+            let pose = *self.around.queries.colliders[collider].position();
+            self.character.ground = Some(Ground { collider, point, normal: self.around.up, pose });
+        }
+    }
+
+    /// Moves as far as it can, along whatever it meets. Gives the last thing met.
+    fn slide(&mut self, mut motion: Vector) -> Option<Obstacle> {
+        let mut last: Option<Obstacle> = None;
+        for _ in 0..ROUNDS {
+            let Some(direction) = motion.try_normalize() else { break };
+            let Some(obstacle) = self.advance(direction, motion.length()) else { break };
+            motion -= direction * obstacle.distance.max(0.0);
+            if let Some(ground) = self.around.footing(obstacle, false) {
+                self.character.ground = Some(ground).filter(|_| self.rising_speed() <= 0.0);
+                motion = self.along_ground(motion, ground.normal);
+            } else if self.character.is_grounded() && self.step_up(self.around.level(motion)) {
+                break;
+            } else {
+                motion = self.along_wall(motion, obstacle);
+            }
+            if let Some(earlier) = last.filter(|earlier| motion.dot(earlier.normal) < 0.0) {
+                motion = along_crease(motion, earlier.normal, obstacle.normal);
+            }
+            last = Some(obstacle);
+        }
+        last
+    }
+
+    /// Goes straight on, up to the first obstacle.
+    fn advance(&mut self, direction: Vector, length: f32) -> Option<Obstacle> {
+        let obstacle = self.around.sweep(self.position, direction, length);
+        self.position += direction * obstacle.map_or(length, |obstacle| obstacle.distance.max(0.0));
+        obstacle
+    }
+
+    /// Keeps the heading and the level speed, uphill and down.
+    fn along_ground(&self, motion: Vector, normal: Vector) -> Vector {
+        let (level, up) = (self.around.level(motion), self.around.up);
+        level - up * (level.dot(normal) / normal.dot(up).max(0.05))
+    }
+
+    fn along_wall(&mut self, motion: Vector, Obstacle { collider, normal, .. }: Obstacle) -> Vector {
+        let up = self.around.up;
+        let is_ceiling = self.around.is_walkable(-normal);
+        // A steep slope counts as upright first, so that walking into it gains no height.
+        let wall = self.around.level(normal).normalize_or_zero();
+        let velocity = &mut self.character.velocity;
+        if is_ceiling {
+            *velocity = without_part_into(*velocity, -up);
+        } else if let Some(body) = self.around.dynamic_body(collider) {
+            self.pushes.retain(|push| push.body != body);
+            self.pushes.push(Push { body, direction: -wall, speed: -velocity.dot(wall) });
+        } else {
+            *velocity = without_part_into(*velocity, wall);
+        }
+        let is_upright = !is_ceiling || self.character.is_grounded();
+        without_part_into(if is_upright { without_part_into(motion, wall) } else { motion }, normal)
+    }
+
+    /// Tries the way over an obstacle: up, on, and down. Tells whether that led onto a step.
+    fn step_up(&mut self, motion: Vector) -> bool {
+        let Surroundings { up, skin, .. } = self.around;
+        let (start, height) = (self.position, self.character.step_height);
+        let Some(direction) = motion.try_normalize().filter(|_| height > 0.0) else { return false };
+        self.advance(up, height);
+        let lifted = self.position;
+        // However slow, it must cross its gap to get over the edge.
+        self.advance(direction, motion.length().max(skin * 2.0));
+        let landing = self.advance(-up, (lifted - start).length());
+        let is_step = |landing: &Obstacle| {
+            (self.position - start).dot(direction) > skin
+                && self.around.height_above_feet(landing.point, start) <= height
+        };
+        let ground = landing.filter(is_step).and_then(|landing| self.around.footing(landing, true));
+        match ground {
+            Some(_) => self.character.ground = ground,
+            None => self.position = start,
+        }
+        ground.is_some()
+    }
+
+    /// Moves onto the ground, if there is any within `reach` below.
+    fn snap_down(&mut self, reach: f32) -> Option<Ground> {
+        let Surroundings { up, skin, .. } = self.around;
+        let slack = skin / 10.0;
+        let below = self.around.sweep(self.position, (-up).try_normalize()?, reach.max(slack))?;
+        let landed = self.position - up * below.distance;
+        let is_low = self.around.height_above_feet(below.point, landed) <= self.character.step_height;
+        let ground = self.around.footing(below, is_low)?;
+        // Rounding must not keep a character at rest from lying still.
+        if below.distance.abs() > slack {
+            self.position = landed;
+        }
+        Some(ground)
+    }
+
+    /// Where up is not along an axis, rounding leaves a trace of it in a level velocity, which is no jump.
+    fn rising_speed(&self) -> f32 {
+        self.character.velocity.dot(self.around.up) - self.character.velocity.length() * 1e-4
+    }
+}
+
+fn without_part_into(vector: Vector, normal: Vector) -> Vector {
+    vector - normal * vector.dot(normal).min(0.0)
+}
+
+/// The part of a motion that runs along two surfaces at once.
+fn along_crease(motion: Vector, first: Vector, second: Vector) -> Vector {
+    let across = second - first * second.dot(first);
+    let motion = motion - first * motion.dot(first);
+    // Nearly equal normals are one surface that was met twice.
+    if across.length_squared() > 1e-4 { motion.reject_from(across) } else { motion }
+}

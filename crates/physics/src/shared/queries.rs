@@ -1,0 +1,115 @@
+use serde::{Deserialize, Serialize};
+
+use super::{
+    IntoPose, Physics,
+    bodies::finite_pose,
+    colliders::require_sound_shape,
+    rapier::{
+        parry::query::ShapeCastOptions,
+        prelude::{
+            Collider, ColliderHandle, QueryFilter, QueryPipeline, Ray, RigidBodyHandle, SharedShape, Vector,
+        },
+    },
+};
+use crate::finite::require_finite;
+
+/// Where a ray or a moving shape meets a collider.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hit {
+    /// What was hit.
+    pub collider: ColliderHandle,
+    /// Its body, if it has one.
+    pub body: Option<RigidBodyHandle>,
+    /// How far the ray or the shape got; 0 if it started inside.
+    pub distance: f32,
+    /// On the collider, in the world.
+    pub point: Vector,
+    /// Of unit length, out of the collider. For a ray that starts inside, back along the ray.
+    pub normal: Vector,
+}
+
+impl Physics {
+    /// The first collider along a ray, within `reach`. A ray with no direction hits nothing.
+    #[track_caller]
+    pub fn cast_ray(
+        &self,
+        origin: Vector,
+        direction: Vector,
+        reach: f32,
+        filter: QueryFilter,
+    ) -> Option<Hit> {
+        require_finite("the ray's `origin`", &origin);
+        let (direction, reach) = course(direction, reach)?;
+        let ray = Ray::new(origin, direction);
+        let (collider, hit) =
+            self.query(filter, |queries| queries.cast_ray_and_get_normal(&ray, reach, true))?;
+        let distance = hit.time_of_impact;
+        let normal = if distance > 0.0 { hit.normal } else { -direction };
+        Some(Hit { collider, body: self[collider].parent(), distance, point: ray.point_at(distance), normal })
+    }
+
+    /// The first collider that a shape meets as it moves from `place`, within `reach`.
+    #[track_caller]
+    pub fn cast_shape(
+        &self,
+        shape: &SharedShape,
+        place: impl IntoPose,
+        direction: Vector,
+        reach: f32,
+        filter: QueryFilter,
+    ) -> Option<Hit> {
+        require_sound_shape(shape);
+        let pose = finite_pose(place);
+        let (direction, reach) = course(direction, reach)?;
+        let options = ShapeCastOptions::with_max_time_of_impact(reach);
+        let (collider, hit) =
+            self.query(filter, |queries| queries.cast_shape(&pose, direction, &**shape, options))?;
+        let (distance, point, normal) = (hit.time_of_impact, hit.witness1, hit.normal1);
+        Some(Hit { collider, body: self[collider].parent(), distance, point, normal })
+    }
+
+    /// The colliders that overlap a shape.
+    #[track_caller]
+    pub fn overlapping(
+        &self,
+        shape: &SharedShape,
+        place: impl IntoPose,
+        filter: QueryFilter,
+    ) -> Vec<ColliderHandle> {
+        require_sound_shape(shape);
+        let pose = finite_pose(place);
+        self.query(filter, |queries| in_order(queries.intersect_shape(pose, &**shape)))
+    }
+
+    /// The colliders that contain a point.
+    #[track_caller]
+    pub fn containing(&self, point: Vector, filter: QueryFilter) -> Vec<ColliderHandle> {
+        require_finite("the `point`", &point);
+        self.query(filter, |queries| in_order(queries.intersect_point(point)))
+    }
+
+    /// Leaves out what was disabled since the last step, which rapier would still find.
+    pub(super) fn query<R>(&self, filter: QueryFilter, ask: impl FnOnce(QueryPipeline) -> R) -> R {
+        let passes = |handle: ColliderHandle, collider: &Collider| {
+            collider.is_enabled()
+                && collider.parent().is_none_or(|body| self[body].is_enabled())
+                && filter.predicate.is_none_or(|passes| passes(handle, collider))
+        };
+        ask(self.rapier().query_pipeline_with_filter(filter.predicate(&passes)))
+    }
+}
+
+/// A direction of unit length and a finite reach, if they lead anywhere.
+#[track_caller]
+fn course(direction: Vector, reach: f32) -> Option<(Vector, f32)> {
+    let reach = reach.clamp(f32::MIN, f32::MAX);
+    require_finite("the `direction`", &direction);
+    require_finite("the `reach`", &reach);
+    direction.try_normalize().zip((reach >= 0.0).then_some(reach))
+}
+
+fn in_order<'a>(found: impl Iterator<Item = (ColliderHandle, &'a Collider)>) -> Vec<ColliderHandle> {
+    let mut handles: Vec<_> = found.map(|(handle, _)| handle).collect();
+    handles.sort_unstable_by_key(|handle| handle.into_raw_parts());
+    handles
+}

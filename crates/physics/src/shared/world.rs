@@ -1,0 +1,117 @@
+use std::collections::BTreeMap;
+
+use fusee_scene::Ticking;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Character, Contact, World,
+    colliders::OneWay,
+    contacts::Listener,
+    drawing::Trails,
+    rapier::prelude::{ColliderHandle, IntegrationParameters, PhysicsWorld, Vector},
+};
+use crate::finite::require_finite;
+
+/// Bodies, colliders, joints and characters. A game keeps it in its struct, and steps it in each tick.
+///
+/// A call that is given NaN or infinity panics and names it. Indexing with a removed handle panics too.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Physics {
+    pub(in super::super) world: World,
+    /// By the index of their bodies.
+    pub(super) characters: BTreeMap<u32, Character>,
+    pub(super) contacts: Vec<Contact>,
+    /// Found since the last step.
+    coming_contacts: Vec<Contact>,
+    pub(super) has_changed_joints: bool,
+    #[serde(skip)]
+    pub(super) trails: Trails,
+}
+
+/// What a dimension must hear of, if it keeps some shapes out of snapshots.
+pub trait Storage {
+    fn require_shapes(&self) {}
+    fn stepped(&mut self) {}
+    fn collider_edited(&mut self, _: ColliderHandle, _has_new_shape: bool) {}
+    fn collider_removed(&mut self, _: ColliderHandle) {}
+}
+
+impl Physics {
+    /// An empty world in metres, with the Earth's gravity along −Y.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// An empty world in other units, such as pixels. Gravity and the solver's tolerances are scaled to match.
+    #[track_caller]
+    pub fn with_units_per_metre(units: f32) -> Self {
+        assert!(units > 0.0 && units.is_finite(), "physics: `units` must be finite and above 0, not {units}");
+        let mut physics = Self::new();
+        physics.world.gravity *= units;
+        physics.world.integration_parameters.length_unit = units;
+        physics
+    }
+
+    /// In units per second squared.
+    pub fn gravity(&self) -> Vector {
+        self.world.gravity
+    }
+
+    /// Changes gravity, and wakes all bodies to feel it. Characters stand against it.
+    #[track_caller]
+    pub fn set_gravity(&mut self, gravity: Vector) {
+        require_finite("the `gravity`", &gravity);
+        if std::mem::replace(&mut self.world.gravity, gravity) != gravity {
+            self.world.wake_up_all(true);
+        }
+    }
+
+    /// Tunes the solver. Its `dt` is set by each step.
+    #[track_caller]
+    pub fn edit_solver(&mut self, edit: impl FnOnce(&mut IntegrationParameters)) {
+        edit(&mut self.world.integration_parameters);
+        require_finite("the solver", &self.world.integration_parameters);
+    }
+
+    /// rapier's own world, to read what has no method here.
+    pub fn rapier(&self) -> &PhysicsWorld {
+        self.world.require_shapes();
+        &self.world
+    }
+
+    /// Moves the bodies on by the tick's time, and then the characters.
+    #[track_caller]
+    pub fn step(&mut self, tick: &impl Ticking) {
+        self.step_by(tick, tick.dt());
+    }
+
+    /// The same by other seconds: a share of the tick, or the time of another clock. With none, nothing moves.
+    #[track_caller]
+    pub fn step_by(&mut self, tick: &impl Ticking, seconds: f32) {
+        require_finite("the step's `seconds`", &seconds);
+        if seconds > 0.0 {
+            self.trails.prepare(&self.world);
+            self.simulate(seconds);
+            self.move_characters(seconds);
+            self.trails.follow(&self.world, self.characters.values().map(Character::body), tick);
+        }
+        self.contacts.clear();
+        self.contacts.append(&mut self.coming_contacts);
+    }
+
+    /// Has rapier take in changes now, for those that it would not keep in a snapshot or show to queries.
+    pub(super) fn settle(&mut self) {
+        // A step of no time may leave the broad phase's tree in the pipeline, until the next begins.
+        self.simulate(0.0);
+        self.simulate(0.0);
+    }
+
+    fn simulate(&mut self, seconds: f32) {
+        self.world.require_shapes();
+        self.announce_joints();
+        self.world.integration_parameters.dt = seconds;
+        let listener = Listener::new(&mut self.coming_contacts);
+        self.world.step_with_events(&OneWay, &listener);
+        self.world.stepped();
+    }
+}
