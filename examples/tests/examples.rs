@@ -68,7 +68,7 @@ examples! {
         // A jump takes 37 ticks, so the second press comes four ticks before the landing.
         let script = "key pad_south player=2; wait 33; key pad_south player=2; wait 20";
         let mut game = play::<Hoppers>(small(), script)?;
-        assert!(matches!(heights(&game), [0.0, 100.0..]), "{:?}", heights(&game));
+        assert!(heights(&game)[0] == 0.0 && heights(&game)[1] > 100.0, "{:?}", heights(&game));
         game.run("wait 40; key pad_start; wait 2; key space; wait 2; key escape; wait 5")?;
         assert_eq!((heights(&game), game.state().paused), ([0.0; 2], false));
     }

@@ -3,6 +3,7 @@
 mod canvas;
 mod compute;
 mod console;
+mod controls;
 mod crashes;
 mod determinism;
 mod events;

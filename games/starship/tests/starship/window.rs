@@ -160,3 +160,21 @@ fn a_name_of_any_text_is_saved_and_a_broken_settings_file_is_left_alone() {
     assert!(ended.output == "30\n" && ended.errors.contains("settings.toml:2:9"), "{}", ended.errors);
     assert_eq!(std::fs::read_to_string(settings).unwrap(), "[window]\nvsync = = 1");
 }
+
+#[test]
+fn bindings_are_saved_and_bad_ones_are_named_and_kept() {
+    let desktop = Desktop::start();
+    let run = |lines: &str| finish(&mut desktop.command(&["--size", "64x64", "-c", lines]));
+    let settings = desktop.home.path().join("config/fusee/starship/settings.toml");
+    let bad = "[input.keys]\nteleport = 't'\nleft = 'no_such_key'\n";
+    std::fs::create_dir_all(settings.parent().unwrap()).unwrap();
+    std::fs::write(&settings, bad).unwrap();
+    let errors = run("set input.keys.fire control+x; quit").errors;
+    assert!(errors.contains("input.keys.teleport") && errors.contains("no_such_key"), "{errors}");
+    let lines = "get input.keys.fire; get input.keys.left; set input default; quit";
+    assert_eq!(run(lines).output, "control+x\na, left\n");
+    assert_eq!(
+        std::fs::read_to_string(settings).unwrap(),
+        format!("\"input.keys.fire\" = \"default\"\n{bad}")
+    );
+}

@@ -1,21 +1,32 @@
-use fusee_input::{Axes, Bindings, Input, InputEvent, Key, View};
+mod actions;
+mod gamepads;
+mod rebinding;
+
+use fusee_input::{Axes, Bindings, Gamepads, Input, InputEvent, Key, View};
 use fusee_math::{Vec2, vec2};
 
 struct Desk {
     bindings: Bindings,
+    gamepads: Gamepads,
     input: Input,
     events: Vec<InputEvent>,
 }
 
 impl Desk {
     fn new() -> Self {
+        Self::with(|bindings| {
+            bindings.bind("fire", [Key::Space, Key::Enter]);
+            bindings.bind_axes("move", Axes::wasd());
+            bindings.player(2).bind_axes("move", Axes::arrows());
+        })
+    }
+
+    fn with(bind: impl FnOnce(&mut Bindings)) -> Self {
         let mut bindings = Bindings::default();
-        bindings.bind("fire", [Key::Space, Key::Enter]);
-        bindings.bind_axes("move", Axes::wasd());
-        bindings.player(2).bind_axes("move", Axes::arrows());
+        bind(&mut bindings);
         let mut input = Input::new(View::default());
         input.declare(&bindings);
-        Self { bindings, input, events: Vec::new() }
+        Self { bindings, gamepads: Gamepads::default(), input, events: Vec::new() }
     }
 
     fn keys(&mut self, changes: &[(Key, bool)]) {
@@ -25,6 +36,12 @@ impl Desk {
     fn tick(&mut self) -> &Input {
         self.input.begin_tick(&std::mem::take(&mut self.events));
         &self.input
+    }
+
+    /// The first player's actions that the next tick sees held, by name.
+    fn held(&mut self) -> String {
+        self.tick();
+        self.bindings.actions().filter(|&action| self.input.held(action)).collect::<Vec<_>>().join(" ")
     }
 
     /// One letter a tick: Pressed, Held, Released or nothing.
