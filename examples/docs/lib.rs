@@ -19,5 +19,6 @@ pages! {
     stage = "docs/stage.md",
     shaders = "docs/shaders.md",
     scenes = "docs/scenes.md",
+    sound = "docs/sound.md",
     animation = "docs/animation.md",
 }

@@ -72,6 +72,17 @@ examples! {
         game.run("wait 40; key pad_start; wait 2; key space; wait 2; key escape; wait 5")?;
         assert_eq!((heights(&game), game.state().paused), ([0.0; 2], false));
     }
+    sound {
+        let mut game = play::<Garden>(Config::new(""), "")?;
+        let on_the_right = game.listen("wait 30")?;
+        game.run("wait 130")?;
+        let on_the_left = game.listen("wait 30")?;
+        assert!(on_the_right.right() > 2.0 * on_the_right.left() && on_the_left.left() > 2.0 * on_the_left.right());
+        let bell = game.listen("pointer 1100 360; click; wait 15")?;
+        assert!(bell.right() > 2.0 * on_the_right.right());
+        game.run("press dive; wait 60")?;
+        assert!(game.listen("click; wait 15")?.right() < bell.right() / 2.0);
+    }
     clocks {
         let mut game = Harness::<Wanderer>::new(config())?;
         game.run("wait 432000")?;

@@ -8,7 +8,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     Asset, Assets, BlankImage, FromFile, GpuBuffer, Image, Material, Mesh, Model, Panorama, Recipe, Scenery,
-    Shader, SourceId,
+    Shader, Sound, SourceId, Synth,
 };
 
 /// Makes a source from its description, under the id that it had when it was saved.
@@ -62,6 +62,8 @@ impl Assets {
         self.register_file::<Model>();
         self.register_file::<Shader>();
         self.register_file::<Panorama>();
+        self.register_file::<Sound>();
+        self.register::<Synth>();
         self.register::<BlankImage>();
         self.register_data::<Panorama>();
         self.register_data::<GpuBuffer>();

@@ -27,6 +27,7 @@ mod rig;
 mod scenery;
 mod shader;
 mod shapes;
+mod sound;
 mod source;
 mod stl;
 mod store;
@@ -51,4 +52,5 @@ pub use rig::{
 };
 pub use scenery::{Instance, Scenery, SceneryGroup};
 pub use shader::Shader;
+pub use sound::{Playable, Sound, SoundFrames, Synth, Waveform};
 pub use store::Assets;

@@ -1,1 +1,19 @@
-//! Mixing and playing sound.
+//! Mixes what ticks say about sound. A [`Mixer`] follows them, and its [`Output`] gives the samples: to the
+//! [`Speakers`] in real time, or tick by tick to a [`WavFile`] or a [`Mix`].
+
+mod buses;
+mod hearing;
+mod limiter;
+mod mix;
+mod mixer;
+mod output;
+mod playback;
+mod playing;
+mod speakers;
+mod wav;
+
+pub use mix::Mix;
+pub use mixer::{Mixer, MixerOptions};
+pub use output::Output;
+pub use speakers::Speakers;
+pub use wav::WavFile;

@@ -7,6 +7,7 @@ use fusee::Result;
 pub enum FileKind {
     Model,
     Image,
+    Sound,
 }
 
 impl FileKind {
@@ -14,6 +15,7 @@ impl FileKind {
         match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "gltf" | "glb" | "fbx" | "obj" | "stl" | "ply" => Ok(Self::Model),
             "png" | "jpg" | "jpeg" | "hdr" => Ok(Self::Image),
+            "wav" | "ogg" | "oga" | "flac" | "mp3" => Ok(Self::Sound),
             _ if !path.exists() => {
                 Err(format!("{}: not found{}", path.display(), fusee::files::letter_case_hint(path)).into())
             }
@@ -21,7 +23,7 @@ impl FileKind {
                 Err(format!("{}: this is a folder; name a file in it", path.display()).into())
             }
             _ => Err(format!(
-                "{}: not a kind of file that Fusee reads; it takes .gltf, .glb, .fbx, .obj, .stl, .ply, .png, .jpg and .hdr",
+                "{}: not a kind of file that Fusee reads; it takes .gltf, .glb, .fbx, .obj, .stl, .ply, .wav, .ogg, .flac, .mp3, .png, .jpg and .hdr",
                 path.display()
             )
             .into()),

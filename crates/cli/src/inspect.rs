@@ -9,6 +9,7 @@ use crate::file_kind::FileKind;
 pub enum Facts {
     Model { triangles: usize, bounds: Aabb, materials: usize, joints: usize, clips: Vec<Clip> },
     Image { width: u32, height: u32 },
+    Sound { sample_rate: u32, channels: usize, frames: u64, rms: f32 },
 }
 
 #[derive(Serialize)]
@@ -23,6 +24,7 @@ pub fn run(path: &Path, as_json: bool) -> Result {
     let facts = match FileKind::of(path)? {
         FileKind::Model => Facts::of_model(&assets.get(assets.load(path))),
         FileKind::Image => Facts::of_image(&assets.get(assets.load(path))),
+        FileKind::Sound => Facts::of_sound(&assets.get(assets.load(path))),
     };
     if !assets.faults().is_empty() {
         return Err(assets.faults().join("\n").into());
@@ -50,6 +52,11 @@ impl Facts {
         Self::Image { width: image.size().x, height: image.size().y }
     }
 
+    pub fn of_sound(sound: &Sound) -> Self {
+        let (sample_rate, channels) = (sound.sample_rate(), sound.channels());
+        Self::Sound { sample_rate, channels, frames: sound.frames(), rms: sound.rms() }
+    }
+
     /// The main facts, on one line.
     pub fn summary(&self) -> String {
         match self {
@@ -57,6 +64,13 @@ impl Facts {
                 let [x, y, z] = bounds.size().to_array();
                 let digits = if bounds.size().max_element() < 0.1 { 4 } else { 2 };
                 format!("model of {triangles} triangles, {x:.digits$} × {y:.digits$} × {z:.digits$} m")
+            }
+            Self::Sound { sample_rate, channels, frames, rms } => {
+                let seconds = *frames as f64 / f64::from(*sample_rate);
+                let plural = if *channels == 1 { "" } else { "s" };
+                format!(
+                    "sound of {seconds:.2} s, {channels} channel{plural} at {sample_rate} Hz, RMS {rms:.3}"
+                )
             }
             Self::Image { width, height } => format!("image of {width} × {height} pixels"),
         }

@@ -27,7 +27,9 @@ fn command() -> Command {
             ]),
         )
         .subcommand(Command::new("view").about(view::ABOUT))
-        .subcommand(Command::new("inspect").about("Tells what a model or an image holds").args([file, json]))
+        .subcommand(
+            Command::new("inspect").about("Tells what a model, an image or a sound holds").args([file, json]),
+        )
 }
 
 fn main() -> ExitCode {

@@ -38,6 +38,27 @@ fn inspect_reports_models_and_images() -> Result {
 }
 
 #[test]
+fn a_sound_is_inspected_drawn_and_played() -> Result {
+    let folder = tempfile::tempdir()?;
+    let mut file = fusee::audio::WavFile::create(&folder.path().join("a.wav"))?;
+    file.write(&[[0.5, 0.0], [0.5, 0.0], [-0.5, 0.0], [-0.5, 0.0]].repeat(6000))?;
+    file.finish()?;
+    let inspect = |name| json::from_str::<json::Value>(&fusee(folder.path(), &["inspect", name, "--json"]).1);
+    let expected = json::json!({ "kind": "sound", "sample_rate": 48000, "channels": 2, "frames": 24000, "rms": 0.35355338 });
+    assert_eq!(inspect("a.wav")?, expected);
+
+    let view =
+        "view a.wav --headless --ticks 60 --size 200x100 --transparent --screenshot a.png --audio-out b.wav";
+    assert_eq!(fusee(folder.path(), &view.split(' ').collect::<Vec<_>>()).0, 0);
+    let played = inspect("b.wav")?;
+    assert!(played["frames"] == 48000 && (played["rms"].as_f64().unwrap() - 0.25).abs() < 0.005, "{played}");
+    let assets = Assets::new(folder.path(), Default::default());
+    let picture = assets.get::<Image>(assets.load("a.png"));
+    assert!(picture.pixel(100, 27)[3] > 128 && picture.pixel(100, 63)[3] == 0, "only the left side is loud");
+    Ok(())
+}
+
+#[test]
 fn each_bad_file_gets_one_message_and_status_1() -> Result {
     let folder = tempfile::tempdir()?;
     let lantern = fs::read_to_string(LANTERN)?;
@@ -50,6 +71,8 @@ fn each_bad_file_gets_one_message_and_status_1() -> Result {
     for (name, contents, cause) in [
         ("cut.gltf", &lantern[..lantern.len() / 2], "cut short"),
         ("text.png", "hello", "PNG"),
+        ("text.mp3", "hello", "no sound file"),
+        ("empty.wav", "", "empty"),
         ("notes.txt", "hello", "not a kind of file"),
         ("future.gltf", &with(r#""extensionsRequired": ["ACME_holograms"]"#), "ACME_holograms"),
         ("bare.gltf", &textured, "\"skin.png\" not found"),

@@ -26,6 +26,14 @@ impl<G: Application> Harness<G> {
         self.session.run(lines)
     }
 
+    /// Runs console lines as [`run`](Self::run) does, and gives the mix of the ticks that ran meanwhile.
+    ///
+    /// Sound is mixed from the first such call on, so a one-shot from before it is not heard.
+    #[cfg(feature = "sound")]
+    pub fn listen(&mut self, lines: &str) -> Result<fusee_audio::Mix> {
+        self.session.listen(lines)
+    }
+
     /// Runs one tick, even while paused.
     pub fn tick(&mut self) -> Result {
         self.session.step()

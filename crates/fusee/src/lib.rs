@@ -7,6 +7,8 @@ mod pictures;
 use std::process::ExitCode;
 
 pub use fusee_assets as assets;
+#[cfg(feature = "sound")]
+pub use fusee_audio as audio;
 pub use fusee_base::{Context, Error, Id, Pool, Result, Tree, UsageError, files};
 pub use fusee_console as console;
 pub use fusee_host::{Config, Flag};
@@ -35,8 +37,8 @@ pub mod prelude {
     pub use fusee_assets::{
         Alpha, Assets, BlankImage, Builder, Clearcoat, Clip, DeformableMesh, DepthTest, Fill, Goal,
         GpuBuffer, Handle, Image, Influence, Instance, Keys, Light, Material, Mesh, Model, ModelPlan,
-        Panorama, Pose, Raster, Recipe, Scenery, Shader, Sheen, Specular, Texture, Track, Transmission,
-        Vertex,
+        Panorama, Pose, Raster, Recipe, Scenery, Shader, Sheen, Sound, Specular, Synth, Texture, Track,
+        Transmission, Vertex, Waveform,
     };
     pub use fusee_console::{Setting, from_toml, quote};
     pub use fusee_input::{Axes, Control, Input, InputBuffer, Key, MouseButton, Pad, Rumble, View};
@@ -51,9 +53,9 @@ pub mod prelude {
         Shadows, Sprite, SpriteClip, SpriteSheet, Stage, Sun, TextLayout, TextStyle, ToneMap, Vertex2d,
     };
     pub use fusee_sim::{
-        Application, ClockId, CloseRequested, Connected, Cursor, Disconnected, FileDropped, Finished, Flow,
-        FocusChanged, Job, JobContext, JobId, Loader, Origin, PadConnected, PadDisconnected, Progress, Setup,
-        SlotDone, Status, Subscription, Tick, Timer,
+        Application, Bus, ClockId, CloseRequested, Connected, Cursor, Disconnected, FileDropped, Finished,
+        Flow, FocusChanged, Job, JobContext, JobId, Loader, Origin, PadConnected, PadDisconnected, Progress,
+        Setup, SlotDone, Status, Subscription, Tick, Timer,
     };
     pub use serde::{Deserialize, Serialize};
 

@@ -28,6 +28,7 @@ pub struct Arguments {
     pub replay: Option<PathBuf>,
     pub sync_test: bool,
     pub screenshot: Option<PathBuf>,
+    pub audio_out: Option<PathBuf>,
     pub console: Option<String>,
     pub trace: Option<PathBuf>,
     pub workers: Option<usize>,
@@ -67,6 +68,7 @@ impl Arguments {
             replay: matches.get_one("replay").cloned(),
             sync_test: matches.get_flag("sync-test"),
             screenshot: matches.get_one("screenshot").cloned(),
+            audio_out: matches.get_one("audio-out").cloned(),
             console: matches.get_one("console").cloned(),
             trace: matches.get_one("trace").cloned(),
             workers: matches.get_one::<u16>("workers").map(|&count| count.into()),
@@ -127,6 +129,7 @@ fn engine_flags() -> Vec<Arg> {
         .value_parser(parse_address),
         file("trace", "Write the time spent in each span, for Perfetto or chrome://tracing"),
         file("screenshot", "Write the last frame as a PNG"),
+        file("audio-out", "Write the mix as a WAV file, in step with the ticks, in place of playing it"),
         value("workers", "N", "Job threads; 0 runs jobs on the main thread [default: hardware threads - 1]")
             .value_parser(value_parser!(u16).range(..=256)),
     ]

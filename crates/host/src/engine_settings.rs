@@ -67,6 +67,10 @@ pub const MUSIC_VOLUME: Setting<f32> =
     Setting::new("audio.music", 1.0, "The volume of music.").range(0.0, 1.0).local();
 pub const EFFECTS_VOLUME: Setting<f32> =
     Setting::new("audio.effects", 1.0, "The volume of sound effects.").range(0.0, 1.0).local();
+pub const VOICES: Setting<u32> =
+    Setting::new("audio.voices", 64, "The most sounds at once; the least audible are dropped.")
+        .range(1.0, 512.0)
+        .local();
 
 // A player who once hosted a game must not find it listening again at the next start.
 pub const NET_MODE: Setting<Mode> =
@@ -101,7 +105,9 @@ pub fn declare(settings: &mut Settings) -> Result {
     [FULLSCREEN, VSYNC, MSAA, BLOOM, OCCLUSION, RELOAD]
         .iter()
         .try_for_each(|setting| settings.declare(setting).map(drop))?;
-    [FRAME_CAP, SHADOW_SIZE, ASSET_BUDGET].iter().try_for_each(|setting| settings.declare(setting).map(drop))
+    [FRAME_CAP, SHADOW_SIZE, ASSET_BUDGET, VOICES]
+        .iter()
+        .try_for_each(|setting| settings.declare(setting).map(drop))
 }
 
 pub fn render_options(values: &SettingValues) -> RenderOptions {

@@ -1,6 +1,6 @@
 use fusee_input::{Rebinding, Rumble};
 
-use crate::{Outgoing, ProfileChanges, SlotAction};
+use crate::{Outgoing, ProfileChanges, SlotAction, Soundscape};
 
 /// What ticks ask of the world outside. They are dropped when ticks are run a second time.
 #[derive(Debug, Default)]
@@ -17,8 +17,17 @@ pub struct Effects {
     pub rebindings: Vec<Rebinding>,
     /// What to do with which slot.
     pub slots: Vec<(SlotAction, String)>,
+    /// What is to be heard.
+    pub sound: Soundscape,
     /// Ticks to go back, which the runner sees to itself.
     pub(crate) rewind: u64,
     /// Console lines to run.
     pub lines: Vec<String>,
+}
+
+impl Effects {
+    /// Drops what a replay must not do again, which is all but the sound.
+    pub fn keep_only_sound(&mut self) {
+        *self = Self { sound: std::mem::take(&mut self.sound), ..Self::default() };
+    }
 }

@@ -8,8 +8,8 @@ use fusee_math::{Now, Random};
 use fusee_scene::{DebugDrawing, Ticking};
 
 use crate::{
-    Beats, ClockId, Clocks, Events, Loader, Net, Origin, ProfileChanges, Progress, Slots, TickJobs, Timers,
-    Window, commands::CommandFiles, controls::TickControls,
+    Beats, ClockId, Clocks, Events, Loader, Net, Origin, ProfileChanges, Progress, Slots, TickJobs,
+    TickSound, Timers, Window, commands::CommandFiles, controls::TickControls,
 };
 
 /// What a tick, a command or an event's handler can reach. Its fields borrow separately.
@@ -34,6 +34,8 @@ pub struct Tick<'a> {
     pub jobs: TickJobs<'a>,
     /// Images, meshes, materials and models.
     pub assets: Loader<'a>,
+    /// Sound effects and music.
+    pub sound: TickSound<'a>,
     /// The settings that affect play.
     pub settings: &'a SettingValues,
     /// The game link.

@@ -10,8 +10,8 @@ use fusee_scene::DebugDrawing;
 use crate::{
     ClockId, CloseRequested, Effects, FileDropped, Flow, FocusChanged, JobId, Loader, Net, Origin,
     PadConnected, PadDisconnected, PointerMoved, Pressed, Released, Resized, Scrolled, Slots, TICK_RATE,
-    TextTyped, Tick, TickInput, TickJobs, application::Game, commands::CommandFiles, controls::TickControls,
-    handlers::Handlers, live_jobs::LiveJobs, state::EngineState,
+    TextTyped, Tick, TickInput, TickJobs, TickSound, application::Game, commands::CommandFiles,
+    controls::TickControls, handlers::Handlers, live_jobs::LiveJobs, state::EngineState,
 };
 
 /// More events than this from one cause mean that handlers fire each other without end.
@@ -107,6 +107,7 @@ impl Running<'_> {
             events: &mut state.events,
             jobs: TickJobs { state: &mut state.jobs, threads: self.assets.jobs() },
             assets: Loader { state: &mut state.assets, store: self.assets },
+            sound: TickSound { soundscape: &mut self.effects.sound, assets: self.assets },
             settings: &state.settings,
             net: Net {
                 view: &state.link,

@@ -6,6 +6,7 @@ mod enemy;
 mod pilot;
 mod rules;
 mod ship;
+mod sound;
 
 use fusee::prelude::*;
 
@@ -104,6 +105,7 @@ impl Application for Starship {
             Mode::Paused => self.run_pause_menu(tick),
             _ => self.fight(tick),
         }
+        sound::music(self.mode, tick);
     }
 
     fn draw(&self, frame: &mut Frame) {
@@ -125,6 +127,7 @@ impl Starship {
     fn begin(&mut self, mode: Mode, tick: &mut Tick) {
         self.battle = Battle::new(&self.rules, tick.random);
         (self.mode, self.seconds_since_end, self.pilot_has_flown) = (mode, 0.0, false);
+        sound::announce(mode, tick);
     }
 
     fn fight(&mut self, tick: &mut Tick) {
@@ -135,6 +138,9 @@ impl Starship {
             Controls::of_player(tick.input)
         };
         self.battle.tick(controls, &self.rules, tick);
+        if self.mode != Mode::Title {
+            sound::battle(&self.battle, &self.rules, tick);
+        }
         self.pilot_has_flown |= by_pilot;
         if !self.pilot_has_flown && self.battle.score > self.high_score {
             self.high_score = self.battle.score;
@@ -144,6 +150,7 @@ impl Starship {
             self.seconds_since_end += tick.dt;
             if self.mode == Mode::Playing {
                 self.mode = if self.battle.won { Mode::Won } else { Mode::Lost };
+                sound::announce(self.mode, tick);
             }
         }
     }

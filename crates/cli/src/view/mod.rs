@@ -4,6 +4,7 @@ mod flags;
 mod model;
 mod picture;
 mod playback;
+mod sound;
 mod studio;
 #[cfg(test)]
 mod tests;
@@ -15,10 +16,10 @@ use std::{
 
 use fusee::prelude::*;
 
-use self::{flags::Wishes, model::ModelView, picture::PictureView};
+use self::{flags::Wishes, model::ModelView, picture::PictureView, sound::SoundView};
 use crate::{file_kind::FileKind, inspect::Facts};
 
-pub const ABOUT: &str = "Shows a model or an image";
+pub const ABOUT: &str = "Shows a model, an image or a sound";
 
 const FAINT: Color = Color::hex(0xaab2c5);
 
@@ -30,7 +31,7 @@ fn config() -> Config {
     let config = Config::new("fusee view")
         .about(ABOUT)
         .assets("")
-        .flag(Flag::positional("file", "A model or an image"))
+        .flag(Flag::positional("file", "A model, an image or a sound"))
         .flag(Flag::switch("transparent", "No background or captions; alpha is coverage"));
     flags::ALL.into_iter().fold(config, Config::flag)
 }
@@ -39,6 +40,7 @@ fn config() -> Config {
 enum Shown {
     Model(Box<ModelView>),
     Picture(PictureView),
+    Sound(SoundView),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,6 +65,7 @@ impl Application for Viewer {
         setup.input.bind("quit", [Key::Escape]);
         ModelView::bind(setup);
         setup.assets.register::<studio::Room>();
+        setup.assets.register::<sound::OutlineOf>();
         setup.command("open", "Shows another file.", |viewer, tick, Open { file }| {
             viewer.replace(&file, tick)
         });
@@ -81,6 +84,7 @@ impl Application for Viewer {
         match &mut self.shown {
             Shown::Model(model) => model.tick(tick),
             Shown::Picture(picture) => picture.tick(tick),
+            Shown::Sound(sound) => sound.tick(tick),
         }
         if tick.input.pressed("quit") {
             tick.quit();
@@ -96,6 +100,7 @@ impl Application for Viewer {
         match &self.shown {
             Shown::Model(model) => model.draw(frame, self.transparent),
             Shown::Picture(picture) => picture.draw(frame, self.transparent),
+            Shown::Sound(sound) => sound.draw(frame),
         }
     }
 
@@ -120,6 +125,11 @@ impl Viewer {
                     )),
                     Facts::of_model(&model),
                 )
+            }
+            FileKind::Sound => {
+                let handle = assets.load(path);
+                let sound = assets.try_get(handle)?;
+                (Shown::Sound(SoundView::new(handle, assets)), Facts::of_sound(&sound))
             }
             FileKind::Image => {
                 let handle = assets.load(path);
@@ -151,6 +161,7 @@ impl Viewer {
             Shown::Model(_) => {
                 "drag: turn · right drag: move · wheel: zoom · F: reset · up, down: clip · space: pause · V: view · C: camera · drop a file to open it"
             }
+            Shown::Sound(_) => "space: play or pause · F: from the start · drop a file to open it",
             Shown::Picture(_) => "drag: move · wheel: zoom · F: reset · drop a file to open it",
         };
         let (text, color) =

@@ -7,6 +7,8 @@ mod network;
 mod pads;
 mod saves;
 mod scripts;
+#[cfg_attr(not(feature = "sound"), path = "silence.rs")]
+mod sound;
 mod time;
 
 use std::{
@@ -24,7 +26,7 @@ use fusee_sim::{Blueprint, Conditions, Order, Replay, Runner, Start, TickInput, 
 use winit::event_loop::ActiveEventLoop;
 
 pub(crate) use self::time::Pace;
-use self::{crash::CrashFolder, network::Network, pads::Pads, saves::SlotStore};
+use self::{crash::CrashFolder, network::Network, pads::Pads, saves::SlotStore, sound::Audio};
 use crate::{
     Config,
     arguments::Arguments,
@@ -46,6 +48,7 @@ use crate::{
 pub struct Session {
     // The parts stand in the order in which they stop.
     pub(crate) runner: Part<Runner>,
+    audio: Audio,
     pub(crate) frame: Frame,
     pub(crate) graphics: Graphics,
     pub(crate) network: Part<Network>,
@@ -143,6 +146,7 @@ impl Session {
                 profile: player.profile(),
                 ..Conditions::default()
             });
+        let audio = Audio::start(arguments.audio_out.as_deref(), graphics.window.is_some())?;
         let start = Start {
             game: config.title.clone(),
             seed,
@@ -157,6 +161,7 @@ impl Session {
         let mut session = Self {
             builtins: Builtins::new()?,
             runner: Part::started("game", Runner::from_blueprint(blueprint, start)?),
+            audio,
             frame: Frame::new(assets, view),
             timing: if graphics.window.is_some() { Timing::WhenDone } else { Timing::NextTick },
             pads: Pads::new(graphics.window.is_some() && replay.is_none()),
@@ -283,7 +288,7 @@ impl Session {
         self.take_effects();
         self.abandon_scripts();
         self.player.write_profile();
-        recorded.and(self.trace.as_deref().map_or(Ok(()), profiler::write_trace))
+        recorded.and(self.audio.finish()).and(self.trace.as_deref().map_or(Ok(()), profiler::write_trace))
     }
 }
 

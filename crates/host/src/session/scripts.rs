@@ -1,5 +1,5 @@
 use fusee_base::{Result, files::print_line};
-use fusee_sim::{Effects, Origin};
+use fusee_sim::Origin;
 
 use super::Session;
 use crate::{
@@ -62,7 +62,7 @@ impl Session {
 
     pub(super) fn take_effects(&mut self) {
         if self.replay.is_some() {
-            return self.runner.effects = Effects::default();
+            return self.runner.effects.keep_only_sound();
         }
         self.serve_slots();
         self.serve_controls();

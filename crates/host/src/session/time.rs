@@ -72,6 +72,7 @@ impl Session {
             self.tick();
             !self.is_over()
         });
+        self.adjust_mixer();
     }
 
     /// When [`keep_pace`](Self::keep_pace) should be called next.
@@ -118,6 +119,8 @@ impl Session {
             self.runner.step(&self.pending)?;
             self.pending.clear();
         }
+        self.mix_tick()?;
+        self.runner.effects.sound.clear();
         if self.runner.tick().is_multiple_of(self.runner.tick_rate().into()) {
             self.player.write_profile();
             let budget = u64::from(self.runner.settings().values().get(&ASSET_BUDGET)) << 20;

@@ -4,7 +4,7 @@ use fusee_base::{Result, Tree, hash_bytes};
 
 use super::{Block, Conditions, Ending, Entry, check_of_length};
 use crate::{
-    Effects, Order, Runner, TickInput,
+    Order, Runner, TickInput,
     runner::Checkpoint,
     save_file::{RECORDING, SAVE_LIMIT, take},
 };
@@ -72,7 +72,7 @@ impl Replay {
         self.is_over
     }
 
-    /// Plays one tick, and checks the state against the recording's. The game's effects are dropped.
+    /// Plays one tick, and checks the state against the recording's. The game's effects are dropped, but for its sound.
     pub fn step(&mut self, runner: &mut Runner) -> Result {
         runner.follow_a_recording();
         if self.place < self.length {
@@ -92,7 +92,7 @@ impl Replay {
                 if let Ending::Complete(hash) = self.ending { Some(hash) } else { None },
             )?;
         }
-        runner.effects = Effects::default();
+        runner.effects.keep_only_sound();
         Ok(())
     }
 
@@ -106,7 +106,9 @@ impl Replay {
             runner.return_to(checkpoint)?;
             (self.place, self.is_over, self.last_agreed) = (at, false, runner.tick());
         }
-        (self.place..place).try_for_each(|_| self.step(runner))
+        let outcome = (self.place..place).try_for_each(|_| self.step(runner));
+        runner.effects.sound.jump();
+        outcome
     }
 
     fn add(&mut self, block: Block) -> postcard::Result<()> {

@@ -91,6 +91,7 @@ impl Runner {
         self.record_order(&Order::Rewind(ticks))?;
         let Return { events, journal_bytes, .. } = self.go_back_to(self.tick() - ticks)?;
         self.history.cut_back_to(self.tick(), journal_bytes);
+        self.effects.sound.jump();
         self.follow_jobs().map(|()| events)
     }
 
@@ -128,6 +129,7 @@ impl Runner {
     /// Goes on from a state that nothing in the history leads to.
     pub(super) fn jump_to(&mut self, world: World) -> Result {
         self.replace_world(world);
+        self.effects.sound.jump();
         self.history.restart(self.tick(), self.snapshot()?);
         self.follow_jobs()
     }

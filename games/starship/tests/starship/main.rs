@@ -7,5 +7,6 @@ mod play;
 mod process;
 mod remote;
 mod replays;
+mod sound;
 #[cfg(target_os = "linux")]
 mod window;

@@ -1,0 +1,181 @@
+//! Sounds: read from files, synthesised, or made of samples.
+
+#[cfg(feature = "sound")]
+mod decoder;
+#[cfg(feature = "sound")]
+mod file;
+mod frames;
+mod note;
+mod synth;
+
+use std::sync::Arc;
+
+pub use frames::SoundFrames;
+use fusee_base::Result;
+pub use note::Waveform;
+pub use synth::Synth;
+
+use crate::{Asset, Assets, Builder, FromFile, Handle, Recipe};
+
+/// The longest sound that is made in code, in seconds.
+const LONGEST_MADE: f32 = 600.0;
+/// Far above full scale, and low enough that no sum of samples overflows.
+const LOUDEST: f32 = 1000.0;
+
+/// A sound effect or a piece of music. A long file stays compressed, and is decoded as it plays.
+#[derive(Clone)]
+pub struct Sound {
+    sample_rate: u32,
+    channels: usize,
+    frames: u64,
+    rms: f32,
+    data: Data,
+}
+
+#[derive(Clone)]
+enum Data {
+    Mono(Arc<[f32]>),
+    Stereo(Arc<[[f32; 2]]>),
+    #[cfg(feature = "sound")]
+    File(Arc<[u8]>),
+}
+
+impl Sound {
+    /// Frames in a second of what is synthesised, and of `--audio-out`.
+    pub const RATE: u32 = 48_000;
+
+    /// From mono samples, or from left and right ones in turn. Full scale is ±1.
+    pub fn from_samples(sample_rate: u32, channels: usize, samples: &[f32]) -> Result<Self> {
+        check_rate(sample_rate)?;
+        let mut meter = Meter::default();
+        meter.add(samples)?;
+        let data = match (channels, samples.as_chunks()) {
+            (1, _) => Data::Mono(samples.into()),
+            (2, (pairs, [])) => Data::Stereo(pairs.into()),
+            (2, _) => return Err("a stereo sound needs an even number of samples".into()),
+            _ => return Err(format!("a sound is made of 1 or 2 channels, not {channels}").into()),
+        };
+        Ok(Self { sample_rate, channels, frames: (samples.len() / channels) as u64, rms: meter.rms(), data })
+    }
+
+    /// A mono sound from a function of the time in seconds.
+    pub fn from_fn(seconds: f32, mut sample: impl FnMut(f32) -> f32) -> Result<Self> {
+        let times = (0..frames_in(seconds)?).map(|frame| frame as f32 / Self::RATE as f32);
+        Self::from_samples(Self::RATE, 1, &times.map(&mut sample).collect::<Vec<_>>())
+    }
+
+    /// Frames in a second.
+    pub fn sample_rate(&self) -> u32 {
+        self.sample_rate
+    }
+
+    /// How many channels it came with. More than two are played folded down to two.
+    pub fn channels(&self) -> usize {
+        self.channels
+    }
+
+    /// Its length in frames, without the padding that an encoder declared.
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// Its length in seconds.
+    pub fn seconds(&self) -> f32 {
+        (self.frames as f64 / f64::from(self.sample_rate)) as f32
+    }
+
+    /// The root mean square of all its samples.
+    pub fn rms(&self) -> f32 {
+        self.rms
+    }
+
+    /// Its frames from the start, each as left and right.
+    pub fn stereo(&self) -> SoundFrames {
+        SoundFrames::new(&self.data)
+    }
+}
+
+impl Asset for Sound {
+    /// Silence, since a noise in place of each shot would be unbearable.
+    fn placeholder(_: &mut Builder) -> Self {
+        Self { sample_rate: Self::RATE, channels: 1, frames: 0, rms: 0.0, data: Data::Mono(Arc::new([])) }
+    }
+
+    fn bytes(&self) -> usize {
+        match &self.data {
+            Data::Mono(samples) => size_of_val(&**samples),
+            Data::Stereo(frames) => size_of_val(&**frames),
+            #[cfg(feature = "sound")]
+            Data::File(bytes) => bytes.len(),
+        }
+    }
+}
+
+impl FromFile for Sound {
+    #[cfg(feature = "sound")]
+    fn from_file(bytes: &[u8], _: &mut Builder) -> Result<Self> {
+        file::read(bytes)
+    }
+
+    /// A game that is built without sound runs silently, and that is no fault.
+    #[cfg(not(feature = "sound"))]
+    fn from_file(_: &[u8], builder: &mut Builder) -> Result<Self> {
+        Ok(Self::placeholder(builder))
+    }
+}
+
+/// What can be played: the handle of a [`Sound`], or a recipe for one.
+pub trait Playable {
+    /// Its handle. A recipe starts to be built, if it has not yet.
+    fn handle(self, assets: &Assets) -> Handle<Sound>;
+}
+
+impl Playable for Handle<Sound> {
+    fn handle(self, _: &Assets) -> Self {
+        self
+    }
+}
+
+impl<R: Recipe<Asset = Sound>> Playable for R {
+    fn handle(self, assets: &Assets) -> Handle<Sound> {
+        assets.generate(self)
+    }
+}
+
+/// Checks samples, and sums up their level.
+#[derive(Default)]
+struct Meter {
+    samples: u64,
+    squares: f64,
+}
+
+impl Meter {
+    fn add(&mut self, samples: &[f32]) -> Result {
+        if let Some(sample) = samples.iter().find(|sample| !(-LOUDEST..=LOUDEST).contains(*sample)) {
+            return Err(format!("a sample is {sample}; full scale is from -1 to 1").into());
+        }
+        self.samples += samples.len() as u64;
+        self.squares += samples.iter().map(|&sample| f64::from(sample * sample)).sum::<f64>();
+        Ok(())
+    }
+
+    fn rms(&self) -> f32 {
+        (self.squares / self.samples.max(1) as f64).sqrt() as f32
+    }
+}
+
+fn check_rate(rate: u32) -> Result {
+    if !(1000..=768_000).contains(&rate) {
+        return Err(format!("the sample rate is {rate} Hz; it must be from 1000 to 768000").into());
+    }
+    Ok(())
+}
+
+fn frames_in(seconds: f32) -> Result<usize> {
+    if !(0.0..=LONGEST_MADE).contains(&seconds) {
+        return Err(
+            format!("a length or delay is {seconds} seconds; it must be from 0 to {LONGEST_MADE}").into()
+        );
+    }
+    Ok((f64::from(seconds) * f64::from(Sound::RATE)).round() as usize)
+}

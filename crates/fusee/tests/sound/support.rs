@@ -1,0 +1,78 @@
+use std::{cell::RefCell, f32::consts::FRAC_1_SQRT_2, path::Path, process::Command};
+
+use fusee::{audio::Mix, prelude::*};
+
+/// The level of a [`Tone`].
+pub const LEVEL: f32 = 0.25 * FRAC_1_SQRT_2;
+
+/// One second of a sine of so many hertz.
+#[derive(Serialize, Deserialize)]
+pub struct Tone(pub u32);
+
+impl Recipe for Tone {
+    type Asset = Sound;
+
+    fn build(&self, _: &mut Builder) -> Result<Sound> {
+        Sound::from_fn(1.0, |time| 0.25 * sin(TAU * (time * self.0 as f32).fract()))
+    }
+}
+
+type Script = Box<dyn Fn(&mut Tick, u64)>;
+
+thread_local!(static SCRIPT: RefCell<Script> = RefCell::new(Box::new(|_, _| {})));
+
+/// A game whose tick is the thread's latest script, which also gets the tick's number.
+#[derive(Serialize, Deserialize)]
+pub struct Scripted;
+
+impl Application for Scripted {
+    fn new(_: &mut Setup<Self>) -> Result<Self> {
+        Ok(Self)
+    }
+
+    fn tick(&mut self, tick: &mut Tick) {
+        SCRIPT.with_borrow(|script| script(tick, tick.now.0));
+    }
+}
+
+pub fn set_script(script: impl Fn(&mut Tick, u64) + 'static) {
+    SCRIPT.set(Box::new(script));
+}
+
+pub fn game(script: impl Fn(&mut Tick, u64) + 'static) -> Harness<Scripted> {
+    set_script(script);
+    Harness::new(Config::new("").assets("").arguments(["--sync-test"])).unwrap()
+}
+
+/// Half a second, once the fades of the start are over.
+pub fn settled(script: impl Fn(&mut Tick) + 'static) -> Mix {
+    let mut game = game(move |tick, _| script(tick));
+    game.listen("wait 12").and_then(|_| game.listen("wait 30")).unwrap()
+}
+
+/// The level of one frequency on the left side, by its Fourier coefficient.
+pub fn level_at(frames: &[[f32; 2]], hertz: u32) -> f32 {
+    let turn = |index: usize| Vec2::from_angle(TAU * (index * hertz as usize % 48_000) as f32 / 48_000.0);
+    let sum: Vec2 = frames.iter().enumerate().map(|(index, frame)| turn(index) * frame[0]).sum();
+    sum.length() / frames.len() as f32 / FRAC_1_SQRT_2
+}
+
+/// The largest step from one sample to the next, which a click would be.
+pub fn largest_step(frames: &[[f32; 2]]) -> f32 {
+    frames
+        .windows(2)
+        .map(|pair| Vec2::from(pair[0]) - Vec2::from(pair[1]))
+        .fold(0.0, |most, step| step.abs().max_element().max(most))
+}
+
+#[track_caller]
+pub fn assert_near(actual: f32, expected: f32, share: f32) {
+    assert!((actual - expected).abs() <= expected.abs() * share, "{actual} is not {expected}");
+}
+
+pub fn ffmpeg(input: &[&str], output: &Path) -> Vec<u8> {
+    let done = Command::new("ffmpeg").args(["-v", "error", "-nostdin"]).args(input).arg(output).output();
+    let done = done.expect("`cargo xtask test` installs ffmpeg");
+    assert!(done.status.success(), "{input:?}: {}", String::from_utf8_lossy(&done.stderr));
+    done.stdout
+}

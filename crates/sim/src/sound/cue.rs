@@ -1,0 +1,45 @@
+use std::panic::Location;
+
+use fusee_assets::Assets;
+
+/// More than this are ignored, so that an owner who takes no effects does not run out of memory.
+const MOST_CUES: usize = 16_384;
+
+/// A sound, a listener or a bus, to be refined by its methods. It takes effect when it is dropped.
+///
+/// A number that is not finite logs an error with the place of the call, and the whole cue is left out.
+pub struct Cue<'a, T> {
+    /// `None` once it is refused.
+    value: Option<T>,
+    list: &'a mut Vec<T>,
+    assets: &'a Assets,
+}
+
+impl<'a, T> Cue<'a, T> {
+    pub(super) fn new(value: T, list: &'a mut Vec<T>, assets: &'a Assets) -> Self {
+        Self { value: Some(value), list, assets }
+    }
+
+    #[track_caller]
+    pub(super) fn set(mut self, name: &str, numbers: &[f32], change: impl FnOnce(&mut T)) -> Self {
+        if let Some(number) = numbers.iter().find(|number| !number.is_finite()) {
+            let place = Location::caller();
+            self.assets.report(format!("{place}: the sound's {name} is {number}; give a finite number"));
+            self.value = None;
+        }
+        self.change(change)
+    }
+
+    pub(super) fn change(mut self, change: impl FnOnce(&mut T)) -> Self {
+        self.value.as_mut().map(change);
+        self
+    }
+}
+
+impl<T> Drop for Cue<'_, T> {
+    fn drop(&mut self) {
+        if self.list.len() < MOST_CUES {
+            self.list.extend(self.value.take());
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! What is heard when. It is all read off the state, and adds nothing to it.
+
+mod score;
+
+use fusee::prelude::*;
+
+use self::score::{Effect, Music};
+use crate::{
+    Battle, Kind, Mode,
+    battle::{Blast, Cause},
+    rules::Rules,
+};
+
+/// For every tick, on every screen.
+pub fn music(mode: Mode, tick: &mut Tick) {
+    let (piece, volume, low_pass) = match mode {
+        Mode::Title => (Music::Drift, 1.0, 20_000.0),
+        Mode::Playing => (Music::Chase, 1.0, 20_000.0),
+        Mode::Paused => (Music::Chase, 0.6, 500.0),
+        // The jingle has the stage.
+        Mode::Won | Mode::Lost => (Music::Drift, 0.7, 20_000.0),
+    };
+    tick.sound.music(piece).fade_in(if piece == Music::Drift { 3.0 } else { 0.5 });
+    tick.sound.bus(Bus::MUSIC).volume(volume).low_pass(low_pass).reverb(0.45, 0.7);
+    tick.sound.bus(Bus::EFFECTS).reverb(0.2, 0.6);
+}
+
+/// For a change of screen.
+pub fn announce(mode: Mode, tick: &mut Tick) {
+    let jingle = match mode {
+        Mode::Playing => Effect::Wave,
+        Mode::Won => Effect::Win,
+        Mode::Lost => Effect::Lose,
+        Mode::Title | Mode::Paused => return,
+    };
+    tick.sound.play(jingle);
+}
+
+/// For the tick that the battle has just had.
+pub fn battle(battle: &Battle, rules: &Rules, tick: &mut Tick) {
+    tick.sound.listen(rules.arena());
+    if let Some(ship) = battle.ship.as_ref().filter(|ship| ship.flame > 0.02) {
+        let pitch = 0.8 + 0.2 * ship.flame + ship.velocity.length() / 200.0;
+        tick.sound.keep("engine", Effect::Engine).volume(ship.flame).pitch(pitch).at(*ship.position);
+    }
+    for bullet in battle.bullets.values().filter(|bullet| bullet.life == rules.bullet.life) {
+        tick.sound.play(Effect::Shot).pitch(varied(tick.now.0)).at(*bullet.position);
+    }
+    for blast in battle.blasts.values().filter(|blast| *blast.age == 0.0) {
+        explode(blast, rules, tick);
+    }
+    if battle.wave_age == 0.0 {
+        tick.sound.play(Effect::Wave);
+    }
+}
+
+/// The larger the thing, the louder and deeper its end.
+fn explode(blast: &Blast, rules: &Rules, tick: &mut Tick) {
+    let (effect, volume, pitch) = match blast.cause {
+        Cause::Hit(_) => (Effect::Hit, 1.0, 1.0),
+        Cause::Kill(kind @ Kind::Asteroid { .. }) => {
+            let size = (rules.of(kind).radius / 3.0).sqrt();
+            (Effect::Rock, size, 1.0 / size)
+        }
+        Cause::Kill(Kind::Beetle) => (Effect::Insect, 1.0, 0.85),
+        Cause::Kill(Kind::Wasp) => (Effect::Insect, 1.0, 1.25),
+        Cause::Crash => (Effect::Crash, 1.0, 1.0),
+    };
+    tick.sound.play(effect).volume(volume).pitch(pitch * varied(blast.seed.into())).at(blast.position);
+}
+
+/// A pitch near 1, so that repeats do not tire the ear. Taking it from `tick.random` would change the game.
+fn varied(seed: u64) -> f32 {
+    Random::new(seed).range(0.94..1.06)
+}
