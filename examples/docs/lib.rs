@@ -16,6 +16,7 @@ pages! {
     networking = "docs/networking.md",
     determinism = "docs/determinism.md",
     drawing = "docs/drawing.md",
+    ui = "docs/ui.md",
     stage = "docs/stage.md",
     shaders = "docs/shaders.md",
     scenes = "docs/scenes.md",

@@ -83,6 +83,17 @@ examples! {
         game.run("press dive; wait 60")?;
         assert!(game.listen("click; wait 15")?.right() < bell.right() / 2.0);
     }
+    menus {
+        let keys = |keys: &str| keys.split(' ').map(|key| format!("key {key}; wait 2;")).collect::<String>();
+        let mut game = play::<Menus>(small(), &format!("wait 1; {} type m; {}", keys("enter"), keys("down right down down space escape")))?;
+        let Pilot { name, ships, inverts, .. } = &game.state().pilot;
+        assert_eq!((name.as_str(), *ships, *inverts), ("Adam", 4, true));
+        game.run(&keys("down enter end enter escape down down right"))?;
+        assert_eq!((game.state().rival, game.state().style), (Some(4999), Style::Light));
+        assert_eq!(rgb(&game.picture()?, 108, 90), 0xf8f9fc);
+        game.run(&(keys("escape left") + "key enter; wait 1"))?;
+        assert!(game.has_quit());
+    }
     clocks {
         let mut game = Harness::<Wanderer>::new(config())?;
         game.run("wait 432000")?;

@@ -25,6 +25,11 @@ pub fn added_later<T: Serialize + Default + PartialEq, S: ser::Serializer>(
     serializer.serialize_newtype_struct(if *value == T::default() { LEFT_OUT } else { NAMED }, value)
 }
 
+/// For `#[serde(serialize_with = "unhashed")]`, on a field that is saved but adds nothing to a hash.
+pub fn unhashed<T: Serialize, S: ser::Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_newtype_struct(LEFT_OUT, value)
+}
+
 const LEFT_OUT: &str = "$left out";
 /// Hashed with its field's name, or it could be taken for a neighbour that was left out.
 const NAMED: &str = "$named";

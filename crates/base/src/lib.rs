@@ -8,7 +8,7 @@ mod pool;
 mod tree;
 
 pub use error::{Context, Error, LoggedError, Result, UsageError};
-pub use hash::{StableHasher, added_later, hash_bytes, stable_hash};
+pub use hash::{StableHasher, added_later, hash_bytes, stable_hash, unhashed};
 pub use names::{nearest_name, short_type_name, unknown_name};
 pub use pool::{Id, Pool};
 pub use tree::Tree;

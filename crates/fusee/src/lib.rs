@@ -23,6 +23,7 @@ pub use fusee_physics::dim3 as physics3d;
 pub use fusee_render as render;
 pub use fusee_scene as scene;
 pub use fusee_sim as sim;
+pub use fusee_ui as ui;
 pub use harness::Harness;
 pub use serde_json as json;
 pub use tracing as log;
@@ -49,14 +50,16 @@ pub mod prelude {
     pub use fusee_net::{LinkState, PeerId};
     pub use fusee_scene::{
         Align, Ambient, Anchor, Animator, Camera2d, Camera3d, Canvas, Content, Environment, Fit, Fly, Fog,
-        Follow, Font, FontStack, Frame, LookAt, Node, Occlusion, Orbit, Pick, Picker, Repeat, Route, Scene,
-        Shadows, Sprite, SpriteClip, SpriteSheet, Stage, Sun, TextLayout, TextStyle, ToneMap, Vertex2d,
+        Follow, Font, FontStack, Frame, LookAt, NineSlice, Node, Occlusion, Orbit, Pick, Picker, Repeat,
+        Route, Scene, Shadows, Sprite, SpriteClip, SpriteSheet, Stage, Sun, TextLayout, TextStyle, ToneMap,
+        Vertex2d,
     };
     pub use fusee_sim::{
         Application, Bus, ClockId, CloseRequested, Connected, Cursor, Disconnected, FileDropped, Finished,
         Flow, FocusChanged, Job, JobContext, JobId, Loader, Origin, PadConnected, PadDisconnected, Progress,
         Setup, SlotDone, Status, Subscription, Tick, Timer,
     };
+    pub use fusee_ui::Ui;
     pub use serde::{Deserialize, Serialize};
 
     pub use crate::{Config, Context, Flag, Harness, Id, Pool, Result, Tree, log, math, run};

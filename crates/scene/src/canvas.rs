@@ -1,10 +1,11 @@
 use std::fmt::Display;
 
 use fusee_assets::{Handle, Image};
-use fusee_math::{Blend, Color, Rect, Smooth, Vec2, vec2};
+use fusee_math::{Affine2, Blend, Color, Rect, Smooth, Vec2, vec2};
 
 use crate::{
-    Camera2d, DrawPolygon, DrawShape, DrawSprite, DrawText, DrawTriangles, Frame, Sprite, Vertex2d,
+    Camera2d, DrawNineSlice, DrawPolygon, DrawShape, DrawSprite, DrawText, DrawTriangles, Frame, NineSlice,
+    Sprite, Vertex2d,
     lists::{CanvasView, Depth, Primitive, Quad, Run},
 };
 
@@ -35,7 +36,10 @@ pub struct Canvas<'a> {
 
 impl<'a> Canvas<'a> {
     pub(crate) fn new(frame: &'a mut Frame, camera: &Camera2d, depth: Depth) -> Self {
-        let placed = camera.placed(frame.view);
+        Self::on(camera.placed(frame.view), frame, depth)
+    }
+
+    fn on(placed: CanvasView, frame: &'a mut Frame, depth: Depth) -> Self {
         let views = &mut frame.canvas.views;
         let view = views.iter().rposition(|view| *view == placed).unwrap_or_else(|| {
             views.push(placed);
@@ -82,13 +86,17 @@ impl<'a> Canvas<'a> {
         self
     }
 
+    /// A canvas that draws only inside `rect`, or under a turned camera, the upright box around it.
+    pub fn clipped(&mut self, rect: Rect) -> Canvas<'_> {
+        let placed = *self.placed();
+        let pixels = box_around(rect, placed.screen_from_world);
+        let [min, max] = [pixels.min, pixels.max].map(|corner| placed.area.nearest_point(corner.round()));
+        Canvas::on(CanvasView { area: Rect { min, max }, ..placed }, self.frame, self.depth)
+    }
+
     /// The part of the world that is in view.
     pub fn bounds(&self) -> Rect {
-        let CanvasView { screen_from_world, area, .. } = *self.placed();
-        let corners = [Anchor::TOP_LEFT, Anchor::TOP_RIGHT, Anchor::BOTTOM_LEFT, Anchor::BOTTOM_RIGHT];
-        let [a, b, c, d] =
-            corners.map(|corner| screen_from_world.inverse().transform_point2(area.at(corner)));
-        Rect { min: a.min(b).min(c).min(d), max: a.max(b).max(c).max(d) }
+        box_around(self.placed().area, self.placed().screen_from_world.inverse())
     }
 
     /// A value as it is at the instant that this frame shows.
@@ -101,6 +109,11 @@ impl<'a> Canvas<'a> {
     #[inline]
     pub fn sprite(&mut self, sprite: impl Into<Sprite>, position: Vec2) -> DrawSprite<'_> {
         DrawSprite::new(self, sprite.into(), position)
+    }
+
+    /// A picture that fills `rect` while its corners keep their size.
+    pub fn nine_slice(&mut self, slices: NineSlice, rect: Rect) -> DrawNineSlice<'_> {
+        DrawNineSlice::new(self.reborrow(), slices, rect)
     }
 
     /// A filled circle.
@@ -178,4 +191,10 @@ impl<'a> Canvas<'a> {
             _ => runs.push(Run { depth, view, primitive, image, range }),
         }
     }
+}
+
+fn box_around(rect: Rect, transform: Affine2) -> Rect {
+    let corners = [Anchor::TOP_LEFT, Anchor::TOP_RIGHT, Anchor::BOTTOM_LEFT, Anchor::BOTTOM_RIGHT];
+    let [a, b, c, d] = corners.map(|corner| transform.transform_point2(rect.at(corner)));
+    Rect { min: a.min(b).min(c).min(d), max: a.max(b).max(c).max(d) }
 }

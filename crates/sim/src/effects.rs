@@ -1,4 +1,5 @@
 use fusee_input::{Rebinding, Rumble};
+use fusee_ui::SettingChange;
 
 use crate::{Outgoing, ProfileChanges, SlotAction, Soundscape};
 
@@ -21,6 +22,8 @@ pub struct Effects {
     pub sound: Soundscape,
     /// Ticks to go back, which the runner sees to itself.
     pub(crate) rewind: u64,
+    /// What the player did to the controls of settings.
+    pub setting_changes: Vec<SettingChange>,
     /// Console lines to run.
     pub lines: Vec<String>,
 }

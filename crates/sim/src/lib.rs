@@ -27,6 +27,7 @@ mod throttle;
 mod tick;
 mod tick_input;
 mod timers;
+mod ui;
 mod world;
 
 pub use application::{Application, Blueprint, Status};

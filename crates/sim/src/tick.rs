@@ -6,6 +6,7 @@ use fusee_console::SettingValues;
 use fusee_input::Input;
 use fusee_math::{Now, Random};
 use fusee_scene::{DebugDrawing, Ticking};
+use fusee_ui::SettingChange;
 
 use crate::{
     Beats, ClockId, Clocks, Events, Loader, Net, Origin, ProfileChanges, Progress, Slots, TickJobs,
@@ -52,6 +53,7 @@ pub struct Tick<'a> {
     pub(crate) files: Option<&'a mut CommandFiles>,
     pub(crate) rewind: &'a mut u64,
     pub(crate) work_done: usize,
+    pub(crate) setting_changes: &'a mut Vec<SettingChange>,
     pub(crate) quit: &'a mut bool,
     pub(crate) lines: &'a mut Vec<String>,
 }

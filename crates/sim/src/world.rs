@@ -127,6 +127,7 @@ impl Running<'_> {
             files: self.files.as_deref_mut(),
             rewind: &mut self.effects.rewind,
             work_done: state.work_done,
+            setting_changes: &mut self.effects.setting_changes,
             quit: &mut self.effects.quit,
             lines: &mut self.effects.lines,
         };

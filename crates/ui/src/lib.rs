@@ -1,1 +1,26 @@
 //! Menus and other game UI.
+//!
+//! In each tick, [`Ui::show`] answers the input against what the player saw (`answer`), lets the game
+//! declare its [`Widgets`] (`widgets`), and lays them out as a flat list (`layout`). [`Ui::draw`] paints
+//! that list (`paint`).
+
+mod answer;
+mod editing;
+mod item;
+mod layout;
+mod node;
+mod paint;
+mod scroll;
+mod setting;
+mod state;
+mod theme;
+mod ticking;
+mod ui;
+mod widgets;
+
+pub use answer::Stroke;
+pub use setting::SettingChange;
+pub use theme::{Skin, Theme};
+pub use ticking::UiTicking;
+pub use ui::{Feedback, Ui};
+pub use widgets::{Number, Widgets};

@@ -14,6 +14,7 @@ mod lighting;
 mod link;
 mod marks;
 mod materials;
+mod menus;
 mod orchard;
 mod recordings;
 mod reloading;

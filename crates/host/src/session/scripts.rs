@@ -65,6 +65,7 @@ impl Session {
             return self.runner.effects.keep_only_sound();
         }
         self.serve_slots();
+        self.change_settings();
         self.serve_controls();
         let effects = &mut self.runner.effects;
         self.quitting |= effects.quit;
@@ -72,6 +73,20 @@ impl Session {
         effects.outgoing.drain(..).for_each(|outgoing| self.network.send(outgoing));
         for lines in std::mem::take(&mut effects.lines) {
             self.submit(Origin::Game, Listener::Log, &lines);
+        }
+    }
+
+    fn change_settings(&mut self) {
+        for change in std::mem::take(&mut self.runner.effects.setting_changes) {
+            let text =
+                self.runner.settings().find(change.key()).map(|(_, value)| {
+                    Some(change.applied_to(value)).filter(|text| *text != value.to_string())
+                });
+            if let Err(error) =
+                text.and_then(|text| text.map_or(Ok(()), |text| self.set(change.key(), &text)))
+            {
+                tracing::error!("{error}");
+            }
         }
     }
 

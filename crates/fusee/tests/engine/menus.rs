@@ -1,0 +1,149 @@
+use fusee::{input::InputEvent, prelude::*};
+
+#[derive(Serialize, Deserialize)]
+struct Options {
+    ui: Ui,
+    is_open: bool,
+    jumps: u32,
+}
+
+impl Application for Options {
+    fn new(setup: &mut Setup<Self>) -> Result<Self> {
+        setup.input.bind("jump", Key::Space | Pad::South);
+        Ok(Self { ui: Ui::default(), is_open: true, jumps: 0 })
+    }
+
+    fn tick(&mut self, tick: &mut Tick) {
+        tick.clocks[ClockId::MAIN].paused = self.is_open;
+        if self.is_open {
+            self.is_open = !self.ui.show(tick, |ui, tick| ui.settings(tick));
+        } else {
+            self.jumps += u32::from(tick.input.pressed("jump"));
+        }
+    }
+
+    fn draw(&self, frame: &mut Frame) {
+        self.ui.draw(frame);
+    }
+}
+
+fn start(arguments: &[&str]) -> Result<Harness<Options>> {
+    Harness::new(Config::new("Options").size(640, 360).arguments(arguments))
+}
+
+fn tap(game: &mut Harness<Options>, keys: &str) -> Result {
+    keys.split(' ').try_for_each(|key| game.run(&format!("wait 1; key {key}; wait 2")).map(drop))
+}
+
+fn click(game: &mut Harness<Options>, label: &str) -> Result {
+    let rect = game.state().ui.find(label, View::new(640, 360)).ok_or("it is not in view")?;
+    game.send(InputEvent::Pointer(rect.at(vec2(0.93, 0.5))));
+    game.run("click; wait 3").map(drop)
+}
+
+fn values(game: &mut Harness<Options>, keys: &str) -> Result<String> {
+    let values: Result<Vec<_>> = keys.split(' ').map(|key| game.run(&format!("get {key}"))).collect();
+    Ok(values?.join(" "))
+}
+
+#[test]
+fn every_row_of_the_settings_screen_changes_its_setting() -> Result {
+    let mut game = start(&["--sync-test"])?;
+    tap(&mut game, "down enter down enter down right down enter down enter down left down enter")?;
+    let display = "window.fullscreen window.vsync window.frame_cap render.msaa render.bloom render.shadow_size render.occlusion";
+    assert_eq!(values(&mut game, display)?, "true false 30 false false 1024 false");
+    tap(&mut game, "home up right down left down left left down left left left")?;
+    assert_eq!(values(&mut game, "audio.volume audio.music audio.effects")?, "0.95 0.9 0.85");
+    Ok(())
+}
+
+#[test]
+fn a_binding_takes_the_next_control_of_its_device_unless_it_is_called_off() -> Result {
+    let mut game = start(&["--sync-test"])?;
+    tap(&mut game, "left down enter escape enter")?;
+    game.run("wait 300")?;
+    tap(&mut game, "k right enter k pad_north")?;
+    assert_eq!(values(&mut game, "input.keys.jump input.pad.jump")?, "space pad_north");
+    click(&mut game, "Reset controls")?;
+    assert_eq!(values(&mut game, "input.pad.jump")?, "pad_south");
+    Ok(())
+}
+
+#[test]
+fn a_recording_of_it_replays_with_other_settings_at_another_size() -> Result {
+    let folder = tempfile::tempdir()?;
+    let file = folder.path().join("run").display().to_string();
+    let mut game = start(&["--record", &file])?;
+    game.tick()?;
+    click(&mut game, "Bloom")?;
+    tap(&mut game, "left_shoulder")?;
+    click(&mut game, "input.keys.jump")?;
+    tap(&mut game, "j")?;
+    click(&mut game, "Back")?;
+    tap(&mut game, "j space j")?;
+    assert_eq!((game.state().jumps, values(&mut game, "render.bloom")?), (2, "false".into()));
+    let (ticks, hash) = (game.runner().tick(), game.runner().hash()?);
+    drop(game);
+
+    let others = ["--size", "300x500", "--set", "render.bloom=false", "--set", "input.keys.jump=x"];
+    let mut replay = start(&[&["--replay", &file][..], &others].concat())?;
+    replay.tick()?;
+    let picture = replay.picture()?;
+    let is_panel = |x| picture.pixel(x, 250)[2] > 0x20;
+    assert_eq!(
+        [60, 68, 232, 240].map(is_panel),
+        [false, true, true, false],
+        "720 of 1280 units, in 300 pixels"
+    );
+    (1..ticks).try_for_each(|_| replay.tick())?;
+    assert_eq!((replay.runner().hash()?, replay.state().jumps), (hash, 2));
+    assert_eq!(values(&mut replay, "render.bloom input.keys.jump")?, "false x");
+    Ok(())
+}
+
+#[test]
+fn it_shows_straight_after_a_load_or_a_rewind_with_the_present_values() -> Result {
+    let folder = tempfile::tempdir()?;
+    let file = quote(&folder.path().join("save").display().to_string()).to_string();
+    let mut game = start(&[])?;
+    game.run(&format!("wait 5; save {file}"))?;
+    let open = game.picture()?;
+    game.run("key escape; wait 5")?;
+    assert!(game.picture()? != open);
+    for line in ["rewind 5".to_owned(), format!("key escape; wait 5; load {file}")] {
+        game.run(&line)?;
+        assert!(game.picture()? == open, "{line}");
+    }
+    game.run("set window.vsync off")?;
+    assert!(game.picture()? != open);
+    Ok(())
+}
+
+#[derive(Serialize, Deserialize)]
+struct Framed(Handle<Image>);
+
+impl Application for Framed {
+    fn new(setup: &mut Setup<Self>) -> Result<Self> {
+        let color = |x: u32, y: u32| Color::from_srgb8([100 * (x / 2) as u8, 100 * (y / 2) as u8, 255, 255]);
+        Ok(Self(setup.assets.add(Image::from_fn(6, 6, color))))
+    }
+
+    fn draw(&self, frame: &mut Frame) {
+        let mut canvas = frame.canvas();
+        let slices = NineSlice { scale: 4.0, ..NineSlice::new(self.0, 2) };
+        canvas
+            .clipped(Rect::new(-99.0, -99.0, 125.0, 200.0))
+            .nine_slice(slices, Rect::new(-30.0, -20.0, 60.0, 40.0));
+        canvas.nine_slice(NineSlice::new(self.0, 999), Rect::new(0.0, 0.0, f32::NAN, -1.0));
+    }
+}
+
+#[test]
+fn a_nine_slice_keeps_its_corners_and_a_clip_cuts_it_off() -> Result {
+    let picture = Harness::<Framed>::new(Config::new("").size(64, 64))?.picture()?;
+    let red = [2, 9, 10, 53, 54, 57].map(|x| picture.pixel(x, 32)[0]);
+    let green = [12, 19, 20, 43, 44, 51].map(|y| picture.pixel(32, y)[1]);
+    assert_eq!((red, green), ([0, 0, 100, 100, 200, 200], [0, 0, 100, 100, 200, 200]));
+    assert_eq!([1, 2, 57, 58].map(|x| picture.pixel(x, 32)[2]), [0, 255, 255, 0]);
+    Ok(())
+}

@@ -1,0 +1,147 @@
+//! What strokes and typing do.
+
+use fusee_input::{Input, Key};
+use fusee_math::Vec2;
+
+use super::{
+    Request, Requests, Stroke, focus,
+    strokes::{self, Struck},
+};
+use crate::{
+    editing::{Edit, Place},
+    item::{Item, Look},
+    setting::Move,
+    state::State,
+};
+
+pub(super) fn answer(state: &mut State, input: &Input, dt: f32, requests: &mut Requests) {
+    if let Some(field) = state.focus.filter(|_| state.is_typing()) {
+        requests.list.extend(typing(input).map(|edit| (field, Request::Edit(edit))));
+    }
+    for struck in strokes::of_tick(state, input, dt) {
+        state.pointer = None;
+        match state.focused().and_then(|item| Some((item.id, request(item, struck, input)?))) {
+            Some(request) => requests.list.push(request),
+            None => navigate(state, struck, input, requests),
+        }
+    }
+}
+
+fn holds_shift(input: &Input) -> bool {
+    input.held(Key::Shift) || input.held(Key::RightShift)
+}
+
+fn holds_command(input: &Input) -> bool {
+    [Key::Control, Key::RightControl, Key::Super, Key::RightSuper].into_iter().any(|key| input.held(key))
+}
+
+fn typing(input: &Input) -> impl Iterator<Item = Edit> {
+    // Windows reports AltGr, which types characters, as Control with the right Alt.
+    let is_shortcut = holds_command(input) && !input.held(Key::RightAlt);
+    let select_all = [Edit::Go(Place::At(0)), Edit::Select(Place::At(usize::MAX))];
+    let selects_all = is_shortcut && input.pressed(Key::A);
+    let typed = (!is_shortcut && !input.text().is_empty()).then(|| Edit::Insert(input.text().to_owned()));
+    select_all.into_iter().filter(move |_| selects_all).chain(typed)
+}
+
+/// What a stroke asks of the control with the focus, if that has a use for it.
+fn request(item: &Item, Struck { stroke, by_pad, .. }: Struck, input: &Input) -> Option<Request> {
+    let has_steps = matches!(item.look, Look::Slider(..) | Look::Choice(..) | Look::Tabs(..));
+    match (&item.look, stroke) {
+        (Look::Field(_), Stroke::Accept) if by_pad => Some(Request::Keyboard),
+        (Look::Field(_), Stroke::Accept) => Some(Request::Click),
+        (Look::Field(_), _) if !by_pad || stroke == Stroke::Backspace => {
+            edit(stroke, input).map(Request::Edit)
+        }
+        (_, Stroke::Left) if has_steps => Some(Request::Move(Move::By(-1))),
+        (_, Stroke::Right) if has_steps => Some(Request::Move(Move::By(1))),
+        (Look::Slider(..), Stroke::Accept) => None,
+        (_, Stroke::Accept) if has_steps => Some(Request::Move(Move::By(1))),
+        (_, Stroke::Accept) => Some(Request::Click),
+        _ => None,
+    }
+}
+
+fn edit(stroke: Stroke, input: &Input) -> Option<Edit> {
+    let (before, after) = if holds_command(input) {
+        (Place::WordBefore, Place::WordAfter)
+    } else {
+        (Place::Before, Place::After)
+    };
+    let go = if holds_shift(input) { Edit::Select } else { Edit::Go };
+    Some(match stroke {
+        Stroke::Left => go(before),
+        Stroke::Right => go(after),
+        Stroke::Home => go(Place::At(0)),
+        Stroke::End => go(Place::At(usize::MAX)),
+        Stroke::Backspace => Edit::Erase(before),
+        Stroke::Delete => Edit::Erase(after),
+        _ => return None,
+    })
+}
+
+fn navigate(
+    state: &mut State,
+    Struck { stroke, is_repeat, .. }: Struck,
+    input: &Input,
+    requests: &mut Requests,
+) {
+    let row = state.theme.row_height;
+    let target = match stroke {
+        Stroke::Up if scroll_focused(state, -row) => None,
+        Stroke::Down if scroll_focused(state, row) => None,
+        // A key that is held stops at the end.
+        Stroke::Up => focus::towards(state, Vec2::Y, !is_repeat),
+        Stroke::Down => focus::towards(state, Vec2::NEG_Y, !is_repeat),
+        Stroke::Left => focus::towards(state, Vec2::NEG_X, false),
+        Stroke::Right => focus::towards(state, Vec2::X, false),
+        Stroke::Next => focus::in_order(state, if holds_shift(input) { -1 } else { 1 }),
+        Stroke::PageUp => return turn_pages(state, -1.0),
+        Stroke::PageDown => return turn_pages(state, 1.0),
+        Stroke::Home => return turn_pages(state, -f32::MAX),
+        Stroke::End => return turn_pages(state, f32::MAX),
+        Stroke::PreviousTab => return switch_tabs(state, -1, requests),
+        Stroke::NextTab => return switch_tabs(state, 1, requests),
+        Stroke::Back => return requests.back = true,
+        Stroke::Backspace | Stroke::Delete => {
+            let erase = |(field, _)| (field, Request::Edit(Edit::Erase(Place::Before)));
+            return requests.list.extend(state.keyboard.map(erase));
+        }
+        Stroke::Accept => return,
+    };
+    focus::give(state, target);
+    focus::reveal(state);
+}
+
+/// Scrolls an area that has the focus itself, and tells whether it had further to go.
+fn scroll_focused(state: &mut State, distance: f32) -> bool {
+    state.focus.and_then(|id| state.scrolls.get_mut(&id)).is_some_and(|scroll| {
+        let before = scroll.goal;
+        scroll.aim_at(before + distance);
+        scroll.goal != before
+    })
+}
+
+fn turn_pages(state: &mut State, pages: f32) {
+    let Some((id, area, center)) = state.focused().map(|item| (item.id, item.area_id(), item.rect.center()))
+    else {
+        return;
+    };
+    let is_area = state.scrolls.contains_key(&id);
+    let Some(scroll) = (if is_area { Some(id) } else { area }).and_then(|id| state.scrolls.get_mut(&id))
+    else {
+        return;
+    };
+    let distance = (pages * scroll.height).min(scroll.most + scroll.height).max(-scroll.most - scroll.height);
+    let before = scroll.offset;
+    scroll.jump_to(scroll.goal + distance);
+    if !is_area {
+        // The control to go to may not have been declared yet.
+        state.seek = area.map(|area| (area, center + Vec2::Y * (scroll.offset - before - distance)));
+    }
+}
+
+fn switch_tabs(state: &State, steps: i32, requests: &mut Requests) {
+    let tabs = state.items.iter().find(|item| item.is_focusable() && matches!(item.look, Look::Tabs(..)));
+    requests.list.extend(tabs.map(|tabs| (tabs.id, Request::Move(Move::By(steps)))));
+}

@@ -1,0 +1,151 @@
+//! What the pointer and the wheel do.
+
+use fusee_input::{Input, MouseButton};
+use fusee_math::Vec2;
+use fusee_scene::{AssetReader, TextLayout};
+use serde::{Deserialize, Serialize};
+
+use super::{Request, Requests, focus};
+use crate::{
+    editing::{Edit, Place},
+    item::{Item, Look, Reach, WidgetId, saturated},
+    scroll,
+    setting::Move,
+    state::State,
+    ui::camera,
+};
+
+/// How far a press must travel to become a drag.
+const SLOP: f32 = 10.0;
+const ROWS_PER_NOTCH: f32 = 1.5;
+
+/// What the held button has hold of.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum Grip {
+    /// Something that a release would click, or a drag from this height would scroll.
+    Press { control: Option<WidgetId>, area: Option<WidgetId>, height: f32 },
+    /// A slider's knob, or a field's caret.
+    Value(WidgetId),
+    /// The contents of an area or its bar. Its offset is `base` and `rate` times the pointer's height.
+    Scroll { area: WidgetId, base: f32, rate: f32 },
+}
+
+pub(super) fn answer(state: &mut State, input: &Input, assets: &impl AssetReader, requests: &mut Requests) {
+    let point = camera(state.theme.screen).pointer(input);
+    let (pressed, notches) = (input.pressed(MouseButton::Left), input.scroll().y);
+    let stirred = pressed || notches != 0.0 || input.pointer_change() != Vec2::ZERO;
+    if !point.is_finite() {
+        return;
+    }
+    if stirred || state.pointer.is_some() {
+        state.pointer = Some(point);
+    }
+    state.takes_pointer = state.grip.is_some() || state.items.iter().any(|item| blocks(item, point));
+    if stirred && state.grip.is_none() {
+        // Only a click takes the focus to a text field, or away from one.
+        let may_take =
+            |item: &&Item| item.is_focusable() && (pressed || !item.is_field() && !state.is_typing());
+        focus::give(state, state.hovered().filter(may_take).map(|item| item.id));
+    }
+    if let Some(scroll) = area_at(state, point).map(|area| area.id).and_then(|id| state.scrolls.get_mut(&id))
+    {
+        scroll.aim_at(scroll.goal - notches * ROWS_PER_NOTCH * state.theme.row_height);
+    }
+    if pressed && state.takes_pointer {
+        state.grip = Some(grip_at(state, point));
+    }
+    if input.held(MouseButton::Left) {
+        if stirred {
+            drag(state, point, pressed, assets, requests);
+        }
+    } else if let Some(Grip::Press { control, .. }) = state.grip.take() {
+        let clicked = state.item(control).filter(|item| item.is_under(point) && input.has_focus());
+        requests.list.extend(clicked.map(|item| (item.id, click(item, point, state))));
+    }
+}
+
+fn blocks(item: &Item, point: Vec2) -> bool {
+    let is_solid = item.look.is_control() || matches!(item.look, Look::Panel(_) | Look::Scroll { .. });
+    item.is_backdrop() || is_solid && item.is_under(point) || is_on_bar(item, point)
+}
+
+fn is_on_bar(item: &Item, point: Vec2) -> bool {
+    scroll::bar(item).is_some_and(|(strip, _)| strip.contains(point))
+}
+
+/// The innermost area at a point that has something to scroll.
+fn area_at(state: &State, point: Vec2) -> Option<&Item> {
+    let mut areas =
+        state.items.iter().filter(|item| item.reach != Reach::Nothing && scroll::bar(item).is_some());
+    areas.rfind(|area| area.is_under(point) || is_on_bar(area, point))
+}
+
+fn grip_at(state: &State, point: Vec2) -> Grip {
+    let area = area_at(state, point);
+    if let Some(grip) = area.and_then(|area| grip_on_bar(area, point)) {
+        return grip;
+    }
+    let control = state.hovered().filter(|item| item.reach != Reach::Nothing);
+    let is_on_value = |item: &&Item| match item.look {
+        Look::Slider(..) => point.x >= item.value_rect(&state.theme).min.x,
+        _ => item.is_field(),
+    };
+    match control.filter(is_on_value) {
+        Some(item) => Grip::Value(item.id),
+        None => Grip::Press {
+            control: control.map(|item| item.id),
+            area: area.map(|area| area.id),
+            height: point.y,
+        },
+    }
+}
+
+fn grip_on_bar(area: &Item, point: Vec2) -> Option<Grip> {
+    let (strip, thumb) = scroll::bar(area).filter(|(strip, _)| strip.contains(point))?;
+    let Look::Scroll { content, offset } = area.look else { return None };
+    let rate = -(content - strip.size().y) / (strip.size().y - thumb.size().y).max(1.0);
+    // Pressed beside it, the thumb comes to the pointer.
+    let held_at = if thumb.contains(point) { point.y } else { thumb.center().y };
+    Some(Grip::Scroll { area: area.id, base: offset - rate * held_at, rate })
+}
+
+fn drag(state: &mut State, point: Vec2, is_new: bool, assets: &impl AssetReader, requests: &mut Requests) {
+    if let Some(Grip::Press { area: Some(area), height, .. }) = state.grip
+        && (point.y - height).abs() > SLOP
+    {
+        let offset = state.scrolls.entry(area).or_default().offset;
+        state.grip = Some(Grip::Scroll { area, base: offset - height, rate: 1.0 });
+    }
+    match state.grip {
+        Some(Grip::Scroll { area, base, rate }) => {
+            state.scrolls.entry(area).or_default().jump_to(base + rate * point.y)
+        }
+        Some(Grip::Value(id)) => {
+            let Some(item) = state.item(Some(id)) else { return };
+            let request = if let Look::Field(field) = &item.look {
+                let along = point.x - item.value_rect(&state.theme).min.x + field.slide;
+                let text = TextLayout::new(assets, &field.text, &item.style);
+                let place = Place::At(text.index_at(text.caret(0).with_x(along)));
+                Request::Edit(if is_new { Edit::Go(place) } else { Edit::Select(place) })
+            } else {
+                let track = item.track(&state.theme);
+                Request::Move(Move::To(saturated((point.x - track.min.x) / track.size().x)))
+            };
+            requests.list.push((id, request));
+        }
+        Some(Grip::Press { .. }) | None => {}
+    }
+}
+
+fn click(item: &Item, point: Vec2, state: &State) -> Request {
+    let value = item.value_rect(&state.theme);
+    let is_on_left_arrow =
+        (value.min.x - state.theme.inset()..value.center().x - value.size().x / 6.0).contains(&point.x);
+    match item.look {
+        Look::Choice(..) => Request::Move(Move::By(if is_on_left_arrow { -1 } else { 1 })),
+        Look::Tabs(..) => {
+            Request::Move(Move::To(saturated((point.x - item.rect.min.x) / item.rect.size().x)))
+        }
+        _ => Request::Click,
+    }
+}

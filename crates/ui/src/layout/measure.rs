@@ -1,0 +1,117 @@
+use fusee_scene::{AssetReader, TextStyle};
+
+use super::{LEADING, Layout, share};
+use crate::{
+    item::{Item, Look},
+    node::{Extent, Flow, Node},
+};
+
+/// The width, in em, beyond which a label wraps sooner than widen its panel.
+const LONGEST_LINE: f32 = 26.0;
+
+impl<A: AssetReader> Layout<'_, A> {
+    /// Finds the width that each node needs, from the leaves up.
+    pub(super) fn measure(&self, node: &mut Node) {
+        node.children.iter_mut().for_each(|child| self.measure(child));
+        node.across = match (node.options.width, node.own_width) {
+            (Some(width), _) => Extent::fixed(width),
+            (_, Some(wanted)) => Extent { least: wanted / 2.0, wanted },
+            _ if node.children.is_empty() => self.leaf_width(&node.item),
+            _ => around(node, node.flow == Flow::Row, |child| child.across),
+        };
+    }
+
+    /// Gives each node its width, from the root down, and finds the height that it then needs.
+    pub(super) fn fit(&self, node: &mut Node, width: f32) {
+        node.width = width;
+        let room = width - 2.0 * node.padding();
+        let mut widths = flow_widths(node, room).into_iter();
+        for child in &mut node.children {
+            let in_flow = if child.is_in_flow() { widths.next() } else { None };
+            let anchored = if child.options.grow { room } else { child.across.within(room) };
+            self.fit(child, in_flow.unwrap_or(anchored));
+        }
+        let down = if node.children.is_empty() {
+            Extent::fixed(self.fit_text(&mut node.item, width))
+        } else {
+            around(node, node.flow != Flow::Row, |child| child.down)
+        };
+        if let Look::Scroll { content, .. } = &mut node.item.look {
+            *content = down.wanted;
+            let wanted = node.options.height.unwrap_or(down.wanted);
+            node.down = Extent { least: wanted.min(2.0 * self.state.theme.row_height), wanted };
+        } else {
+            node.down = node.options.height.map_or(down, Extent::fixed);
+        }
+    }
+
+    fn leaf_width(&self, item: &Item) -> Extent {
+        let (theme, em) = (&self.state.theme, item.style.size);
+        let widest = |texts: &[String]| {
+            texts.iter().map(|text| self.text_size(text, &item.style).x).fold(0.0, f32::max)
+        };
+        let label = widest(std::slice::from_ref(&item.label));
+        let beside = |value: f32| if label > 0.0 { 2.0 * value.max(label + theme.gap) } else { value };
+        let inside = match &item.look {
+            Look::Label { .. } => {
+                return Extent { least: label.min(4.0 * em), wanted: label.min(LONGEST_LINE * em) };
+            }
+            Look::Button => label,
+            Look::Toggle(_) => label + 1.5 * theme.row_height,
+            Look::Choice(_, options) => beside(widest(options) + theme.row_height),
+            Look::Tabs(_, options) => (widest(options) + theme.inset()) * options.len() as f32,
+            Look::Slider(..) | Look::Field(_) => beside(10.0 * em),
+            Look::Progress(_) | Look::Binding(_) => 5.0 * em,
+            _ => return Extent::default(),
+        };
+        let wanted = inside + 2.0 * theme.inset();
+        Extent { least: 0.6 * wanted, wanted }
+    }
+
+    /// Wraps a label, or shrinks the text of a control that is too narrow for it. Gives the height.
+    fn fit_text(&self, item: &mut Item, width: f32) -> f32 {
+        let theme = &self.state.theme;
+        let room = match item.look {
+            Look::Label { .. } => {
+                // With some slack, so that rounding never wraps a label that has the width it wanted.
+                item.style = TextStyle { wrap: Some(width + 0.5), ..item.style };
+                return self.text_size(&item.label, &item.style).y + LEADING * item.style.size;
+            }
+            Look::Progress(_) => return theme.row_height / 4.0,
+            Look::Button => width - theme.gap,
+            Look::Toggle(_) => width - 2.0 * theme.inset() - theme.row_height,
+            Look::Binding(_) => return theme.row_height,
+            _ if item.look.is_control() => width / 2.0 - theme.inset(),
+            _ => return 0.0,
+        };
+        let needed = self.text_size(&item.label, &item.style).x;
+        if needed > room {
+            item.style.size *= (room / needed).max(0.25);
+        }
+        theme.row_height
+    }
+}
+
+/// What a node needs for its children: one after another if `in_line`, else side by side.
+fn around(node: &Node, in_line: bool, extent: impl Fn(&Node) -> Extent) -> Extent {
+    let total = |length: fn(Extent) -> f32| {
+        let longest = node.children.iter().map(|child| length(extent(child))).fold(0.0, f32::max);
+        let line = node.flowing().map(|child| length(extent(child))).sum::<f32>() + node.gaps();
+        2.0 * node.padding() + if in_line { line.max(longest) } else { longest }
+    };
+    Extent { least: total(|extent| extent.least), wanted: total(|extent| extent.wanted) }
+}
+
+fn flow_widths(node: &Node, room: f32) -> Vec<f32> {
+    let column = match node.flow {
+        Flow::Row => {
+            let grows = |child: &Node| {
+                child.options.grow || child.item.look.is_control() && child.options.width.is_none()
+            };
+            return share(node.flowing().map(|child| (child.across, grows(child))), room - node.gaps());
+        }
+        Flow::Column => room,
+        Flow::Screen => node.flowing().map(|child| child.across.within(room)).fold(0.0, f32::max),
+    };
+    node.flowing().map(|child| child.options.width.unwrap_or(column)).collect()
+}

@@ -1,0 +1,85 @@
+//! Turns the declared tree into placed items: widths first, then the heights that wrapping gives, then places.
+
+mod measure;
+mod place;
+
+use fusee_math::{Rect, Vec2};
+use fusee_scene::{Anchor, AssetReader, TextLayout, TextStyle};
+
+use crate::{
+    Skin,
+    item::{Item, Look},
+    node::{Extent, Node, Options},
+    state::State,
+};
+
+/// The room, in em, that a label leaves above its capitals and below its last baseline together.
+pub(crate) const LEADING: f32 = 0.6;
+/// Seconds that the pointer or the focus rests on a widget before its tip shows.
+const TIP_DELAY: f32 = 0.5;
+
+pub(crate) struct Layout<'a, A> {
+    pub state: &'a mut State,
+    pub assets: &'a A,
+}
+
+impl<A: AssetReader> Layout<'_, A> {
+    /// Adds the items of a tree that covers the screen.
+    pub fn screen(&mut self, mut root: Node) {
+        self.measure(&mut root);
+        self.fit(&mut root, self.state.screen.x);
+        self.place(root, Rect::centered(Vec2::ZERO, self.state.screen), Default::default());
+    }
+
+    /// Adds the tip that is due: below its widget, or above if there is no room.
+    pub fn tip(&mut self) {
+        let (resting_on, seconds) = self.state.rest;
+        let Some(item) = self.state.item(resting_on).filter(|item| item.is_in_view()) else { return };
+        if item.tip.is_empty() || seconds < TIP_DELAY {
+            return;
+        }
+        let (beside, gap, mut tip) = (item.rect, self.state.theme.gap, self.tip_node(&item.tip));
+        self.measure(&mut tip);
+        let width = tip.across.within(self.state.screen.x / 3.0);
+        self.fit(&mut tip, width);
+        let size = Vec2::new(width, tip.down.wanted);
+        let centers = Rect::centered(Vec2::ZERO, self.state.screen - size);
+        let away = Vec2::Y * (beside.size().y / 2.0 + gap + size.y / 2.0);
+        let below = beside.center() - away;
+        let center = if below.y >= centers.min.y { below } else { beside.center() + away };
+        self.place(tip, Rect::centered(centers.nearest_point(center), size), Default::default());
+    }
+
+    fn tip_node(&self, text: &str) -> Node {
+        let theme = &self.state.theme;
+        let style = TextStyle { size: 0.8 * theme.text.size, ..theme.text };
+        let look = Look::Label { align: Anchor::LEFT };
+        let label =
+            Node { item: Item { look, label: text.into(), style, ..Item::default() }, ..Node::default() };
+        let skin = Skin { radius: theme.control.radius, border: theme.faint.alpha(0.5), ..theme.panel };
+        Node {
+            item: Item { look: Look::Panel(skin.into()), ..Item::default() },
+            options: Options { padding: Some(theme.gap), ..Options::default() },
+            children: vec![label],
+            ..Node::default()
+        }
+    }
+
+    fn text_size(&self, text: &str, style: &TextStyle) -> Vec2 {
+        TextLayout::new(self.assets, text, style).size()
+    }
+}
+
+/// The lengths of things in a line. Those that grow share what is spare, and those that can shrink what is short.
+fn share(parts: impl Iterator<Item = (Extent, bool)> + Clone, room: f32) -> Vec<f32> {
+    let spare = room - parts.clone().map(|(extent, _)| extent.wanted).sum::<f32>();
+    if spare >= 0.0 {
+        let portion = spare / parts.clone().filter(|(_, grows)| *grows).count().max(1) as f32;
+        return parts.map(|(extent, grows)| extent.wanted + if grows { portion } else { 0.0 }).collect();
+    }
+    // Counted up from the least, since what a long list wants is too large to subtract from.
+    let left = (room - parts.clone().map(|(extent, _)| extent.least).sum::<f32>()).max(0.0);
+    let give = |extent: Extent| extent.wanted - extent.least;
+    let total = parts.clone().map(|(extent, _)| give(extent)).sum::<f32>().max(1e-3);
+    parts.map(|(extent, _)| extent.least + left * (give(extent) / total)).collect()
+}

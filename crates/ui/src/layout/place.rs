@@ -1,0 +1,113 @@
+use fusee_math::{Rect, Vec2, vec2};
+use fusee_scene::{Anchor, AssetReader, TextLayout};
+
+use super::{Layout, share};
+use crate::{
+    item::{Item, Look, Reach, WidgetId},
+    node::{Flow, Node},
+    scroll,
+};
+
+/// What a node takes over from the scrolling area around it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Surroundings {
+    area: Option<(WidgetId, Rect)>,
+    rise: f32,
+}
+
+impl<A: AssetReader> Layout<'_, A> {
+    /// Adds the items of a node that lies on `rect`.
+    pub(super) fn place(&mut self, mut node: Node, rect: Rect, mut around: Surroundings) {
+        let mut item = Item { rect, area: around.area, rise: around.rise, ..std::mem::take(&mut node.item) };
+        let mut inside = rect;
+        match &mut item.look {
+            Look::Backdrop => self.state.items.iter_mut().for_each(|behind| behind.reach = Reach::Nothing),
+            Look::Field(_) => self.place_caret(&mut item),
+            Look::Scroll { content, offset } => {
+                let scroll = self.state.scrolls.entry(item.id).or_default();
+                scroll.limit(*content, rect.size().y);
+                *offset = scroll.offset;
+                inside.max.y += scroll.offset;
+                inside.min.y = inside.max.y - content.max(rect.size().y);
+                let clip = scroll::clip(rect, around.area.map(|(_, outer)| outer));
+                around = Surroundings { area: Some((item.id, clip)), rise: around.rise + scroll.rise };
+            }
+            _ => {}
+        }
+        let index = self.state.items.len();
+        let is_scroll = matches!(item.look, Look::Scroll { .. });
+        let is_hidden = item.area.is_some_and(|(_, clip)| !clip.overlaps(rect.grown(item.rise.abs())));
+        if item.reach != Reach::Nothing || !is_hidden && !matches!(item.look, Look::Nothing) {
+            self.state.items.push(item);
+        }
+        self.place_children(node, inside, around);
+        // An area takes the focus itself only if there is no other way to scroll it by keys.
+        if let (true, [area, contents @ ..]) = (is_scroll, &mut self.state.items[index..])
+            && area.is_focusable()
+            && (scroll::bar(area).is_none() || contents.iter().any(Item::is_focusable))
+        {
+            area.reach = Reach::Pointer;
+        }
+    }
+
+    fn place_children(&mut self, node: Node, rect: Rect, around: Surroundings) {
+        let inside = rect.grown(-node.padding());
+        let mut flowing =
+            if node.flow == Flow::Row { row(&node, inside) } else { column(&node, inside) }.into_iter();
+        for child in node.children {
+            let rect = match child.options.anchor {
+                Some(anchor) => {
+                    anchored(inside, vec2(child.width, child.down.within(inside.size().y)), anchor)
+                }
+                None => flowing.next().unwrap_or_default(),
+            };
+            self.place(child, rect, around);
+        }
+    }
+
+    fn place_caret(&mut self, item: &mut Item) {
+        let room = item.value_rect(&self.state.theme).size().x;
+        let editing = &mut self.state.editing;
+        let (Look::Field(field), true) = (&mut item.look, editing.field == Some(item.id)) else { return };
+        let text = TextLayout::new(self.assets, &field.text, &item.style);
+        (field.caret, field.mark) = (text.caret(editing.caret).x, text.caret(editing.mark).x);
+        let most = (text.size().x.max(field.caret) - room).max(0.0);
+        editing.slide = editing.slide.max(field.caret - room).min(field.caret).min(most);
+        field.slide = editing.slide;
+    }
+}
+
+/// The rectangle of `size` whose `anchor` lies on that of `outer`.
+fn anchored(outer: Rect, size: Vec2, anchor: Vec2) -> Rect {
+    let min = outer.at(anchor) - size * anchor;
+    Rect { min, max: min + size }
+}
+
+fn column(node: &Node, inside: Rect) -> Vec<Rect> {
+    let usual = if node.flow == Flow::Screen { Anchor::CENTER } else { Anchor::TOP };
+    let align = node.options.align.unwrap_or(usual);
+    let heights =
+        share(node.flowing().map(|child| (child.down, child.options.grow)), inside.size().y - node.gaps());
+    let spare = inside.size().y - heights.iter().sum::<f32>() - node.gaps();
+    let mut top = inside.max.y - spare.max(0.0) * (1.0 - align.y);
+    let place = |(child, height): (&Node, f32)| {
+        let line = Rect::new(inside.min.x, top - height, inside.size().x, height);
+        top -= height + node.gap();
+        anchored(line, vec2(child.width, height), align)
+    };
+    node.flowing().zip(heights).map(place).collect()
+}
+
+fn row(node: &Node, inside: Rect) -> Vec<Rect> {
+    let (align, room) = (node.options.align.unwrap_or(Anchor::LEFT), inside.size());
+    let spare = room.x - node.flowing().map(|child| child.width).sum::<f32>() - node.gaps();
+    let mut left = inside.min.x + spare.max(0.0) * align.x;
+    let place = |child: &Node| {
+        let stretches = !child.children.is_empty() && child.options.height.is_none();
+        let size = vec2(child.width, if stretches { room.y } else { child.down.within(room.y) });
+        let line = Rect::new(left, inside.min.y, size.x, room.y);
+        left += size.x + node.gap();
+        anchored(line, size, align)
+    };
+    node.flowing().map(place).collect()
+}

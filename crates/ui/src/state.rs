@@ -1,0 +1,89 @@
+use std::collections::BTreeMap;
+
+use fusee_math::{Now, Vec2};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Feedback, Stroke, Theme,
+    answer::Grip,
+    editing::Editing,
+    item::{Item, WidgetId},
+    scroll::Scroll,
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum SettingsPage {
+    #[default]
+    Display,
+    Sound,
+    Controls,
+}
+
+/// All that a [`Ui`](crate::Ui) keeps from tick to tick. Saves hold it by field name.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct State {
+    pub theme: Theme,
+    /// The game's actions that stand for strokes.
+    pub actions: Vec<(String, Stroke)>,
+
+    /// The last tick that showed it, the size of the screen then, and what was on it from back to front.
+    pub shown: Option<Now>,
+    pub screen: Vec2,
+    pub items: Vec<Item>,
+    /// The dialog on top.
+    pub dialog: Option<WidgetId>,
+
+    pub focus: Option<WidgetId>,
+    /// Where the focus was on the screens that led here.
+    pub trail: Vec<WidgetId>,
+    /// A scrolling area, and the place in it that the focus goes to once that is laid out.
+    #[serde(skip)]
+    pub seek: Option<(WidgetId, Vec2)>,
+    /// The stroke that is held, and the seconds until it repeats.
+    pub repeat: Option<(Stroke, f32)>,
+    /// Where the pointer is, unless keys or a pad were used since it last stirred.
+    pub pointer: Option<Vec2>,
+    pub grip: Option<Grip>,
+    /// What the pointer or the focus rests on, and for how many seconds.
+    pub rest: (Option<WidgetId>, f32),
+    pub feedback: Option<Feedback>,
+    pub takes_pointer: bool,
+
+    pub scrolls: BTreeMap<WidgetId, Scroll>,
+    pub editing: Editing,
+    /// The field that the keyboard on the screen is open for, and whether that shows capitals.
+    pub keyboard: Option<(WidgetId, bool)>,
+    /// The binding that waits for a control, and the seconds for which it still will.
+    pub capture: Option<(WidgetId, f32)>,
+    pub settings_page: SettingsPage,
+}
+
+impl State {
+    pub fn item(&self, id: Option<WidgetId>) -> Option<&Item> {
+        id.and_then(|id| self.items.iter().find(|item| item.id == id))
+    }
+
+    pub fn focused(&self) -> Option<&Item> {
+        self.item(self.focus)
+    }
+
+    pub fn is_typing(&self) -> bool {
+        self.focused().is_some_and(Item::is_field)
+    }
+
+    /// The control under the pointer, even a disabled one.
+    pub fn hovered(&self) -> Option<&Item> {
+        let pointer = self.pointer?;
+        let in_front = self.items.iter().rev().take_while(|item| !item.is_backdrop());
+        in_front
+            .filter(|item| item.is_under(pointer))
+            .find(|item| item.look.is_control() || !item.tip.is_empty())
+    }
+
+    /// Starts afresh, after a time out of sight.
+    pub fn forget(&mut self) {
+        let (theme, actions) = (std::mem::take(&mut self.theme), std::mem::take(&mut self.actions));
+        *self = Self { theme, actions, ..Self::default() };
+    }
+}

@@ -1,0 +1,129 @@
+use fusee_base::unhashed;
+use fusee_input::View;
+use fusee_math::{Rect, Vec2};
+use fusee_scene::{Camera2d, Fit, Frame};
+use serde::{Deserialize, Serialize};
+
+use crate::{Stroke, Theme, UiTicking, Widgets, answer, layout::Layout, paint, state::State};
+
+/// What the player just did in a [`Ui`], for sounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Feedback {
+    /// Moved the focus.
+    Moved,
+    /// Clicked a button, or submitted a text field.
+    Clicked,
+    /// Changed a value.
+    Changed,
+    /// Went back.
+    Back,
+}
+
+/// Menus or a HUD. A game keeps it in its struct, calls [`show`](Self::show) in `tick`, and
+/// [`draw`](Self::draw) in `draw`.
+///
+/// It is saved and rewound with the game. It adds nothing to the state's hash, as it mirrors the window
+/// and the wording; what the player does with it shows in the game's own fields.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Ui {
+    #[serde(serialize_with = "unhashed")]
+    state: State,
+}
+
+impl Ui {
+    /// One that looks like this.
+    pub fn new(theme: Theme) -> Self {
+        Self { state: State { theme, ..State::default() } }
+    }
+
+    /// Makes one of the first player's actions a further way to give a stroke.
+    pub fn bind(mut self, action: &str, stroke: Stroke) -> Self {
+        self.state.actions.push((action.to_owned(), stroke));
+        self
+    }
+
+    /// How it looks.
+    pub fn theme(&self) -> &Theme {
+        &self.state.theme
+    }
+
+    /// Makes it look like this from now on.
+    pub fn set_theme(&mut self, theme: Theme) {
+        self.state.theme = theme;
+    }
+
+    /// Shows the widgets that `declare` adds, for this tick. Call it at most once in a tick.
+    ///
+    /// Input goes to what the tick before showed, so the key that opens a menu does nothing in it.
+    pub fn show<T: UiTicking, R>(
+        &mut self,
+        tick: &mut T,
+        declare: impl FnOnce(&mut Widgets, &mut T) -> R,
+    ) -> R {
+        if !self.is_shown(tick) {
+            self.state.forget();
+        }
+        let (state, view) = (&mut self.state, tick.input().view());
+        let requests = answer::input(state, tick.input(), tick.assets(), tick.seconds_per_tick());
+        state.screen = -2.0 * camera(state.theme.screen).screen_to_world(Vec2::Y * view.size.y as f32, view);
+        state.shown = Some(*tick.as_ref());
+
+        let mut widgets = Widgets::new(state, requests);
+        let result = declare(&mut widgets, tick);
+        let root = widgets.finish(tick);
+
+        let before = std::mem::take(&mut state.items);
+        Layout { state, assets: tick.assets() }.screen(root);
+        answer::settle(state, &before, tick.seconds_per_tick());
+        Layout { state, assets: tick.assets() }.tip();
+        if state.is_typing() || state.capture.is_some() {
+            tick.mute_actions();
+        }
+        result
+    }
+
+    /// Paints what the last tick showed, on the overlay; nothing if that tick did not call [`show`](Self::show).
+    pub fn draw(&self, frame: &mut Frame) {
+        if self.state.shown == Some(frame.moment.tick) {
+            paint::everything(&self.state, frame);
+        }
+    }
+
+    /// Whether the pointer is on a panel or a control, or drags one. The game should then ignore the mouse.
+    pub fn takes_pointer(&self, tick: &impl UiTicking) -> bool {
+        self.is_shown(tick) && self.state.takes_pointer
+    }
+
+    /// Whether a control has the focus. The game should then ignore keys and pads.
+    pub fn takes_keys(&self, tick: &impl UiTicking) -> bool {
+        self.is_shown(tick) && (self.state.focus.is_some() || self.state.dialog.is_some())
+    }
+
+    /// What the player did in this tick's [`show`](Self::show).
+    pub fn feedback(&self, tick: &impl UiTicking) -> Option<Feedback> {
+        self.state.feedback.filter(|_| self.state.shown == Some(*tick.as_ref()))
+    }
+
+    /// The label of the control that had the focus when it was last shown.
+    pub fn focus(&self) -> Option<&str> {
+        self.state.focused().map(|item| item.label.as_str())
+    }
+
+    /// The pixels of the frontmost widget in view with this label, from the top left: for tests.
+    pub fn find(&self, label: &str, view: View) -> Option<Rect> {
+        let item = self.state.items.iter().rfind(|item| item.label == label && item.is_in_view())?;
+        let [a, b] = [item.rect.min, item.rect.max]
+            .map(|corner| camera(self.state.screen).world_to_screen(corner, view));
+        Some(Rect { min: a.min(b), max: a.max(b) })
+    }
+
+    /// Whether this tick or the one before showed it.
+    fn is_shown(&self, tick: &impl UiTicking) -> bool {
+        self.state.shown.is_some_and(|shown| tick.as_ref().0.wrapping_sub(shown.0) <= 1)
+    }
+}
+
+/// Shows at least `screen`, whatever the window.
+pub(crate) fn camera(screen: Vec2) -> Camera2d {
+    Camera2d::new(Fit::Expand(screen.max(Vec2::ONE)))
+}

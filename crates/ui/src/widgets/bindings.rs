@@ -1,0 +1,80 @@
+//! Controls that bind an action anew.
+
+use fusee_input::{BindingSlot, Control, Device, Key, Pad, Rebinding};
+use fusee_scene::Anchor;
+
+use super::Widgets;
+use crate::{Feedback, UiTicking, answer::Request, item::Look};
+
+/// Seconds for which a binding waits, so that a player with only a pad is never stuck.
+const PATIENCE: f32 = 5.0;
+/// The width of a binding in the table, in rows' heights.
+const COLUMN_WIDTH: f32 = 4.6;
+
+impl Widgets<'_> {
+    /// Shows what is bound to a slot. Clicked, it binds the next key or button to it; Escape calls that off.
+    pub fn binding(&mut self, tick: &mut impl UiTicking, slot: &BindingSlot) {
+        let (mut node, requests) = self.control("binding", slot.setting());
+        let id = node.item.id;
+        if let Some((_, seconds)) = self.state.capture.filter(|(waiting, _)| *waiting == id) {
+            let calls_off = |control: &Control| {
+                *control == Key::Escape.into() || slot.device == Device::Keys && *control == Pad::East.into()
+            };
+            let pressed = tick
+                .input()
+                .pressed_controls()
+                .find(|control| control.device() == slot.device || calls_off(control));
+            let chosen = pressed.filter(|control| !calls_off(control));
+            chosen
+                .into_iter()
+                .for_each(|control| tick.change_bindings(Rebinding::To(slot.clone(), control.into())));
+            if self.report(
+                pressed.is_some() || seconds <= 0.0,
+                if chosen.is_some() { Feedback::Changed } else { Feedback::Back },
+            ) {
+                self.state.capture = None;
+            }
+        } else if self.report(requests.contains(&Request::Click), Feedback::Clicked) {
+            self.state.capture = Some((id, PATIENCE));
+        }
+        node.item.style.size *= 0.85;
+        self.add(node, Look::Binding(slot.clone()));
+    }
+
+    /// A row for each action, with its keys and its pad's buttons. Those that the `Ui` itself binds are left out.
+    pub fn bindings(&mut self, tick: &mut impl UiTicking) {
+        let without = std::mem::take(&mut self.next.without);
+        let hidden: Vec<_> =
+            without.iter().chain(self.state.actions.iter().map(|(action, _)| action)).collect();
+        let is_listed = |slot: &&BindingSlot| slot.device == Device::Keys && !hidden.contains(&&slot.action);
+        let mut slots: Vec<_> = tick.binding_slots().iter().filter(is_listed).cloned().collect();
+        slots.sort_by_key(|slot| slot.player);
+        let has_players = slots.iter().any(|slot| slot.player > 1);
+        let width = COLUMN_WIDTH * self.theme().row_height;
+        self.column(|ui| {
+            for slots in slots.chunk_by(|a, b| a.player == b.player) {
+                ui.column_heads(has_players.then_some(slots[0].player), width);
+                for slot in slots {
+                    ui.row(|ui| {
+                        ui.grow().label(slot.title());
+                        for device in [Device::Keys, Device::Pad] {
+                            ui.width(width).binding(tick, &BindingSlot { device, ..slot.clone() });
+                        }
+                    });
+                }
+            }
+        });
+    }
+
+    fn column_heads(&mut self, player: Option<u8>, width: f32) {
+        let (faint, size) = (self.theme().faint, 0.75 * self.theme().text.size);
+        self.align(Anchor::RIGHT).row(|ui| {
+            if let Some(player) = player {
+                ui.grow().color(faint).text_size(size).label(format_args!("Player {player}"));
+            }
+            for device in ["Keyboard", "Gamepad"] {
+                ui.width(width).align(Anchor::CENTER).color(faint).text_size(size).label(device);
+            }
+        });
+    }
+}

@@ -1,0 +1,180 @@
+//! Widgets that the player works.
+
+use std::{fmt::Display, ops::RangeInclusive};
+
+use super::Widgets;
+use crate::{
+    Feedback,
+    answer::Request,
+    item::{Field, Look, Reading, saturated},
+    node::Node,
+    setting::{Move, SLIDER_STEPS},
+};
+
+/// What a slider can hold: `f32`, `f64` or a whole number.
+pub trait Number: Copy + PartialEq {
+    #[doc(hidden)]
+    const IS_WHOLE: bool;
+    #[doc(hidden)]
+    fn to_f64(self) -> f64;
+    #[doc(hidden)]
+    fn from_f64(number: f64) -> Self;
+}
+
+macro_rules! numbers {
+    ($is_whole:literal: $($type:ty)*) => {$(
+        impl Number for $type {
+            const IS_WHOLE: bool = $is_whole;
+
+            fn to_f64(self) -> f64 {
+                self as f64
+            }
+
+            fn from_f64(number: f64) -> Self {
+                (if $is_whole { number.round() } else { number }) as Self
+            }
+        }
+    )*};
+}
+
+numbers!(false: f32 f64);
+numbers!(true: u8 u16 u32 u64 usize i8 i16 i32 i64);
+
+impl Widgets<'_> {
+    /// Tells whether it was clicked.
+    pub fn button(&mut self, label: impl Display) -> bool {
+        let (node, requests) = self.control("button", label);
+        self.add(node, Look::Button);
+        self.report(requests.contains(&Request::Click), Feedback::Clicked)
+    }
+
+    /// A switch. Tells whether it changed.
+    pub fn toggle(&mut self, label: impl Display, on: &mut bool) -> bool {
+        let (node, requests) = self.control("toggle", label);
+        let changed = requests.contains(&Request::Click);
+        *on ^= changed;
+        self.add(node, Look::Toggle(Reading::Given(f32::from(*on))));
+        self.report(changed, Feedback::Changed)
+    }
+
+    /// A number in a range, in 20 steps unless it is whole or has a `step`. Tells whether it changed.
+    pub fn slider<N: Number>(
+        &mut self,
+        label: impl Display,
+        value: &mut N,
+        range: RangeInclusive<N>,
+    ) -> bool {
+        let (node, requests) = self.control("slider", label);
+        let (least, most, mut changed) = (range.start().to_f64(), range.end().to_f64(), false);
+        let usual = (most - least) / SLIDER_STEPS;
+        let given = node.options.step.map(f64::from);
+        let key_step = given.unwrap_or(if N::IS_WHOLE { usual.round().max(1.0) } else { usual });
+        for moved in moves(requests).filter(|_| usual > 0.0 && usual.is_finite()) {
+            // The pointer reaches every whole number, where keys take larger steps.
+            let is_fine = N::IS_WHOLE && given.is_none() && matches!(moved, Move::To(_));
+            let after =
+                N::from_f64(moved.along(least, most, if is_fine { 1.0 } else { key_step }, value.to_f64()));
+            changed |= std::mem::replace(value, after) != after;
+        }
+        let number = value.to_f64();
+        let fraction = saturated(((number - least) / (most - least)) as f32);
+        let text = if (least, most) == (0.0, 1.0) && !N::IS_WHOLE {
+            format!("{:.0}%", 100.0 * number)
+        } else {
+            format!("{number:.*}", decimals(key_step).max(decimals(least)))
+        };
+        self.add(node, Look::Slider(Reading::Given(fraction), text));
+        self.report(changed, Feedback::Changed)
+    }
+
+    /// One of some options, each with its name, which left and right go through. Tells whether it changed.
+    pub fn choice<T: Clone + PartialEq>(
+        &mut self,
+        label: impl Display,
+        value: &mut T,
+        options: &[(T, &str)],
+    ) -> bool {
+        let (node, requests) = self.control("choice", label);
+        let (chosen, changed) = choose(value, options, requests);
+        self.add(
+            node,
+            Look::Choice(Reading::Given(chosen.map_or(-1.0, |index| index as f32)), names(options)),
+        );
+        self.report(changed, Feedback::Changed)
+    }
+
+    /// Options side by side, which a pad's shoulder buttons go through from anywhere. Tells whether it changed.
+    pub fn tabs<T: Clone + PartialEq>(&mut self, value: &mut T, options: &[(T, &str)]) -> bool {
+        let (node, requests) = self.control("tabs", "");
+        let (chosen, changed) = choose(value, options, requests);
+        self.add(node, Look::Tabs(chosen, names(options)));
+        self.report(changed, Feedback::Changed)
+    }
+
+    /// A line of up to `limit` characters. Tells whether it was submitted: by Enter, or by Done on the
+    /// keyboard that a pad opens.
+    pub fn text_field(&mut self, label: impl Display, text: &mut String, limit: usize) -> bool {
+        let (node, mut requests) = self.control("field", label);
+        let id = node.item.id;
+        if requests.contains(&Request::Keyboard) {
+            (self.state.keyboard, self.state.feedback) =
+                (Some((id, text.is_empty())), Some(Feedback::Clicked));
+        }
+        let has_keyboard = self.state.keyboard.is_some_and(|(field, _)| field == id);
+        if has_keyboard || self.state.focus == Some(id) || !requests.is_empty() {
+            self.state.editing.attend(id, text);
+        }
+        self.edit(&requests, text, limit);
+        if has_keyboard {
+            requests.extend(self.keyboard(&node, text, limit));
+        }
+        self.add_field(node, text);
+        self.report(requests.contains(&Request::Click), Feedback::Clicked)
+    }
+
+    pub(super) fn edit(&mut self, requests: &[Request], text: &mut String, limit: usize) {
+        for request in requests {
+            if let Request::Edit(edit) = request {
+                let before = text.clone();
+                self.state.editing.apply(edit, text, limit);
+                self.report(*text != before, Feedback::Changed);
+            }
+        }
+    }
+
+    pub(super) fn add_field(&mut self, node: Node, text: &str) {
+        self.add(node, Look::Field(Field { text: text.to_owned(), ..Field::default() }));
+    }
+}
+
+pub(super) fn moves(requests: Vec<Request>) -> impl Iterator<Item = Move> {
+    requests
+        .into_iter()
+        .filter_map(|request| if let Request::Move(moved) = request { Some(moved) } else { None })
+}
+
+pub(super) fn names<T>(options: &[(T, &str)]) -> Vec<String> {
+    options.iter().map(|&(_, name)| name.to_owned()).collect()
+}
+
+/// The index of the value once it has been moved, and whether that is another than before.
+fn choose<T: Clone + PartialEq>(
+    value: &mut T,
+    options: &[(T, &str)],
+    requests: Vec<Request>,
+) -> (Option<usize>, bool) {
+    let before = options.iter().position(|(option, _)| option == value);
+    let after = moves(requests).fold(before, |chosen, moved| moved.among(options.len(), chosen));
+    if let Some(index) = after.filter(|_| after != before) {
+        value.clone_from(&options[index].0);
+    }
+    (after, after != before)
+}
+
+/// The digits after the point that it takes to show a number, up to three.
+fn decimals(number: f64) -> usize {
+    [1.0, 10.0, 100.0]
+        .iter()
+        .position(|scale| (number * scale - (number * scale).round()).abs() < 1e-4)
+        .unwrap_or(3)
+}

@@ -1,0 +1,51 @@
+//! The keyboard on the screen, with which a pad fills in a text field.
+
+use super::Widgets;
+use crate::{
+    answer::Request,
+    editing::{Edit, Place},
+    item::{Item, Reach},
+    node::Node,
+};
+
+const SMALL: [&str; 4] = ["1234567890", "qwertyuiop", "asdfghjkl'", "zxcvbnm,.-"];
+const CAPITAL: [&str; 4] = ["!?@#:/&+()", "QWERTYUIOP", "ASDFGHJKL\"", "ZXCVBNM;=_"];
+
+impl Widgets<'_> {
+    /// Shows it for a field, and gives the click that submits that, if Done was pressed.
+    pub(super) fn keyboard(&mut self, field: &Node, text: &mut String, limit: usize) -> Option<Request> {
+        let (id, mut capitals) = self.state.keyboard?;
+        let (done, closed) = self.dialog(|ui| {
+            let mut edits = Vec::new();
+            // The copy has the field's id, and so its caret.
+            let copy = Node { item: Item { reach: Reach::Nothing, ..field.item.clone() }, ..Node::default() };
+            ui.add_field(copy, text);
+            ui.keys(if capitals { CAPITAL } else { SMALL }, &mut edits);
+            let done = ui.row(|ui| {
+                capitals ^= ui.id("case").button(if capitals { "abc" } else { "ABC" });
+                edits.extend(ui.button("Space").then(|| Edit::Insert(" ".into())));
+                edits.extend(ui.button("Erase").then_some(Edit::Erase(Place::Before)));
+                ui.button("Done")
+            });
+            ui.edit(&edits.into_iter().map(Request::Edit).collect::<Vec<_>>(), text, limit);
+            (done, ui.back())
+        });
+        self.state.keyboard = (!done && !closed).then_some((id, capitals));
+        done.then_some(Request::Click)
+    }
+
+    fn keys(&mut self, rows: [&str; 4], edits: &mut Vec<Edit>) {
+        let side = self.theme().row_height;
+        for (row, keys) in rows.into_iter().enumerate() {
+            self.row(|ui| {
+                for (column, key) in keys.chars().enumerate() {
+                    if (row, column) == (1, 0) {
+                        ui.focused();
+                    }
+                    let clicked = ui.id(10 * row + column).width(side).grow().button(key);
+                    edits.extend(clicked.then(|| Edit::Insert(key.into())));
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Controls for settings, and the ready screen of them.
+
+use std::{fmt::Display, ops::RangeInclusive};
+
+use fusee_input::Rebinding;
+
+use super::{
+    Widgets,
+    controls::{moves, names},
+};
+use crate::{
+    Feedback, SettingChange, UiTicking,
+    answer::Request,
+    item::{Look, Reading},
+    setting::{Move, Scale, SettingControl},
+    state::SettingsPage,
+};
+
+enum Kind {
+    Toggle,
+    Volume,
+    Choice(&'static [(&'static str, &'static str)]),
+}
+
+const FRAME_CAPS: &[(&str, &str)] =
+    &[("0", "None"), ("30", "30"), ("60", "60"), ("120", "120"), ("144", "144"), ("240", "240")];
+const SHADOWS: &[(&str, &str)] = &[("0", "Off"), ("1024", "Low"), ("2048", "Medium"), ("4096", "High")];
+
+const DISPLAY: &[(&str, &str, Kind)] = &[
+    ("Full screen", "window.fullscreen", Kind::Toggle),
+    ("Vertical sync", "window.vsync", Kind::Toggle),
+    ("Frame limit", "window.frame_cap", Kind::Choice(FRAME_CAPS)),
+    ("Smooth edges", "render.msaa", Kind::Toggle),
+    ("Bloom", "render.bloom", Kind::Toggle),
+    ("Shadows", "render.shadow_size", Kind::Choice(SHADOWS)),
+    ("Ambient occlusion", "render.occlusion", Kind::Toggle),
+];
+
+const SOUND: &[(&str, &str, Kind)] = &[
+    ("Volume", "audio.volume", Kind::Volume),
+    ("Music", "audio.music", Kind::Volume),
+    ("Effects", "audio.effects", Kind::Volume),
+];
+
+impl Widgets<'_> {
+    /// A whole dialog of the engine's settings: display, volumes and bindings. Tells whether the player left it.
+    pub fn settings(&mut self, tick: &mut impl UiTicking) -> bool {
+        let without = std::mem::take(&mut self.next.without);
+        let is_listed = |row: &&(&str, &str, Kind)| !without.iter().any(|key| key == row.1);
+        let [display, sound] = [DISPLAY, SOUND].map(|rows| rows.iter().filter(is_listed).collect::<Vec<_>>());
+        let pages = [
+            (SettingsPage::Display, "Display", !display.is_empty()),
+            (SettingsPage::Sound, "Sound", !sound.is_empty()),
+            (
+                SettingsPage::Controls,
+                "Controls",
+                tick.binding_slots().iter().any(|slot| !without.contains(&slot.action)),
+            ),
+        ];
+        let pages: Vec<_> =
+            pages.into_iter().filter_map(|(page, name, has_rows)| has_rows.then_some((page, name))).collect();
+        let mut page = self.state.settings_page;
+        if pages.iter().all(|(listed, _)| *listed != page) {
+            page = pages.first().map_or(page, |(first, _)| *first);
+        }
+        let (row, gap) = (self.theme().row_height, self.theme().gap);
+        self.next.width.get_or_insert(15.0 * row);
+        self.dialog(|ui| {
+            ui.heading("Settings");
+            ui.tabs(&mut page, &pages);
+            ui.state.settings_page = page;
+            // The same height for every page, so that the tabs stay under the pointer.
+            ui.id(page as u8).height(display.len().max(6) as f32 * (row + gap) - gap).scroll(
+                |ui| match page {
+                    SettingsPage::Display => ui.setting_rows(&display),
+                    SettingsPage::Sound => ui.setting_rows(&sound),
+                    SettingsPage::Controls => ui.without(&without).bindings(tick),
+                },
+            );
+            ui.row(|ui| {
+                let is_done = ui.button("Back");
+                if page == SettingsPage::Controls && ui.width(6.0 * row).button("Reset controls") {
+                    tick.change_bindings(Rebinding::Reset);
+                }
+                ui.back() || is_done
+            })
+        })
+    }
+
+    /// A switch for the setting with this key, which may be a local one.
+    pub fn setting_toggle(&mut self, label: impl Display, key: &str) {
+        self.setting(label, key, Scale::OnOff, Look::Toggle);
+    }
+
+    /// A slider for the setting with this key.
+    pub fn setting_slider(&mut self, label: impl Display, key: &str, range: RangeInclusive<f64>) {
+        let scale = Scale::Range(*range.start(), *range.end());
+        self.setting(label, key, scale, |reading| Look::Slider(reading, String::new()));
+    }
+
+    /// A choice for the setting with this key: among values as the console takes them, each with its name.
+    pub fn setting_choice(&mut self, label: impl Display, key: &str, options: &[(&str, &str)]) {
+        let scale = Scale::Values(options.iter().map(|&(value, _)| value.to_owned()).collect());
+        self.setting(label, key, scale, |reading| Look::Choice(reading, names(options)));
+    }
+
+    fn setting_rows(&mut self, rows: &[&(&str, &str, Kind)]) {
+        for (label, key, kind) in rows {
+            match kind {
+                Kind::Toggle => self.setting_toggle(label, key),
+                Kind::Volume => self.setting_slider(label, key, 0.0..=1.0),
+                Kind::Choice(options) => self.setting_choice(label, key, options),
+            }
+        }
+    }
+
+    fn setting(&mut self, label: impl Display, key: &str, scale: Scale, look: impl FnOnce(Reading) -> Look) {
+        let (node, requests) = self.control("setting", label);
+        let flip =
+            (matches!(scale, Scale::OnOff) && requests.contains(&Request::Click)).then_some(Move::By(1));
+        let control = SettingControl { key: key.to_lowercase(), scale };
+        for moved in moves(requests).chain(flip) {
+            self.setting_changes.push(SettingChange { control: control.clone(), moved });
+            self.state.feedback = Some(Feedback::Changed);
+        }
+        self.add(node, look(Reading::Setting(control)));
+    }
+}
