@@ -19,6 +19,7 @@ pages! {
     ui = "docs/ui.md",
     stage = "docs/stage.md",
     shaders = "docs/shaders.md",
+    math = "docs/math.md",
     scenes = "docs/scenes.md",
     sound = "docs/sound.md",
     animation = "docs/animation.md",

@@ -94,6 +94,34 @@ examples! {
         game.run(&(keys("escape left") + "key enter; wait 1"))?;
         assert!(game.has_quit());
     }
+    overlaps {
+        let mut game = play::<Yard>(Config::new(""), "axis move 1 0; wait 60")?;
+        assert!(game.state().position.abs_diff_eq(vec2(250.0 - 70.0 - RADIUS, 0.0), 1e-3));
+        let picture = game.picture()?;
+        assert_eq!((rgb(&picture, 640 + 280, 360), rgb(&picture, 100, 700)), (0xffff00, 0x808080), "only the disc is in view");
+        game.run("axis move 0 -1; wait 90")?;
+        assert_eq!(game.state().position.y, -280.0 + RADIUS);
+    }
+    hexes {
+        let mut game = play::<Patrol>(Config::new(""), "")?;
+        let is_open = |game: &Harness<Patrol>, hex| game.state().ground[hex].is_some();
+        let goal = Hex::ZERO.ring(6).find(|&hex| is_open(&game, hex)).unwrap();
+        let pixel = vec2(640.0, 360.0) + LAYOUT.center(goal) * vec2(1.0, -1.0);
+        game.run(&format!("pointer {} {}; click; wait 1", pixel.x, pixel.y))?;
+        let mut walk = vec![game.state().guard];
+        for _ in 0..300 {
+            game.tick()?;
+            walk.extend(game.state().call.map(|_| game.state().guard));
+        }
+        walk.dedup();
+        assert!(walk.windows(2).all(|step| step[0].distance(step[1]) == 1 && is_open(&game, step[1])));
+        assert_eq!((walk.last(), game.state().call), (Some(&goal), None));
+
+        let brain = &game.state().brain;
+        assert_eq!(fusee::json::to_value(brain)?["selector"][0]["sequence"][0], fusee::json::json!({ "do": "is_called" }));
+        let deep = format!("invert = {}{{ wait = 1 }}{}", "{ invert = ".repeat(32), " }".repeat(32));
+        assert!(from_toml::<BehaviorTree<Task>>("deep", &deep).is_err_and(|error| error.to_string().contains("32 deep")));
+    }
     clocks {
         let mut game = Harness::<Wanderer>::new(config())?;
         game.run("wait 432000")?;

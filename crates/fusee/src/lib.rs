@@ -44,8 +44,9 @@ pub mod prelude {
     pub use fusee_console::{Setting, from_toml, quote};
     pub use fusee_input::{Axes, Control, Input, InputBuffer, Key, MouseButton, Pad, Rumble, View};
     pub use fusee_math::{
-        Aabb, Blend, Color, Curve, Ease, IVec2, Mat4, Plane, Quat, Random, Ray3, Rect, Smooth, Sphere,
-        Transform, Triangle, Tween, UVec2, Vec2, Vec3, cos, ivec2, sin, uvec2, vec2, vec3,
+        Aabb, Blend, Color, Curve, Disc, Ease, Grid, GridCell, GridLayout, Hex, HexGrid, IVec2, Mat4, Noise,
+        PathFinder, Plane, Quat, Random, Ray2, Ray3, Rect, Shape2, Shape3, Smooth, Sphere, Transform,
+        Triangle, Tween, UVec2, Vec2, Vec3, cos, ivec2, sin, uvec2, vec2, vec3,
     };
     pub use fusee_net::{LinkState, PeerId};
     pub use fusee_scene::{

@@ -1,12 +1,12 @@
 use std::{
-    f32::consts::TAU,
+    f32::consts::{PI, TAU},
     ops::{Range, RangeInclusive},
 };
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::Rect;
+use crate::{Disc, Rect, Sphere, cbrt, cos, ln, sin};
 
 /// Seeded random numbers (SplitMix64), the same on every system. Not for secrets.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,7 @@ impl Random {
     }
 
     /// 64 random bits.
+    #[inline]
     pub fn bits(&mut self) -> u64 {
         self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.state ^ (self.state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -48,6 +49,17 @@ impl Random {
         self.fraction() < probability
     }
 
+    /// From the bell curve: about two in three are within `deviation` of `mean`.
+    pub fn normal(&mut self, mean: f32, deviation: f32) -> f32 {
+        // Box and Muller's method.
+        mean + deviation * self.exponential(2.0).sqrt() * cos(self.angle())
+    }
+
+    /// The wait for something that may happen at any moment, and does so every `mean` on average.
+    pub fn exponential(&mut self, mean: f32) -> f32 {
+        mean * ln(1.0 - self.fraction()).abs()
+    }
+
     /// An angle in radians.
     pub fn angle(&mut self) -> f32 {
         self.fraction() * TAU
@@ -64,14 +76,47 @@ impl Random {
         (self.direction2() * (1.0 - z * z).sqrt()).extend(z)
     }
 
+    /// A 3D vector of length 1, at most `half_angle` radians from `axis`. An axis of zero counts as +Y.
+    pub fn direction_in_cone(&mut self, axis: Vec3, half_angle: f32) -> Vec3 {
+        let axis = axis.normalize_or(Vec3::Y);
+        let (first, second) = axis.any_orthonormal_pair();
+        let half_sine = sin(half_angle.abs().min(PI) / 2.0);
+        // One less the cosine, which keeps its digits in a narrow cone.
+        let drop = 2.0 * half_sine * half_sine * self.fraction();
+        let aside = self.direction2() * (drop * (2.0 - drop)).sqrt();
+        axis * (1.0 - drop) + first * aside.x + second * aside.y
+    }
+
     /// A point in the rectangle.
     pub fn point_in(&mut self, rect: Rect) -> Vec2 {
         rect.at(Vec2::new(self.fraction(), self.fraction()))
     }
 
+    /// A point in the disc.
+    pub fn point_in_disc(&mut self, disc: Disc) -> Vec2 {
+        disc.center + self.direction2() * (disc.radius * self.fraction().sqrt())
+    }
+
+    /// A point in the sphere.
+    pub fn point_in_sphere(&mut self, sphere: Sphere) -> Vec3 {
+        sphere.center + self.direction3() * (sphere.radius * cbrt(self.fraction()))
+    }
+
     /// One of the items; `None` if there are none.
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get(self.range(0..items.len()))
+    }
+
+    /// One of the items, each as likely as its weight; `None` if no weight is positive and finite.
+    pub fn pick_weighted<'a, T>(&mut self, items: &'a [T], weight: impl Fn(&T) -> f32) -> Option<&'a T> {
+        let weighed = items.iter().map(|item| (item, f64::from(weight(item))));
+        let mut candidates = weighed.filter(|(_, weight)| *weight > 0.0 && weight.is_finite());
+        let total: f64 = candidates.clone().map(|(_, weight)| weight).sum();
+        let (drawn, mut sum) = (total * f64::from(self.fraction()), 0.0);
+        candidates.find_map(|(item, weight)| {
+            sum += weight;
+            (sum > drawn).then_some(item)
+        })
     }
 
     /// Puts the items in a random order.

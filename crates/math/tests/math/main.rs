@@ -1,6 +1,11 @@
 //! The crate's tests, in one binary so that they link once.
 
+mod behaviors;
 mod curves;
+mod grids;
+mod randomness;
 mod rays;
+mod shapes2;
+mod shapes3;
 mod transforms;
 mod tweens;

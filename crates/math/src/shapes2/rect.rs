@@ -1,5 +1,12 @@
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
+
+use super::{
+    Hit2, Ray2, Shape2,
+    geometry::{Form, Geometry2},
+    outline::Outline,
+};
+use crate::Aabb;
 
 /// A rectangle along the axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -39,6 +46,11 @@ impl Rect {
         self.min + self.size() * fraction
     }
 
+    /// The four corners, counter-clockwise with +Y up.
+    pub fn corners(self) -> [Vec2; 4] {
+        [self.min, self.min.with_x(self.max.x), self.max, self.min.with_y(self.max.y)]
+    }
+
     /// Larger by `margin` on every side; smaller if that is negative.
     pub fn grown(self, margin: f32) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
@@ -50,8 +62,8 @@ impl Rect {
     }
 
     /// Whether the two share a point.
-    pub fn overlaps(self, other: Self) -> bool {
-        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    pub fn overlaps(self, other: impl Shape2) -> bool {
+        Shape2::overlaps(&self, other)
     }
 
     /// The point of the rectangle that is closest to `point`.
@@ -63,5 +75,39 @@ impl Rect {
     #[inline]
     pub fn wrap(self, point: Vec2) -> Vec2 {
         if self.contains(point) { point } else { self.min + (point - self.min).rem_euclid(self.size()) }
+    }
+}
+
+impl Geometry2 for Rect {
+    #[inline]
+    fn is_valid(&self) -> bool {
+        self.min.is_finite() && self.max.is_finite() && self.min.cmple(self.max).all()
+    }
+
+    fn closest(&self, point: DVec2) -> DVec2 {
+        point.clamp(self.min.as_dvec2(), self.max.as_dvec2())
+    }
+
+    fn hit_from_outside(&self, ray: Ray2) -> Option<Hit2> {
+        let flat = Aabb { min: self.min.extend(0.0), max: self.max.extend(0.0) };
+        flat.cast_ray(ray.in_space()).map(Hit2::from_space)
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Convex(Outline::rounded(&self.corners().map(|corner| corner.as_dvec2()), 0.0))
+    }
+
+    #[inline]
+    fn as_rect(&self) -> Option<Rect> {
+        Some(*self)
+    }
+
+    // A call on a `&Rect` comes here, and must give the same as one on a `Rect`.
+    fn holds(&self, point: Vec2) -> bool {
+        Rect::contains(*self, point)
+    }
+
+    fn nearest(&self, point: Vec2) -> Vec2 {
+        Rect::nearest_point(*self, point)
     }
 }

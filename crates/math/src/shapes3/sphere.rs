@@ -1,7 +1,11 @@
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Hit3, Ray3};
+use super::{
+    Hit3, Ray3,
+    geometry::{Geometry3, Kind, closest_in_ball},
+};
+use crate::nearness::is_length;
 
 /// A solid ball.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,5 +41,34 @@ impl Sphere {
         let distance = closest - (half_chord_squared / direction.length_squared()).sqrt();
         let normal = (start + direction * distance).normalize_or(-direction.normalize());
         ray.hit(distance, normal.as_vec3())
+    }
+}
+
+impl Geometry3 for Sphere {
+    #[inline]
+    fn is_valid(&self) -> bool {
+        self.center.is_finite() && is_length(self.radius)
+    }
+
+    fn closest(&self, point: DVec3) -> DVec3 {
+        closest_in_ball(self.center.as_dvec3(), self.radius, point)
+    }
+
+    fn support(&self, _: DVec3) -> DVec3 {
+        self.center.as_dvec3()
+    }
+
+    fn first_hit(&self, ray: Ray3) -> Option<Hit3> {
+        Sphere::cast_ray(*self, ray)
+    }
+
+    #[inline]
+    fn skin(&self) -> f64 {
+        self.radius.into()
+    }
+
+    #[inline]
+    fn kind(&self) -> Kind {
+        Kind::Sphere(*self)
     }
 }

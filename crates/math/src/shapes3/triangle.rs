@@ -1,7 +1,11 @@
 use glam::{DVec3, Vec3, Vec3Swizzles, dvec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Hit3, Ray3};
+use super::{
+    Hit3, Ray3,
+    geometry::{Geometry3, closest_on_segment, farthest},
+};
+use crate::nearness::least;
 
 /// Three corners in space, and the flat piece between them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +44,30 @@ impl Triangle {
         let weights = areas / areas.element_sum();
         let hit = ray.hit(weights.dot(dvec3(a.z, b.z, c.z)), self.normal())?;
         (ray.can_hit() && hit.normal != Vec3::ZERO).then(|| (hit, weights.as_vec3()))
+    }
+}
+
+impl Geometry3 for Triangle {
+    fn is_valid(&self) -> bool {
+        self.corners.iter().all(|corner| corner.is_finite())
+    }
+
+    fn closest(&self, point: DVec3) -> DVec3 {
+        let [a, b, c] = self.corners.map(|corner| corner.as_dvec3());
+        let (edges, normal) = ([[a, b], [b, c], [c, a]], (b - a).cross(c - a));
+        if edges.iter().all(|&[from, to]| (to - from).cross(point - from).dot(normal) > 0.0) {
+            return point - (point - a).project_onto(normal);
+        }
+        let on_edges = edges.map(|edge| closest_on_segment(edge, point));
+        least(on_edges, |on_edge| on_edge.distance_squared(point)).unwrap_or(a)
+    }
+
+    fn support(&self, direction: DVec3) -> DVec3 {
+        farthest(&self.corners, direction)
+    }
+
+    fn first_hit(&self, ray: Ray3) -> Option<Hit3> {
+        Triangle::cast_ray(*self, ray)
     }
 }
 

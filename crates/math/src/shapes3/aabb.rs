@@ -1,7 +1,10 @@
-use glam::{Mat4, Vec3};
+use glam::{DVec3, Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Hit3, Ray3};
+use super::{
+    Hit3, Ray3,
+    geometry::{Geometry3, Kind},
+};
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +18,11 @@ pub struct Aabb {
 impl Aabb {
     /// The box that holds nothing.
     pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
+    /// The box of `size` around `center`.
+    pub fn centered(center: Vec3, size: Vec3) -> Self {
+        Self { min: center - size / 2.0, max: center + size / 2.0 }
+    }
 
     /// The smallest box that holds the points.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
@@ -93,5 +101,29 @@ impl Aabb {
             Some(axis) => ray.hit(entry, Vec3::AXES[axis]),
             None => ray.hit_from_inside(),
         }
+    }
+}
+
+impl Geometry3 for Aabb {
+    #[inline]
+    fn is_valid(&self) -> bool {
+        self.min.is_finite() && self.max.is_finite() && !self.is_empty()
+    }
+
+    fn closest(&self, point: DVec3) -> DVec3 {
+        point.clamp(self.min.as_dvec3(), self.max.as_dvec3())
+    }
+
+    fn support(&self, direction: DVec3) -> DVec3 {
+        Vec3::select(direction.cmpgt(DVec3::ZERO), self.max, self.min).as_dvec3()
+    }
+
+    fn first_hit(&self, ray: Ray3) -> Option<Hit3> {
+        Aabb::cast_ray(*self, ray)
+    }
+
+    #[inline]
+    fn kind(&self) -> Kind {
+        Kind::Aabb(*self)
     }
 }

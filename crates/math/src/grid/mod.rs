@@ -1,0 +1,141 @@
+//! Grids of squares and of hexes.
+
+mod cell;
+mod hex;
+mod layout;
+mod paths;
+
+use std::ops::{Index, IndexMut};
+
+pub use cell::GridCell;
+use glam::{IVec2, UVec2};
+pub use hex::Hex;
+pub use layout::GridLayout;
+pub use paths::{DistanceField, GridPath, PathFinder};
+use serde::{Deserialize, Serialize};
+
+/// A value for each square of a rectangle.
+pub type Grid<T> = GridOf<IVec2, T>;
+
+/// A value for each hex in a range of `q` and a range of `r`.
+pub type HexGrid<T> = GridOf<Hex, T>;
+
+/// What [`Grid`] and [`HexGrid`] have in common. Like a slice, it panics if indexed outside; `get` does not.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked<C, T>")]
+pub struct GridOf<C, T> {
+    first: C,
+    size: UVec2,
+    values: Vec<T>,
+}
+
+#[derive(Deserialize)]
+struct Unchecked<C, T> {
+    first: C,
+    size: UVec2,
+    values: Vec<T>,
+}
+
+impl<C, T> TryFrom<Unchecked<C, T>> for GridOf<C, T> {
+    type Error = String;
+
+    fn try_from(Unchecked { first, size, values }: Unchecked<C, T>) -> Result<Self, String> {
+        match (size.as_u64vec2().element_product(), values.len() as u64) {
+            (needed, found) if needed == found => Ok(Self { first, size, values }),
+            (needed, found) => {
+                Err(format!("a grid of {} × {} needs {needed} values, not {found}", size.x, size.y))
+            }
+        }
+    }
+}
+
+impl<C: GridCell, T> GridOf<C, T> {
+    /// So many columns and rows from (0, 0) on, all with one value.
+    pub fn new(size: UVec2, value: T) -> Self
+    where
+        T: Clone,
+    {
+        Self::from_fn(size, |_| value.clone())
+    }
+
+    /// So many columns and rows from (0, 0) on, with values made row by row.
+    pub fn from_fn(size: UVec2, value: impl FnMut(C) -> T) -> Self {
+        let first = C::from(IVec2::ZERO);
+        Self { first, size, values: cells(first, size).map(value).collect() }
+    }
+
+    /// Moved so that its least cell is `first`, which may be negative.
+    pub fn starting_at(self, first: C) -> Self {
+        Self { first, ..self }
+    }
+
+    /// Columns and rows.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// Whether the cell is one of its own.
+    pub fn contains(&self, cell: C) -> bool {
+        self.index_of(cell).is_some()
+    }
+
+    /// A cell's value; `None` outside.
+    pub fn get(&self, cell: C) -> Option<&T> {
+        self.values.get(self.index_of(cell)?)
+    }
+
+    /// A cell's value to change; `None` outside.
+    pub fn get_mut(&mut self, cell: C) -> Option<&mut T> {
+        self.index_of(cell).map(|index| &mut self.values[index])
+    }
+
+    /// Every cell and its value, row by row.
+    pub fn iter(&self) -> impl Iterator<Item = (C, &T)> {
+        cells(self.first, self.size).zip(&self.values)
+    }
+
+    /// The same, to change the values.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (C, &mut T)> {
+        cells(self.first, self.size).zip(&mut self.values)
+    }
+
+    /// A grid of the same cells, with other values.
+    pub fn map<U>(&self, mut value: impl FnMut(C, &T) -> U) -> GridOf<C, U> {
+        let values = self.iter().map(|(cell, old)| value(cell, old)).collect();
+        GridOf { first: self.first, size: self.size, values }
+    }
+
+    #[inline]
+    fn index_of(&self, cell: C) -> Option<usize> {
+        let place = cell.into().wrapping_sub(self.first.into()).as_uvec2();
+        place.cmplt(self.size).all().then(|| place.y as usize * self.size.x as usize + place.x as usize)
+    }
+}
+
+fn cells<C: GridCell>(first: C, size: UVec2) -> impl Iterator<Item = C> {
+    let rows = if size.x == 0 { 0 } else { size.y };
+    (0..rows).flat_map(move |y| (0..size.x).map(move |x| first.step(UVec2::new(x, y).as_ivec2())))
+}
+
+#[track_caller]
+fn outside(cell: impl GridCell, size: UVec2) -> ! {
+    panic!("{cell:?} is outside a grid of {} × {}; use `get` for cells that may be", size.x, size.y)
+}
+
+impl<C: GridCell, T> Index<C> for GridOf<C, T> {
+    type Output = T;
+
+    #[track_caller]
+    fn index(&self, cell: C) -> &T {
+        let Some(index) = self.index_of(cell) else { outside(cell, self.size) };
+        &self.values[index]
+    }
+}
+
+impl<C: GridCell, T> IndexMut<C> for GridOf<C, T> {
+    #[track_caller]
+    fn index_mut(&mut self, cell: C) -> &mut T {
+        let Some(index) = self.index_of(cell) else { outside(cell, self.size) };
+        &mut self.values[index]
+    }
+}
