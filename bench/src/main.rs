@@ -13,15 +13,16 @@ use fusee::prelude::*;
 
 use crate::{
     measure::{Stopwatch, time_frames},
-    scenes::{Cubes, Empty, Foxes, Lights, MovingCubes, Sprites},
+    scenes::{Cubes, Empty, Foxes, Lights, Map, MovingCubes, Sprites},
 };
 
 type Bench = fn(&Request) -> Result<fusee::json::Value>;
 
 /// Each scene with its usual count.
-const SCENES: [(&str, u32, Bench); 11] = [
+const SCENES: [(&str, u32, Bench); 12] = [
     ("empty", 0, time_frames::<Empty>),
     ("sprites", 100_000, time_frames::<Sprites>),
+    ("map", 1_000, time_frames::<Map>),
     ("cubes", 1_000_000, time_frames::<Cubes>),
     ("cubes-moving", 160_000, time_frames::<MovingCubes>),
     ("foxes", 1_000, time_frames::<Foxes>),

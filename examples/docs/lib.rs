@@ -22,5 +22,6 @@ pages! {
     math = "docs/math.md",
     scenes = "docs/scenes.md",
     sound = "docs/sound.md",
+    tile_maps = "docs/tile_maps.md",
     animation = "docs/animation.md",
 }

@@ -49,6 +49,42 @@ examples! {
         let picture = play::<Hello>(Config::new(""), "axis move 0 1; wait 30")?.picture()?;
         assert_eq!((rgb(&picture, 640, 360 - 150), rgb(&picture, 640, 360)), (0xffa500, 0));
     }
+    platformer {
+        let place = |game: &Harness<Platformer>, body: RigidBodyHandle| game.state().physics[body].translation();
+        let run_to = |game: &mut Harness<Platformer>, body, x: f32| {
+            (0..600).try_for_each(|_| if place(game, body).x < x { game.tick() } else { Ok(()) })
+        };
+        let mut game = play::<Platformer>(small(), "wait 10; axis move 1 0")?;
+        let (hero, lift) = (game.state().hero.body, game.state().lift.body);
+        run_to(&mut game, hero, 232.0)?;
+        assert!((place(&game, hero).y - (-144.0 + HERO.y / 2.0)).abs() < 0.5, "it walks up the slope");
+        game.run("axis move 1 0; wait 90; axis move 0 0; wait 10")?;
+        assert_eq!((game.state().coins, game.state().falls), (2, 1), "the spikes send it back");
+        let picture = game.picture()?;
+        assert_eq!((rgb(&picture, 250, 42), rgb(&picture, 160, 2)), (0xfffbe6, 0x4f9be8), "the sky stands still");
+
+        game.run("axis move 1 0")?;
+        for x in [348.0, 425.0, 625.0] {
+            run_to(&mut game, hero, x)?;
+            game.run("press jump; wait 25; release jump")?;
+        }
+        run_to(&mut game, hero, 690.0)?;
+        // The lift comes by every six seconds.
+        let wait = 360 - (game.status()?["tick"].as_u64().unwrap() + 10) % 360;
+        game.run(&format!("axis move 0 0; wait {wait}; axis move 1 0; wait 22; axis move 0 0; wait 80"))?;
+        run_to(&mut game, lift, 852.0)?;
+        assert!(place(&game, hero).distance(place(&game, lift)) < 24.0, "the lift carries it");
+        game.run("axis move 1 0")?;
+        for x in [1000.0, 1078.0] {
+            run_to(&mut game, hero, x)?;
+            game.run("press jump; wait 20; release jump")?;
+        }
+        game.run("wait 90")?;
+        let Platformer { has_won, falls, coins, .. } = *game.state();
+        assert!(has_won && falls == 1 && coins > 8, "{falls} falls and {coins} coins at {}", place(&game, hero));
+        game.run("axis move 0 0; press jump; wait 2")?;
+        assert_eq!((game.state().has_won, &game.state().edits), (false, MapEdits::NONE));
+    }
     shapes {
         let picture = play::<Shapes>(Config::new("").set("render.bloom", false), "wait 1")?.picture()?;
         assert_eq!((rgb(&picture, 190, 210), rgb(&picture, 870, 210)), (0xffa500, 0xffff00));

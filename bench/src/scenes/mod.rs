@@ -3,12 +3,14 @@
 mod cubes;
 mod foxes;
 mod lights;
+mod map;
 mod sprites;
 
 pub use cubes::{Cubes, MovingCubes};
 pub use foxes::Foxes;
 use fusee::prelude::*;
 pub use lights::Lights;
+pub use map::Map;
 pub use sprites::Sprites;
 
 const BACKGROUND: Color = Color::hex(0x202430);

@@ -8,7 +8,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     Asset, Assets, BlankImage, FromFile, GpuBuffer, Image, Material, Mesh, Model, Panorama, Recipe, Scenery,
-    Shader, Sound, SourceId, Synth,
+    Shader, Sound, SourceId, Synth, TileMap,
 };
 
 /// Makes a source from its description, under the id that it had when it was saved.
@@ -64,6 +64,8 @@ impl Assets {
         self.register_file::<Panorama>();
         self.register_file::<Sound>();
         self.register::<Synth>();
+        self.register_file::<TileMap>();
+        self.register_data::<TileMap>();
         self.register::<BlankImage>();
         self.register_data::<Panorama>();
         self.register_data::<GpuBuffer>();

@@ -12,6 +12,7 @@ mod handle;
 mod image;
 mod import;
 mod light;
+mod map;
 mod material;
 mod material_layers;
 mod mesh;
@@ -32,6 +33,8 @@ mod source;
 mod stl;
 mod store;
 mod tangents;
+#[cfg(feature = "tiled")]
+mod tiled;
 
 pub use asset::{Asset, FromFile, Recipe};
 pub use builder::Builder;
@@ -40,6 +43,11 @@ pub use gpu_data::{BlankImage, GpuBuffer};
 pub use handle::{AssetId, Handle, SourceId};
 pub use image::Image;
 pub use light::{Cone, LUX_PER_UNIT, Light};
+pub use map::{
+    Cells, LayerContent, MapEdits, MapGrid, MapLayer, MapObject, MapText, ObjectShape, Orientation, Outline,
+    PlacedTile, Properties, Property, RenderOrder, Stagger, Tile, TileFrame, TileInfo, TileMap, TilePicture,
+    TileSheet, Tileset,
+};
 pub use material::{Alpha, Filter, Material, Sampler, Texture, Wrap};
 pub use material_layers::{Clearcoat, Sheen, Specular, Transmission};
 pub use mesh::{Mesh, Topology, Vertex};

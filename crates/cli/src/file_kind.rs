@@ -8,6 +8,7 @@ pub enum FileKind {
     Model,
     Image,
     Sound,
+    Map,
 }
 
 impl FileKind {
@@ -16,6 +17,7 @@ impl FileKind {
             "gltf" | "glb" | "fbx" | "obj" | "stl" | "ply" => Ok(Self::Model),
             "png" | "jpg" | "jpeg" | "hdr" => Ok(Self::Image),
             "wav" | "ogg" | "oga" | "flac" | "mp3" => Ok(Self::Sound),
+            "tmx" | "tmj" | "json" => Ok(Self::Map),
             _ if !path.exists() => {
                 Err(format!("{}: not found{}", path.display(), fusee::files::letter_case_hint(path)).into())
             }
@@ -23,7 +25,7 @@ impl FileKind {
                 Err(format!("{}: this is a folder; name a file in it", path.display()).into())
             }
             _ => Err(format!(
-                "{}: not a kind of file that Fusee reads; it takes .gltf, .glb, .fbx, .obj, .stl, .ply, .wav, .ogg, .flac, .mp3, .png, .jpg and .hdr",
+                "{}: not a kind of file that Fusee reads; it takes .gltf, .glb, .fbx, .obj, .stl, .ply, .tmx, .tmj, .wav, .ogg, .flac, .mp3, .png, .jpg and .hdr",
                 path.display()
             )
             .into()),

@@ -10,6 +10,7 @@ pub enum Facts {
     Model { triangles: usize, bounds: Aabb, materials: usize, joints: usize, clips: Vec<Clip> },
     Image { width: u32, height: u32 },
     Sound { sample_rate: u32, channels: usize, frames: u64, rms: f32 },
+    Map { orientation: &'static str, layers: usize, tiles: usize, objects: usize, width: u32, height: u32 },
 }
 
 #[derive(Serialize)]
@@ -23,6 +24,7 @@ pub fn run(path: &Path, as_json: bool) -> Result {
     let assets = Assets::new("", workers.jobs().clone());
     let facts = match FileKind::of(path)? {
         FileKind::Model => Facts::of_model(&assets.get(assets.load(path))),
+        FileKind::Map => Facts::of_map(&assets.get(assets.load(path))),
         FileKind::Image => Facts::of_image(&assets.get(assets.load(path))),
         FileKind::Sound => Facts::of_sound(&assets.get(assets.load(path))),
     };
@@ -57,6 +59,23 @@ impl Facts {
         Self::Sound { sample_rate, channels, frames: sound.frames(), rms: sound.rms() }
     }
 
+    pub fn of_map(map: &TileMap) -> Self {
+        let UVec2 { x: width, y: height } = map.bounds().size().as_uvec2();
+        Self::Map {
+            orientation: map.grid.orientation.name(),
+            layers: map.layers.len(),
+            tiles: map
+                .layers
+                .iter()
+                .filter_map(|layer| layer.cells())
+                .map(|cells| cells.iter().count())
+                .sum(),
+            objects: map.objects().count(),
+            width,
+            height,
+        }
+    }
+
     /// The main facts, on one line.
     pub fn summary(&self) -> String {
         match self {
@@ -72,6 +91,9 @@ impl Facts {
                     "sound of {seconds:.2} s, {channels} channel{plural} at {sample_rate} Hz, RMS {rms:.3}"
                 )
             }
+            Self::Map { orientation, layers, tiles, objects, width, height } => format!(
+                "{orientation} map of {width} × {height} pixels: {layers} layers, {tiles} tiles, {objects} objects"
+            ),
             Self::Image { width, height } => format!("image of {width} × {height} pixels"),
         }
     }

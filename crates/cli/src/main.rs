@@ -28,7 +28,9 @@ fn command() -> Command {
         )
         .subcommand(Command::new("view").about(view::ABOUT))
         .subcommand(
-            Command::new("inspect").about("Tells what a model, an image or a sound holds").args([file, json]),
+            Command::new("inspect")
+                .about("Tells what a model, a Tiled map, an image or a sound holds")
+                .args([file, json]),
         )
 }
 

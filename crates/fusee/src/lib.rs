@@ -41,6 +41,7 @@ pub mod prelude {
         Panorama, Pose, Raster, Recipe, Scenery, Shader, Sheen, Sound, Specular, Synth, Texture, Track,
         Transmission, Vertex, Waveform,
     };
+    pub use fusee_assets::{MapEdits, MapObject, Tile, TileMap};
     pub use fusee_console::{Setting, from_toml, quote};
     pub use fusee_input::{Axes, Control, Input, InputBuffer, Key, MouseButton, Pad, Rumble, View};
     pub use fusee_math::{

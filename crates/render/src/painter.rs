@@ -222,11 +222,9 @@ impl Passes {
         let plain = Attachments { format, samples: targets.samples, glow: false };
         let attachments = Attachments { glow: blooms, ..plain };
         if !frame.canvas_lists().runs.is_empty() {
-            self.canvas.get_or_insert_with(|| CanvasPass::new(gpu)).prepare(
-                gpu,
-                frame,
-                &mut self.shared.resident.images,
-            )?;
+            let canvas = self.canvas.get_or_insert_with(|| CanvasPass::new(gpu));
+            canvas.prepare(gpu, frame, &mut self.shared.resident.images)?;
+            self.shared.counts.draws += canvas.paint_maps(recorder, &mut self.shared.targets, frame)?;
         }
 
         let [r, g, b, a] = frame.background.times(frame.background.a).to_array().map(f64::from);

@@ -27,6 +27,8 @@ pub enum Target {
     Backdrop,
     /// What shows in one plane of mirrors.
     Reflection(usize),
+    /// Layers of tile maps, blended as sRGB values.
+    MapSheet(usize),
     /// What glows in the whole frame.
     Glow,
     /// Where glow is drawn before it is resolved.
@@ -118,6 +120,7 @@ fn make(gpu: &Gpu, target: Target, size: UVec2, samples: u32) -> Surface {
         Target::Occlusion(_) => (wgpu::TextureFormat::Rg32Float, plain, true),
         Target::Backdrop | Target::Reflection(_) => (LIGHT, TextureShape::mipmapped(size), true),
         Target::StageGlow(_) | Target::Glow | Target::Bloom(_) | Target::Effect(_) => (LIGHT, plain, true),
+        Target::MapSheet(_) => (LIGHT, plain, true),
         Target::MultisampledGlow => (LIGHT, multisampled, false),
         Target::MultisampledDisplay(format) => (format.into(), multisampled, false),
         Target::Picture(format) => (format.into(), plain, true),

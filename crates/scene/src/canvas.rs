@@ -155,7 +155,7 @@ impl<'a> Canvas<'a> {
         DrawText::new(self.reborrow(), &text, position)
     }
 
-    fn reborrow(&mut self) -> Canvas<'_> {
+    pub(crate) fn reborrow(&mut self) -> Canvas<'_> {
         Canvas { frame: self.frame, view: self.view, depth: self.depth }
     }
 

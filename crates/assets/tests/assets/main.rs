@@ -7,6 +7,8 @@ mod gltf_animation;
 mod gltf_geometry;
 mod gltf_materials;
 mod images;
+#[cfg(feature = "tiled")]
+mod maps;
 mod meshes;
 mod mtl;
 mod mutations;

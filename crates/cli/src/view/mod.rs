@@ -1,6 +1,7 @@
 //! `fusee view`: a Fusee game that shows one file.
 
 mod flags;
+mod map;
 mod model;
 mod picture;
 mod playback;
@@ -16,22 +17,24 @@ use std::{
 
 use fusee::prelude::*;
 
-use self::{flags::Wishes, model::ModelView, picture::PictureView, sound::SoundView};
+use self::{flags::Wishes, map::MapView, model::ModelView, picture::PictureView, sound::SoundView};
 use crate::{file_kind::FileKind, inspect::Facts};
 
-pub const ABOUT: &str = "Shows a model, an image or a sound";
+pub const ABOUT: &str = "Shows a model, a Tiled map, an image or a sound";
 
 const FAINT: Color = Color::hex(0xaab2c5);
 
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    fusee::run::<Viewer>(config().arguments(arguments))
+    let arguments: Vec<_> = arguments.into_iter().collect();
+    let config = map::picture_size(&arguments).map_or_else(config, |size| config().size(size.x, size.y));
+    fusee::run::<Viewer>(config.arguments(arguments))
 }
 
 fn config() -> Config {
     let config = Config::new("fusee view")
         .about(ABOUT)
         .assets("")
-        .flag(Flag::positional("file", "A model, an image or a sound"))
+        .flag(Flag::positional("file", "A model, a Tiled map, an image or a sound"))
         .flag(Flag::switch("transparent", "No background or captions; alpha is coverage"));
     flags::ALL.into_iter().fold(config, Config::flag)
 }
@@ -41,6 +44,7 @@ enum Shown {
     Model(Box<ModelView>),
     Picture(PictureView),
     Sound(SoundView),
+    Map(MapView),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -85,6 +89,7 @@ impl Application for Viewer {
             Shown::Model(model) => model.tick(tick),
             Shown::Picture(picture) => picture.tick(tick),
             Shown::Sound(sound) => sound.tick(tick),
+            Shown::Map(map) => map.tick(tick),
         }
         if tick.input.pressed("quit") {
             tick.quit();
@@ -101,6 +106,7 @@ impl Application for Viewer {
             Shown::Model(model) => model.draw(frame, self.transparent),
             Shown::Picture(picture) => picture.draw(frame, self.transparent),
             Shown::Sound(sound) => sound.draw(frame),
+            Shown::Map(map) => map.draw(frame, self.transparent),
         }
     }
 
@@ -130,6 +136,11 @@ impl Viewer {
                 let handle = assets.load(path);
                 let sound = assets.try_get(handle)?;
                 (Shown::Sound(SoundView::new(handle, assets)), Facts::of_sound(&sound))
+            }
+            FileKind::Map => {
+                let handle = assets.load(path);
+                let map = assets.try_get(handle)?;
+                (Shown::Map(MapView::new(handle, &map, view)), Facts::of_map(&map))
             }
             FileKind::Image => {
                 let handle = assets.load(path);
@@ -162,7 +173,9 @@ impl Viewer {
                 "drag: turn · right drag: move · wheel: zoom · F: reset · up, down: clip · space: pause · V: view · C: camera · drop a file to open it"
             }
             Shown::Sound(_) => "space: play or pause · F: from the start · drop a file to open it",
-            Shown::Picture(_) => "drag: move · wheel: zoom · F: reset · drop a file to open it",
+            Shown::Picture(_) | Shown::Map(_) => {
+                "drag: move · wheel: zoom · F: reset · drop a file to open it"
+            }
         };
         let (text, color) =
             self.complaint.as_deref().map_or((help, FAINT), |complaint| (complaint, Color::hex(0xff8a80)));

@@ -23,16 +23,7 @@ impl PictureView {
     }
 
     pub fn tick(&mut self, tick: &Tick) {
-        let (input, camera) = (tick.input, self.camera.edit(tick));
-        let drags = input.held(MouseButton::Left) && !input.pressed(MouseButton::Left);
-        // The point that was under the pointer stays under it.
-        let held =
-            camera.screen_to_world(input.pointer() - input.pointer_change() * f32::from(drags), input.view());
-        camera.zoom = (camera.zoom * math::exp2(input.scroll().y / 4.0)).clamp(0.01, 256.0);
-        camera.center += held - camera.pointer(input);
-        if input.pressed("reset") {
-            self.camera.teleport(fitting(self.size, input.view()));
-        }
+        steer(&mut self.camera, fitting(self.size, tick.input.view()), tick);
     }
 
     pub fn draw(&self, frame: &mut Frame, transparent: bool) {
@@ -51,8 +42,22 @@ impl PictureView {
     }
 }
 
+/// Dragging moves the camera, the wheel zooms it, and a reset brings it `home`.
+pub fn steer(smooth: &mut Smooth<Camera2d>, home: Camera2d, tick: &Tick) {
+    let (input, camera) = (tick.input, smooth.edit(tick));
+    let drags = input.held(MouseButton::Left) && !input.pressed(MouseButton::Left);
+    // The point that was under the pointer stays under it.
+    let held =
+        camera.screen_to_world(input.pointer() - input.pointer_change() * f32::from(drags), input.view());
+    camera.zoom = (camera.zoom * math::exp2(input.scroll().y / 4.0)).clamp(home.zoom.min(0.01), 256.0);
+    camera.center += held - camera.pointer(input);
+    if input.pressed("reset") {
+        smooth.teleport(home);
+    }
+}
+
 /// As large as fits the view, by a whole factor if it is enlarged.
-fn fitting(size: UVec2, view: View) -> Camera2d {
+pub fn fitting(size: UVec2, view: View) -> Camera2d {
     let zoom = (view.size.as_vec2() / view.scale / size.as_vec2()).min_element();
     Camera2d { zoom: if zoom > 1.0 { (zoom * 0.85).floor().max(1.0) } else { zoom }, ..Camera2d::default() }
 }

@@ -12,6 +12,7 @@ mod jobs;
 mod lifecycle;
 mod lighting;
 mod link;
+mod maps;
 mod marks;
 mod materials;
 mod menus;

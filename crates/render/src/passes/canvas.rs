@@ -1,6 +1,9 @@
 //! Draws sprites, shapes, text and 2D triangles, in the screen's own colours.
 
-use std::{collections::BTreeMap, ops::RangeBounds};
+use std::{
+    collections::BTreeMap,
+    ops::{Range, RangeBounds},
+};
 
 use bytemuck::{Pod, Zeroable};
 use fusee_base::Result;
@@ -11,11 +14,14 @@ use fusee_scene::{
 };
 use wgpu::BufferUsages;
 
+use super::tiles::TilePass;
 use crate::{
     bindings::{self, SAMPLER, STORAGE, TEXTURE},
     gpu::Gpu,
     pipeline::{Attachments, Pipeline, Program, Variant},
+    recording::Recorder,
     resident::{Images, Usage},
+    targets::Targets,
 };
 
 /// As many as 16-bit indices can reach.
@@ -50,6 +56,7 @@ pub struct CanvasPass {
     program: Program,
     pipelines: BTreeMap<(Primitive, Attachments), Pipeline>,
     quad_indices: wgpu::Buffer,
+    tiles: Option<TilePass>,
     uploaded: Option<Uploaded>,
     packed_views: Vec<View>,
     /// This frame's runs from back to front, each with its image.
@@ -90,6 +97,7 @@ impl CanvasPass {
             image_layout,
             pipelines: BTreeMap::new(),
             quad_indices: gpu.buffer_with("quad indices", &quad_indices, BufferUsages::INDEX),
+            tiles: None,
             uploaded: None,
             packed_views: Vec::new(),
             runs: Vec::new(),
@@ -127,11 +135,25 @@ impl CanvasPass {
         Ok(())
     }
 
+    /// Blends the layers of the maps that were prepared, and gives the number of draw calls.
+    pub fn paint_maps(
+        &mut self,
+        recorder: &mut Recorder,
+        targets: &mut Targets,
+        frame: &Frame,
+    ) -> Result<usize> {
+        if frame.canvas_lists().tiles.is_empty() {
+            return Ok(0);
+        }
+        let make = || TilePass::new(recorder.gpu, &self.image_layout, &self.quad_indices);
+        self.tiles.get_or_insert_with(make).paint_sheets(recorder, targets, frame, &mut self.runs)
+    }
+
     fn sort_runs(&mut self, gpu: &Gpu, frame: &Frame, images: &mut Images) {
         self.runs.clear();
         for run in frame.canvas_lists().runs.iter().filter(|run| !run.range.is_empty()) {
-            let loaded =
-                run.image.and_then(|image| images.get(gpu, frame, image, Usage::Translucent).cloned());
+            let usage = if run.primitive == Primitive::Tiles { Usage::Encoded } else { Usage::Translucent };
+            let loaded = run.image.and_then(|image| images.get(gpu, frame, image, usage).cloned());
             // Shapes and text share runs with sprites, and must not wait for a sprite's image.
             let view = match &loaded {
                 Some(view) => view,
@@ -148,6 +170,7 @@ impl CanvasPass {
 
     /// Starts compiling what a later frame may need.
     pub fn warm_up(&mut self, gpu: &Gpu, attachments: Attachments) {
+        self.tiles.iter_mut().for_each(|tiles| _ = tiles.pipeline(gpu, true, attachments));
         for primitive in [Primitive::Quads, Primitive::Triangles] {
             let make = || make_pipeline(gpu, &self.program, primitive, attachments);
             self.pipelines.entry((primitive, attachments)).or_insert_with(make);
@@ -166,33 +189,24 @@ impl CanvasPass {
         let (size, mut calls) = (frame.view.size, 0);
         let Some(uploaded) = &self.uploaded else { return 0 };
         for (run, image) in self.runs.iter().filter(|(run, _)| layers.contains(&run.depth)) {
-            let area = frame.canvas_lists().views[run.view as usize].area;
-            let [min, max] = [area.min, area.max].map(|corner| corner.as_uvec2().min(size));
-            let UVec2 { x: width, y: height } = max.saturating_sub(min);
-            pass.set_scissor_rect(min.x, min.y, width, height);
+            set_scissor(pass, frame, run);
+            pass.set_bind_group(1, image, &[]);
+            if let (Primitive::Tiles, Some(tiles)) = (run.primitive, &mut self.tiles) {
+                calls += tiles.draw(gpu, pass, attachments, run);
+                continue;
+            }
             let make = || make_pipeline(gpu, &self.program, run.primitive, attachments);
             pass.set_pipeline(
                 gpu.compiler.wait(self.pipelines.entry((run.primitive, attachments)).or_insert_with(make)),
             );
             pass.set_bind_group(0, &uploaded.group, &[]);
-            pass.set_bind_group(1, image, &[]);
-            // The one instance's number tells the shader which view to use.
-            let view = run.view..run.view + 1;
             if run.primitive == Primitive::Triangles {
                 pass.set_vertex_buffer(0, uploaded.corners.slice(..));
                 pass.set_index_buffer(uploaded.indices.slice(..), wgpu::IndexFormat::Uint32);
-                pass.draw_indexed(run.range.clone(), 0, view);
+                pass.draw_indexed(run.range.clone(), 0, view_of(run));
                 calls += 1;
-                continue;
-            }
-            pass.set_index_buffer(self.quad_indices.slice(..), wgpu::IndexFormat::Uint16);
-            for first in run.range.clone().step_by(QUADS_PER_DRAW as usize) {
-                pass.draw_indexed(
-                    0..6 * (run.range.end - first).min(QUADS_PER_DRAW),
-                    4 * first as i32,
-                    view.clone(),
-                );
-                calls += 1;
+            } else {
+                calls += draw_quads(pass, &self.quad_indices, run);
             }
         }
         pass.set_scissor_rect(0, 0, size.x, size.y);
@@ -200,14 +214,37 @@ impl CanvasPass {
     }
 }
 
+/// Keeps what is drawn inside the area of the run's camera.
+pub(super) fn set_scissor(pass: &mut wgpu::RenderPass, frame: &Frame, run: &Run) {
+    let area = frame.canvas_lists().views[run.view as usize].area;
+    let [min, max] = [area.min, area.max].map(|corner| corner.as_uvec2().min(frame.view.size));
+    let UVec2 { x: width, y: height } = max.saturating_sub(min);
+    pass.set_scissor_rect(min.x, min.y, width, height);
+}
+
+/// Gives the number of draw calls.
+pub(super) fn draw_quads(pass: &mut wgpu::RenderPass, quad_indices: &wgpu::Buffer, run: &Run) -> usize {
+    pass.set_index_buffer(quad_indices.slice(..), wgpu::IndexFormat::Uint16);
+    for first in run.range.clone().step_by(QUADS_PER_DRAW as usize) {
+        pass.draw_indexed(0..6 * (run.range.end - first).min(QUADS_PER_DRAW), 4 * first as i32, view_of(run));
+    }
+    run.range.len().div_ceil(QUADS_PER_DRAW as usize)
+}
+
+/// The one instance's number tells the shader which view to use.
+fn view_of(run: &Run) -> Range<u32> {
+    run.view..run.view + 1
+}
+
 fn make_pipeline(gpu: &Gpu, program: &Program, primitive: Primitive, attachments: Attachments) -> Pipeline {
-    let variant = match primitive {
-        Primitive::Quads => Variant { vertex: "quad_vertex", ..Variant::over("quad_fragment", attachments) },
-        Primitive::Triangles => Variant {
+    let variant = if primitive == Primitive::Triangles {
+        Variant {
             vertex: "triangle_vertex",
             buffers: &[Some(CORNER_LAYOUT)],
             ..Variant::over("triangle_fragment", attachments)
-        },
+        }
+    } else {
+        Variant { vertex: "quad_vertex", ..Variant::over("quad_fragment", attachments) }
     };
     program.render(gpu, variant)
 }

@@ -6,4 +6,5 @@ pub mod compute;
 pub mod copy;
 pub mod cull;
 pub mod effects;
+mod tiles;
 pub mod tone_map;

@@ -112,7 +112,7 @@ pub fn fitting_step(gpu: &Gpu, size: UVec2) -> u32 {
 fn upload(gpu: &Gpu, image: &Image, usage: Usage) -> (wgpu::TextureView, u64) {
     let too_large = fitting_step(gpu, image.size()).ilog2() as usize;
     let levels: Vec<_> = mipmaps::levels(image, usage).skip(too_large).collect();
-    let format = if usage == Usage::Data {
+    let format = if matches!(usage, Usage::Data | Usage::Encoded) {
         wgpu::TextureFormat::Rgba8Unorm
     } else {
         wgpu::TextureFormat::Rgba8UnormSrgb

@@ -10,6 +10,8 @@ pub enum Usage {
     Opaque,
     /// Numbers, such as normals or roughness.
     Data,
+    /// Colour that is premultiplied, filtered and blended as sRGB values, as Tiled does it.
+    Encoded,
 }
 
 pub struct Level {
@@ -26,6 +28,10 @@ pub fn levels(image: &Image, usage: Usage) -> impl Iterator<Item = Level> {
         Usage::Translucent if a < 255 => {
             let color = Color::from_srgb8([r, g, b, a]);
             color.times(color.a).to_srgb8()
+        }
+        Usage::Encoded => {
+            let [r, g, b] = [r, g, b].map(|value| ((u16::from(value) * u16::from(a) + 127) / 255) as u8);
+            [r, g, b, a]
         }
         Usage::Opaque => [r, g, b, 255],
         _ => [r, g, b, a],
@@ -51,7 +57,7 @@ fn halved(level: &Level, usage: Usage) -> Level {
 
 #[inline]
 fn average(texels: [[u8; 4]; 4], usage: Usage) -> [u8; 4] {
-    if usage == Usage::Data {
+    if matches!(usage, Usage::Data | Usage::Encoded) {
         let sum = |channel: usize| texels.iter().map(|texel| u16::from(texel[channel])).sum::<u16>();
         return std::array::from_fn(|channel| ((sum(channel) + 2) / 4) as u8);
     }

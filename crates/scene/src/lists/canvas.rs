@@ -48,6 +48,33 @@ impl Quad {
     pub const SQUARE_TEXELS: u16 = 64;
 }
 
+/// A tile or an image of a map.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct TileQuad {
+    /// Where the picture's top left, top right, bottom left and bottom right are, in clip space.
+    pub corners: [Vec2; 4],
+    /// What is at the first and at the last corner, in widths and heights of the picture.
+    pub span: [Vec2; 2],
+    /// Texel edges: left, top, right and bottom.
+    pub region: [u16; 4],
+    /// In sRGB, with straight alpha.
+    pub color: [u8; 4],
+    /// Any flags, and from bit 8 up the mip level.
+    pub style: u32,
+}
+
+impl TileQuad {
+    /// Flag: the picture starts again at each width.
+    pub const REPEATS_X: u32 = 1;
+    /// Flag: the picture starts again at each height.
+    pub const REPEATS_Y: u32 = 2;
+    /// Flag: its layer has a tint.
+    pub const TINTED: u32 = 4;
+    /// Flag: texels are not smoothed.
+    pub const SQUARE_TEXELS: u32 = 8;
+}
+
 /// A corner of a 2D triangle.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -93,6 +120,8 @@ pub enum Primitive {
     Quads,
     /// [`CanvasLists::indices`].
     Triangles,
+    /// [`CanvasLists::tiles`].
+    Tiles,
 }
 
 /// 2D things in a row that one draw call can show.
@@ -123,6 +152,8 @@ pub struct CanvasLists {
     pub corners: Vec<Corner>,
     /// Three for each triangle.
     pub indices: Vec<u32>,
+    /// What is in view of maps.
+    pub tiles: Vec<TileQuad>,
     /// Whether anything on the canvas glows.
     pub glows: bool,
     /// Whether there is any text in the built-in font.
@@ -136,6 +167,7 @@ impl CanvasLists {
         self.quads.clear();
         self.corners.clear();
         self.indices.clear();
+        self.tiles.clear();
         (self.glows, self.has_text) = (false, false);
     }
 }

@@ -5,7 +5,7 @@ mod marks;
 mod stage;
 mod work;
 
-pub use canvas::{CanvasLists, CanvasView, Corner, Depth, Primitive, Quad, Run};
+pub use canvas::{CanvasLists, CanvasView, Corner, Depth, Primitive, Quad, Run, TileQuad};
 pub use marks::Mark;
 pub use stage::{MeshDraw, PosedDraw, PosedInstance, Single, SingleKind, StageLists};
 pub use work::{Dispatch, Effect, Hook, Work};

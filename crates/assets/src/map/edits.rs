@@ -1,0 +1,61 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use fusee_math::{IVec2, ivec2};
+use serde::{Deserialize, Serialize};
+
+use super::{Tile, TileMap};
+
+/// What a game has changed in a map. Keep it in the game's struct, where it is saved and replayed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MapEdits {
+    /// By layer, row and column.
+    tiles: BTreeMap<(usize, i32, i32), Tile>,
+    hidden: BTreeSet<u32>,
+}
+
+impl MapEdits {
+    /// No changes.
+    pub const NONE: &Self = &Self { tiles: BTreeMap::new(), hidden: BTreeSet::new() };
+
+    /// Puts a tile, or [`Tile::NONE`], in a cell of a tile layer.
+    pub fn set(&mut self, layer: usize, cell: IVec2, tile: Tile) {
+        self.tiles.insert((layer, cell.y, cell.x), tile);
+    }
+
+    /// Gives a cell back what the map has there.
+    pub fn reset(&mut self, layer: usize, cell: IVec2) {
+        self.tiles.remove(&(layer, cell.y, cell.x));
+    }
+
+    /// What is in a cell now.
+    pub fn tile(&self, map: &TileMap, layer: usize, cell: IVec2) -> Tile {
+        self.tiles.get(&(layer, cell.y, cell.x)).copied().unwrap_or_else(|| map.tile(layer, cell))
+    }
+
+    /// The cells of a layer that hold a tile now, from the `first` column and row up to the `last`.
+    pub fn within(
+        &self,
+        map: &TileMap,
+        layer: usize,
+        first: IVec2,
+        last: IVec2,
+    ) -> impl Iterator<Item = (IVec2, Tile)> {
+        let cells = map.layers.get(layer).and_then(|layer| layer.cells());
+        let kept = cells.into_iter().flat_map(move |cells| cells.within(first, last));
+        let rows = self.tiles.range((layer, first.y, i32::MIN)..=(layer, last.y.max(first.y), i32::MAX));
+        let added = rows.map(|(&(_, y, x), &tile)| (ivec2(x, y), tile));
+        kept.filter(move |(cell, _)| !self.tiles.contains_key(&(layer, cell.y, cell.x))).chain(added.filter(
+            move |&(cell, tile)| !tile.is_none() && cell.cmpge(first).all() && cell.cmple(last).all(),
+        ))
+    }
+
+    /// Leaves the object with this id out of the picture and the outlines, or brings it back.
+    pub fn set_hidden(&mut self, object: u32, hidden: bool) {
+        _ = if hidden { self.hidden.insert(object) } else { self.hidden.remove(&object) };
+    }
+
+    /// Whether the object with this id was hidden.
+    pub fn is_hidden(&self, object: u32) -> bool {
+        self.hidden.contains(&object)
+    }
+}

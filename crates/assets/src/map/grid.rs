@@ -1,0 +1,255 @@
+use fusee_math::{IVec2, Rect, UVec2, Vec2, ivec2, vec2};
+use serde::{Deserialize, Serialize};
+
+use super::upended;
+
+/// The shape of a map's cells, and how they lie beside each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Orientation {
+    /// Rectangles.
+    Orthogonal,
+    /// Diamonds, with columns counted to the lower right and rows to the lower left.
+    Isometric,
+    /// Diamonds, with every other row or column shifted.
+    Staggered(Stagger),
+    /// Hexagons, and the length of their two upright or level sides.
+    Hexagonal(Stagger, u32),
+}
+
+impl Orientation {
+    /// What Tiled calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Orthogonal => "orthogonal",
+            Self::Isometric => "isometric",
+            Self::Staggered(_) => "staggered",
+            Self::Hexagonal(..) => "hexagonal",
+        }
+    }
+}
+
+/// Which cells are shifted by half a cell: rows to the right, or columns down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stagger {
+    /// Rows 1, 3, 5 and so on.
+    OddRows,
+    /// Rows 0, 2, 4 and so on.
+    EvenRows,
+    /// Columns 1, 3, 5 and so on.
+    OddColumns,
+    /// Columns 0, 2, 4 and so on.
+    EvenColumns,
+}
+
+/// The order in which an orthogonal map's cells are drawn: along a row, then from row to row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RenderOrder {
+    /// From the top left.
+    #[default]
+    RightDown,
+    /// From the bottom left.
+    RightUp,
+    /// From the top right.
+    LeftDown,
+    /// From the bottom right.
+    LeftUp,
+}
+
+/// Converts between a map's cells and points of the world. A layer's offset comes on top.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MapGrid {
+    /// The shape of a cell.
+    pub orientation: Orientation,
+    /// Columns and rows.
+    pub size: UVec2,
+    /// The width and height of the box around a cell.
+    pub cell_size: UVec2,
+    /// Which tile covers which, where they overlap.
+    pub order: RenderOrder,
+}
+
+impl MapGrid {
+    /// A grid of `size` columns and rows.
+    pub fn new(orientation: Orientation, size: UVec2, cell_size: UVec2) -> Self {
+        Self { orientation, size, cell_size, order: RenderOrder::default() }
+    }
+
+    /// The cell that holds a point. It may lie outside the map.
+    pub fn cell_at(&self, point: Vec2) -> IVec2 {
+        // Keeps the sums of cells below from overflowing.
+        let point = upended(point).clamp(Vec2::splat(-1e9), Vec2::splat(1e9));
+        match self.lattice() {
+            Some(lattice) => lattice.cell_at(point),
+            None if self.orientation == Orientation::Isometric => {
+                let Vec2 { x, y } = (point - Vec2::X * self.apex()) / self.extent();
+                vec2(y + x, y - x).floor().as_ivec2()
+            }
+            None => (point / self.extent()).floor().as_ivec2(),
+        }
+    }
+
+    /// The middle of a cell.
+    pub fn center(&self, cell: IVec2) -> Vec2 {
+        self.cell_box(cell).center()
+    }
+
+    /// The box around a cell.
+    #[inline]
+    pub fn cell_box(&self, cell: IVec2) -> Rect {
+        let (size, Vec2 { x, y }) = (self.extent(), cell.as_vec2());
+        let (corner, size) = match self.lattice() {
+            Some(lattice) => (lattice.corner(cell), lattice.swapped(lattice.size)),
+            None if self.orientation == Orientation::Isometric => {
+                (vec2(x - y - 1.0, x + y) * size / 2.0 + Vec2::X * self.apex(), size)
+            }
+            None => (vec2(x, y) * size, size),
+        };
+        Rect::new(corner.x, -corner.y - size.y, size.x, size.y)
+    }
+
+    /// The corners of a cell, counter-clockwise.
+    pub fn corners(&self, cell: IVec2) -> Vec<Vec2> {
+        let area = self.cell_box(cell);
+        let flat = match (self.orientation, self.lattice()) {
+            (Orientation::Orthogonal, _) => area.size(),
+            (_, Some(lattice)) => lattice.swapped(Vec2::Y * lattice.side),
+            _ => Vec2::ZERO,
+        };
+        // A rectangle with its corners cut off, as far as leaves these flat sides.
+        let (outer, inner) = (area, Rect::centered(area.center(), flat));
+        let xs = [
+            inner.max.x,
+            outer.max.x,
+            outer.max.x,
+            inner.max.x,
+            inner.min.x,
+            outer.min.x,
+            outer.min.x,
+            inner.min.x,
+        ];
+        let ys = [
+            outer.min.y,
+            inner.min.y,
+            inner.max.y,
+            outer.max.y,
+            outer.max.y,
+            inner.max.y,
+            inner.min.y,
+            outer.min.y,
+        ];
+        let points: [Vec2; 8] = std::array::from_fn(|index| vec2(xs[index], ys[index]));
+        (0..8).filter(|&index| points[index] != points[(index + 1) % 8]).map(|index| points[index]).collect()
+    }
+
+    /// The first and the last column and row among the cells whose boxes may touch an area.
+    pub fn cells_over(&self, area: Rect) -> (IVec2, IVec2) {
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
+        let [a, b, c, d] = corners.map(|corner| self.cell_at(area.at(corner)));
+        (a.min(b).min(c).min(d).saturating_sub(IVec2::ONE), a.max(b).max(c).max(d).saturating_add(IVec2::ONE))
+    }
+
+    /// A key that sorts cells from back to front.
+    #[inline]
+    pub fn depth(&self, cell: IVec2) -> impl Ord + use<> {
+        let (x, y) = (i64::from(cell.x), i64::from(cell.y));
+        match (self.orientation, self.order) {
+            (Orientation::Orthogonal, RenderOrder::RightDown) => (y, x),
+            (Orientation::Orthogonal, RenderOrder::RightUp) => (-y, x),
+            (Orientation::Orthogonal, RenderOrder::LeftDown) => (y, -x),
+            (Orientation::Orthogonal, RenderOrder::LeftUp) => (-y, -x),
+            (Orientation::Isometric, _) => (x + y, x),
+            (Orientation::Staggered(stagger) | Orientation::Hexagonal(stagger, _), _) => {
+                (2 * y + i64::from(stagger.is_by_columns() && stagger.shifts(cell.x)), x)
+            }
+        }
+    }
+
+    /// The box around a block of cells, in whole pixels.
+    pub(super) fn bounds(&self, first: IVec2, last: IVec2) -> Rect {
+        let count = last.as_vec2() - first.as_vec2() + 1.0;
+        let (corner, size) = match self.lattice() {
+            Some(lattice) => {
+                let count = lattice.swapped(count);
+                let rest = vec2(
+                    if count.y > 1.0 { lattice.size.x / 2.0 } else { 0.0 },
+                    lattice.step.y - lattice.side,
+                );
+                (
+                    first.as_vec2() * lattice.swapped(lattice.step),
+                    lattice.swapped(count * lattice.step + rest),
+                )
+            }
+            None if self.orientation == Orientation::Isometric => {
+                let Vec2 { x, y } = first.as_vec2();
+                let corner = (vec2(x - y - count.y, x + y) * self.extent() / 2.0).trunc();
+                (corner + Vec2::X * self.apex(), (count.element_sum() * self.extent() / 2.0).floor())
+            }
+            None => (first.as_vec2() * self.extent(), count * self.extent()),
+        };
+        Rect::new(corner.x, -corner.y - size.y, size.x, size.y)
+    }
+
+    /// How far right the top corner of an isometric map is.
+    pub(crate) fn apex(&self) -> f32 {
+        (self.size.y as f32 * self.extent().x / 2.0).floor()
+    }
+
+    #[inline]
+    pub(crate) fn extent(&self) -> Vec2 {
+        self.cell_size.max(UVec2::ONE).as_vec2()
+    }
+
+    #[inline]
+    fn lattice(&self) -> Option<Lattice> {
+        let (stagger, side) = match self.orientation {
+            Orientation::Staggered(stagger) => (stagger, 0.0),
+            Orientation::Hexagonal(stagger, side) => (stagger, side as f32),
+            _ => return None,
+        };
+        // Tiled rounds sizes down to even ones, so that shifted cells lie on whole pixels.
+        let size = (self.cell_size & !1).max(UVec2::splat(2)).as_vec2();
+        let size = if stagger.is_by_columns() { vec2(size.y, size.x) } else { size };
+        Some(Lattice { stagger, size, side, step: vec2(size.x, ((size.y - side) / 2.0).trunc() + side) })
+    }
+}
+
+impl Stagger {
+    fn is_by_columns(self) -> bool {
+        matches!(self, Self::OddColumns | Self::EvenColumns)
+    }
+
+    fn shifts(self, line: i32) -> bool {
+        (line & 1 == 0) == matches!(self, Self::EvenRows | Self::EvenColumns)
+    }
+}
+
+/// A staggered grid with +Y down. Its fields have x and y swapped if need be, so that it is rows that shift.
+struct Lattice {
+    stagger: Stagger,
+    size: Vec2,
+    side: f32,
+    step: Vec2,
+}
+
+impl Lattice {
+    fn swapped(&self, pair: Vec2) -> Vec2 {
+        if self.stagger.is_by_columns() { vec2(pair.y, pair.x) } else { pair }
+    }
+
+    fn corner(&self, cell: IVec2) -> Vec2 {
+        let is_shifted = self.stagger.shifts(if self.stagger.is_by_columns() { cell.x } else { cell.y });
+        self.swapped((self.swapped(cell.as_vec2()) + Vec2::X * f32::from(is_shifted) / 2.0) * self.step)
+    }
+
+    fn cell_at(&self, point: Vec2) -> IVec2 {
+        let half = self.size / 2.0;
+        // How many times its size a cell would need to reach the point.
+        let reach = |cell: IVec2| {
+            let away = (self.swapped(point - self.corner(cell)) - half).abs() / half;
+            away.x.max(away.y + away.x * (1.0 - self.side / self.size.y))
+        };
+        let guess = (point / self.swapped(self.step)).floor().as_ivec2();
+        let near = [IVec2::ZERO, ivec2(-1, 0), ivec2(0, -1), ivec2(-1, -1)].map(|step| guess + step);
+        near.into_iter().min_by(|&a, &b| reach(a).total_cmp(&reach(b))).unwrap_or(guess)
+    }
+}

@@ -1,0 +1,141 @@
+//! What a layer collides with. Shapes that share an edge become one, so that nothing catches on a seam.
+
+use std::collections::BTreeMap;
+
+use fusee_math::{IVec2, Vec2, signed_area};
+
+use super::{MapEdits, MapObject, ObjectShape, PlacedTile, Tile, TileMap, upended};
+
+/// Corners are rounded to this part of a pixel, so that those of neighbours are equal.
+const STEPS_PER_PIXEL: f64 = 16.0;
+
+/// The edge of something solid, in the world.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outline {
+    /// The class of the shapes that it is made of, or else that of their tiles.
+    pub class: String,
+    /// Its corners. A closed one ends on its first, and has what is solid on its left.
+    pub points: Vec<Vec2>,
+}
+
+impl TileMap {
+    /// The collision shapes of a layer's tiles, or the shapes of its objects, merged within each class.
+    pub fn outlines(&self, layer: usize, edits: &MapEdits) -> Vec<Outline> {
+        let Some(found) = self.layers.get(layer) else { return Vec::new() };
+        let mut edges = Edges::default();
+        for (cell, tile) in edits.within(self, layer, IVec2::MIN, IVec2::MAX) {
+            let set = self.tileset_of(tile);
+            let placed = set.and_then(|(set, number)| {
+                Some(self.place_in_cell(set, [set.picture(number)?; 2], tile, cell))
+            });
+            self.add_tile(&mut edges, tile, placed, found.offset);
+        }
+        for object in found.objects().iter().filter(|object| !edits.is_hidden(object.id)) {
+            match self.tileset_of(object.tile()) {
+                Some((set, number)) => {
+                    let placed =
+                        set.picture(number).map(|picture| self.place_as_object(set, picture, object));
+                    self.add_tile(&mut edges, object.tile(), placed, Vec2::ZERO);
+                }
+                None => edges.add_shape(&object.class, object, |point| point),
+            }
+        }
+        edges.into_outlines()
+    }
+
+    /// The same for a layer whose tiles have no shapes: every cell that holds a tile is solid.
+    pub fn cell_outlines(&self, layer: usize, edits: &MapEdits) -> Vec<Outline> {
+        let mut edges = Edges::default();
+        let offset = self.layers.get(layer).map_or(Vec2::ZERO, |layer| layer.offset);
+        for (cell, tile) in edits.within(self, layer, IVec2::MIN, IVec2::MAX) {
+            let corners = self.grid.corners(cell).into_iter().map(|corner| corner + offset);
+            edges.add_polygon(self.info(tile).map_or("", |info| &info.class), corners.collect());
+        }
+        edges.into_outlines()
+    }
+
+    fn add_tile<'a>(&'a self, edges: &mut Edges<'a>, tile: Tile, placed: Option<PlacedTile>, offset: Vec2) {
+        let (Some(info), Some(placed)) = (self.info(tile), placed) else { return };
+        for shape in &info.shapes {
+            let class = if shape.class.is_empty() { &info.class } else { &shape.class };
+            edges.add_shape(class, shape, |point| placed.transform.transform_point2(upended(point)) + offset);
+        }
+    }
+}
+
+type Corner = [i64; 2];
+
+#[derive(Default)]
+struct Edges<'a> {
+    /// How often each edge of each class is there, with none running back along it.
+    unmatched: BTreeMap<(&'a str, Corner, Corner), u32>,
+    paths: Vec<Outline>,
+}
+
+impl<'a> Edges<'a> {
+    fn add_shape(&mut self, class: &'a str, shape: &MapObject, place: impl Fn(Vec2) -> Vec2) {
+        let points = shape.points.iter().copied().map(place).collect();
+        match shape.shape {
+            ObjectShape::Rectangle | ObjectShape::Ellipse | ObjectShape::Polygon => {
+                self.add_polygon(class, points)
+            }
+            ObjectShape::Polyline if shape.points.len() > 1 => {
+                self.paths.push(Outline { class: class.into(), points })
+            }
+            _ => {}
+        }
+    }
+
+    fn add_polygon(&mut self, class: &'a str, points: Vec<Vec2>) {
+        let area = signed_area(&points);
+        let rounded = |point: &Vec2| (point.as_dvec2() * STEPS_PER_PIXEL).round().as_i64vec2().to_array();
+        for (a, b) in points.iter().map(rounded).zip(points.iter().map(rounded).cycle().skip(1)) {
+            let (from, to) = if area < 0.0 { (b, a) } else { (a, b) };
+            if from != to && !self.take((class, to, from)) {
+                *self.unmatched.entry((class, from, to)).or_default() += 1;
+            }
+        }
+    }
+
+    fn take(&mut self, edge: (&'a str, Corner, Corner)) -> bool {
+        let count = self.unmatched.remove(&edge).unwrap_or(0);
+        self.unmatched.extend((count > 1).then(|| (edge, count - 1)));
+        count > 0
+    }
+
+    fn into_outlines(mut self) -> Vec<Outline> {
+        while let Some((&(class, start, _), _)) = self.unmatched.first_key_value() {
+            let points = self.take_loop(class, start).into_iter();
+            let points =
+                points.map(|corner| Vec2::from(corner.map(|steps| (steps as f64 / STEPS_PER_PIXEL) as f32)));
+            self.paths.push(Outline { class: class.into(), points: points.collect() });
+        }
+        self.paths
+    }
+
+    /// As many edges leave a corner as reach it, so the walk comes back to its start. That is the
+    /// least corner left, and so is not in the middle of a straight side.
+    fn take_loop(&mut self, class: &'a str, start: Corner) -> Vec<Corner> {
+        let (mut corners, mut at) = (vec![start], start);
+        while let Some((&edge, _)) =
+            self.unmatched.range((class, at, [i64::MIN; 2])..=(class, at, [i64::MAX; 2])).next()
+        {
+            self.take(edge);
+            at = edge.2;
+            if matches!(corners[..], [.., before, last] if goes_straight(before, last, at)) {
+                corners.pop();
+            }
+            corners.push(at);
+            if at == start {
+                break;
+            }
+        }
+        corners
+    }
+}
+
+fn goes_straight(a: Corner, b: Corner, c: Corner) -> bool {
+    let step = |from: Corner, to: Corner| [0, 1].map(|axis| to[axis] as f64 - from[axis] as f64);
+    let (first, second) = (step(a, b), step(b, c));
+    first[0] * second[1] == first[1] * second[0] && first[0] * second[0] + first[1] * second[1] > 0.0
+}

@@ -1,0 +1,112 @@
+//! Where the picture of a tile lies, once it is sized, flipped and moved by its set's offset.
+
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_3};
+
+use fusee_math::{Affine2, IVec2, Mat2, Rect, Vec2, vec2};
+
+use super::{MapObject, Orientation, Tile, TileMap, TilePicture, Tileset};
+
+/// A tile's picture with its place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PlacedTile {
+    /// What it shows.
+    pub picture: TilePicture,
+    /// From texels, counted right and down from the picture's top left corner, to the world.
+    pub transform: Affine2,
+}
+
+impl TileMap {
+    /// How a tile looks in a cell at this time, before its layer's offset.
+    #[inline]
+    pub fn place_tile(&self, tile: Tile, cell: IVec2, seconds: f64) -> Option<PlacedTile> {
+        let (tileset, number) = self.tileset_of(tile)?;
+        Some(self.place_in_cell(
+            tileset,
+            [tileset.picture(number)?, tileset.picture_at(number, seconds)?],
+            tile,
+            cell,
+        ))
+    }
+
+    /// How a tile object looks at this time.
+    pub fn place_object(&self, object: &MapObject, seconds: f64) -> Option<PlacedTile> {
+        let (tileset, number) = self.tileset_of(object.tile())?;
+        Some(self.place_as_object(tileset, tileset.picture_at(number, seconds)?, object))
+    }
+
+    /// An animation's frames are stretched to the size of the tile's `own` picture.
+    #[inline]
+    pub(super) fn place_in_cell(
+        &self,
+        tileset: &Tileset,
+        [own, shown]: [TilePicture; 2],
+        tile: Tile,
+        cell: IVec2,
+    ) -> PlacedTile {
+        let size = if tileset.fits_cells { self.grid.extent() } else { own.size.as_vec2() };
+        let min = self.grid.cell_box(cell).min;
+        self.place(tileset, shown, tile, Rect { min, max: min + size })
+    }
+
+    pub(super) fn place_as_object(
+        &self,
+        tileset: &Tileset,
+        picture: TilePicture,
+        object: &MapObject,
+    ) -> PlacedTile {
+        let min = -self.anchor_of(tileset) * object.size;
+        let placed = self.place(tileset, picture, object.tile(), Rect { min, max: min + object.size });
+        let turned = Affine2::from_mat2_translation(turn(object.rotation), object.position);
+        PlacedTile { transform: turned * placed.transform, ..placed }
+    }
+
+    fn anchor_of(&self, tileset: &Tileset) -> Vec2 {
+        let is_isometric = self.grid.orientation == Orientation::Isometric;
+        tileset.anchor.unwrap_or(if is_isometric { vec2(0.5, 0.0) } else { Vec2::ZERO })
+    }
+
+    #[inline]
+    fn place(&self, tileset: &Tileset, picture: TilePicture, tile: Tile, area: Rect) -> PlacedTile {
+        let (texels, size) = (picture.size.as_vec2(), area.size());
+        let scale =
+            if tileset.keeps_shape { Vec2::splat((size / texels).min_element()) } else { size / texels };
+        let has = |flip: u32| tile.flips() & flip != 0;
+        let sign = |flip: u32| if has(flip) { -1.0 } else { 1.0 };
+        let mirror = Mat2::from_diagonal(vec2(sign(Tile::FLIP_X), sign(Tile::FLIP_Y)));
+        let mut center = area.center() + tileset.offset * scale;
+        let flips = if matches!(self.grid.orientation, Orientation::Hexagonal(..)) {
+            let sixths = u8::from(has(Tile::FLIP_DIAGONAL)) + 2 * u8::from(has(Tile::TURN_120));
+            turn(-FRAC_PI_3 * f32::from(sixths)) * mirror
+        } else if has(Tile::FLIP_DIAGONAL) {
+            // On its side, it keeps its bottom left corner.
+            center += vec2(size.y - size.x, size.x - size.y) / 2.0;
+            mirror * Mat2::from_cols(Vec2::NEG_Y, Vec2::NEG_X)
+        } else {
+            mirror
+        };
+        let matrix = flips * Mat2::from_diagonal(vec2(scale.x, -scale.y));
+        PlacedTile {
+            picture,
+            transform: Affine2::from_mat2_translation(matrix, center - matrix * texels / 2.0),
+        }
+    }
+}
+
+impl PlacedTile {
+    /// The picture's top left, top right, bottom left and bottom right corners in the world.
+    #[inline]
+    pub fn corners(&self) -> [Vec2; 4] {
+        let size = self.picture.size.as_vec2();
+        [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|corner| self.transform.transform_point2(corner * size))
+    }
+}
+
+/// A rotation that is exact for quarter turns, so that upright things stay upright.
+pub(crate) fn turn(angle: f32) -> Mat2 {
+    if angle == 0.0 {
+        return Mat2::IDENTITY;
+    }
+    let (along, quarters) = (Vec2::from_angle(angle), angle / FRAC_PI_2);
+    let along = if (quarters - quarters.round()).abs() < 1e-6 { along.round() } else { along };
+    Mat2::from_cols(along, along.perp())
+}

@@ -1,0 +1,149 @@
+//! Reads the maps, tile sets and templates of the Tiled editor, as XML or JSON.
+
+mod data;
+mod element;
+mod json;
+mod layers;
+mod objects;
+mod pictures;
+mod properties;
+mod tilesets;
+mod xml;
+
+use std::{collections::BTreeMap, rc::Rc};
+
+use fusee_base::{Context, Result};
+use fusee_math::{UVec2, uvec2};
+
+use self::{element::Element, objects::Template};
+use crate::{
+    Builder, Image, LayerContent, MapGrid, MapLayer, Orientation, RenderOrder, Stagger, TileMap, TilePicture,
+    import::linked, map::upended,
+};
+
+/// No column or row may be further than this from the origin.
+const FARTHEST_CELL: i32 = 1 << 24;
+
+/// The most memory that a map may take, and the most bytes that may be read or unpacked for it.
+const MOST_BYTES: usize = 512 << 20;
+
+/// The most tile sets, templates and images that a map may name.
+const MOST_FILES: usize = 20_000;
+
+/// A map, as far as it has been read.
+struct Reader<'a, 'b> {
+    builder: &'a mut Builder<'b>,
+    map: TileMap,
+    /// The id of the first tile of each tile set that has a file of its own.
+    tilesets: BTreeMap<String, u32>,
+    templates: BTreeMap<String, Rc<Template>>,
+    /// By path and transparent colour.
+    pictures: BTreeMap<(String, Option<[u8; 4]>), Option<TilePicture>>,
+    bytes: usize,
+    files: usize,
+}
+
+pub fn import(bytes: &[u8], builder: &mut Builder) -> Result<TileMap> {
+    let root = Element::parse(bytes, "map")?;
+    let mut map = TileMap::new(grid(&root)?);
+    map.infinite = root.flag("infinite", false)?;
+    map.background = root.color("backgroundcolor")?;
+    map.parallax_origin = upended(root.pair(["parallaxoriginx", "parallaxoriginy"], 0.0)?);
+    let (tilesets, templates, pictures, bytes, files) = Default::default();
+    let mut reader = Reader { builder, map, tilesets, templates, pictures, bytes, files };
+    reader.map.properties = reader.properties(&root, "")?;
+    root.all("tileset").try_for_each(|tileset| reader.add_tileset(tileset))?;
+    reader.add_layers(&root, &MapLayer::new("", LayerContent::Group { layers: 0 }))?;
+    Ok(reader.map)
+}
+
+fn grid(root: &Element) -> Result<MapGrid> {
+    let by_columns = root.choice("staggeraxis", &[("y", false), ("x", true)])?;
+    let stagger = match (by_columns, root.choice("staggerindex", &[("odd", false), ("even", true)])?) {
+        (false, false) => Stagger::OddRows,
+        (false, true) => Stagger::EvenRows,
+        (true, false) => Stagger::OddColumns,
+        (true, true) => Stagger::EvenColumns,
+    };
+    let hexagonal =
+        Orientation::Hexagonal(stagger, root.whole("hexsidelength", 0..=Image::MAX_SIDE)?.unwrap_or(0));
+    let orientations =
+        [Orientation::Orthogonal, Orientation::Isometric, Orientation::Staggered(stagger), hexagonal];
+    let orders = [
+        ("right-down", RenderOrder::RightDown),
+        ("right-up", RenderOrder::RightUp),
+        ("left-down", RenderOrder::LeftDown),
+        ("left-up", RenderOrder::LeftUp),
+    ];
+    Ok(MapGrid {
+        orientation: root.choice("orientation", &orientations.map(|each| (each.name(), each)))?,
+        size: size_in_cells(root)?,
+        cell_size: tile_size(root)?,
+        order: root.choice("renderorder", &orders)?,
+    })
+}
+
+fn size_in_cells(element: &Element) -> Result<UVec2> {
+    let side = |name| element.required(name, 0..=FARTHEST_CELL as u32);
+    Ok(uvec2(side("width")?, side("height")?))
+}
+
+fn tile_size(element: &Element) -> Result<UVec2> {
+    let side = |name| element.required(name, 1..=Image::MAX_SIDE);
+    Ok(uvec2(side("tilewidth")?, side("tileheight")?))
+}
+
+impl Reader<'_, '_> {
+    /// Call it before taking the memory or the time.
+    fn spend(&mut self, bytes: usize, on: &Element) -> Result {
+        self.bytes = self.bytes.saturating_add(bytes);
+        if self.bytes > MOST_BYTES {
+            return Err(
+                on.error(format!("the map is over the limit of {} MiB; split it up", MOST_BYTES >> 20))
+            );
+        }
+        Ok(())
+    }
+
+    fn count_file(&mut self, on: &Element) -> Result {
+        self.files += 1;
+        if self.files > MOST_FILES {
+            return Err(on.error(format!(
+                "the map is over the limit of {MOST_FILES} tile sets, templates and images"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Hands `read` the root of the tile set or template that `by` names. Errors name both files.
+    fn read_linked<T>(
+        &mut self,
+        by: &Element,
+        kind: &str,
+        path: &str,
+        read: impl FnOnce(&mut Self, &Element) -> Result<T>,
+    ) -> Result<T> {
+        let (found, size) = linked::find(path, kind, self.builder).map_err(|cause| by.error(cause))?;
+        self.count_file(by)?;
+        self.spend(size, by)?;
+        let root = self.builder.read(found).and_then(|bytes| Element::parse(&bytes, kind));
+        root.and_then(|root| read(self, &root)).about(path).map_err(|cause| by.error(cause))
+    }
+}
+
+/// The path of what `file` calls `name`, from where `file` itself is named. Each file has one such path.
+fn beside(file: &str, name: &str) -> String {
+    let name = name.replace('\\', "/");
+    if name.starts_with('/') || name.contains(':') {
+        return name;
+    }
+    let mut parts: Vec<_> = file.split('/').collect();
+    parts.pop();
+    for part in name.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        match (part, parts.last()) {
+            ("..", Some(&last)) if !matches!(last, "" | "..") => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
