@@ -1,4 +1,4 @@
-// The material of particles.rs: each copy of a quad faces the camera at one spark.
+// The material of gpu_particles.rs: each copy of a quad faces the camera at one spark.
 
 struct Spark {
     position: vec3f,

@@ -1,4 +1,4 @@
-// Moves the sparks of particles.rs, and lists those that are alight. Edit it while the example runs.
+// Moves the sparks of gpu_particles.rs, and lists those that are alight. Edit it while the example runs.
 
 struct Spark {
     position: vec3f,

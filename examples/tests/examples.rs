@@ -226,7 +226,20 @@ examples! {
         game.run("wait 10")?;
         assert!(first.pixel(95, 55)[0] > 120 && game.picture()? != first);
     }
+    text {
+        let mut game = Harness::<Page>::new(config().arguments(["--font", "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"]))?;
+        let picture = game.picture()?;
+        // Left to right, each column's lines keep to its side and stay inside it.
+        let inked = |from: u32, to: u32| (from..to).any(|x| (240..500).any(|y| picture.pixel(x, y)[0] > 200));
+        assert!(inked(90, 94) && !inked(391, 489) && !inked(791, 889) && inked(1186, 1190) && !inked(1191, 1280));
+    }
     particles {
+        let mut game = play::<Camp>(small(), "wait 60")?;
+        assert!(game.picture()?.pixel(160, 115)[0] > 200, "the flames");
+        game.run("pointer 40 30; click; wait 3")?;
+        assert!(game.picture()?.pixel(40, 30).iter().filter(|&&level| level > 200).count() > 1);
+    }
+    gpu_particles {
         let picture = play::<Fountain>(small(), "")?.picture()?;
         assert!(picture.pixel(160, 100)[0] > 200 && rgb(&picture, 10, 10) == 0x07080f);
     }

@@ -52,9 +52,9 @@ pub mod prelude {
     pub use fusee_net::{LinkState, PeerId};
     pub use fusee_scene::{
         Align, Ambient, Anchor, Animator, Camera2d, Camera3d, Canvas, Content, Environment, Fit, Fly, Fog,
-        Follow, Font, FontStack, Frame, LookAt, NineSlice, Node, Occlusion, Orbit, Pick, Picker, Repeat,
-        Route, Scene, Shadows, Sprite, SpriteClip, SpriteSheet, Stage, Sun, TextLayout, TextStyle, ToneMap,
-        Vertex2d,
+        Follow, Font, FontStack, Frame, LookAt, NineSlice, Node, Occlusion, Orbit, Particles, Pick, Picker,
+        Repeat, Route, Scene, Shadows, Sprite, SpriteClip, SpriteSheet, Stage, Sun, TextLayout, TextStyle,
+        ToneMap, Vertex2d,
     };
     pub use fusee_sim::{
         Application, Bus, ClockId, CloseRequested, Connected, Cursor, Disconnected, FileDropped, Finished,

@@ -11,7 +11,7 @@ use fusee_math::{Blend, Color, Moment, Smooth, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Camera2d, Canvas, DebugDrawing,
+    Camera2d, Canvas, DebugDrawing, ParticleSystem,
     lists::{CanvasLists, Depth, Effect, StageLists, Work},
     text::{CurveList, TextLayout},
 };
@@ -75,6 +75,9 @@ pub struct Frame {
     pub waits_for_assets: bool,
     /// Lines and words for the programmer.
     pub debug: DebugDrawing,
+    /// What ticks have sent out. The engine lends it for the length of `draw`.
+    #[doc(hidden)]
+    pub particles: Option<Arc<ParticleSystem>>,
     pub(crate) canvas: CanvasLists,
     /// What 2D debug drawing is seen through.
     pub(crate) world_camera: Camera2d,
@@ -105,6 +108,7 @@ impl Frame {
             keymap: Arc::default(),
             assets,
             waits_for_assets: false,
+            particles: None,
             canvas: CanvasLists::default(),
             debug: DebugDrawing::default(),
             world_camera: Camera2d::default(),

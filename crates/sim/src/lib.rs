@@ -13,6 +13,7 @@ mod input_events;
 mod jobs;
 mod live_jobs;
 mod loading;
+mod looks;
 mod net;
 mod packed;
 mod profile;

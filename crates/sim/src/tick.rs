@@ -5,7 +5,7 @@ use fusee_base::Result;
 use fusee_console::SettingValues;
 use fusee_input::Input;
 use fusee_math::{Now, Random};
-use fusee_scene::{DebugDrawing, Ticking};
+use fusee_scene::{DebugDrawing, ParticleSystem, Ticking};
 use fusee_ui::SettingChange;
 
 use crate::{
@@ -47,6 +47,8 @@ pub struct Tick<'a> {
     pub profile: &'a mut ProfileChanges,
     /// Saved games.
     pub slots: Slots<'a>,
+    /// Sparks, smoke and dust.
+    pub particles: &'a mut ParticleSystem,
     /// Lines and words for the programmer.
     pub debug: &'a mut DebugDrawing,
     pub(crate) controls: TickControls<'a>,

@@ -1,17 +1,16 @@
-use std::any::Any;
+use std::{any::Any, sync::Arc};
 
 use fusee_assets::Assets;
 use fusee_base::{Result, StableHasher, Tree, unknown_name};
 use fusee_console::Line;
 use fusee_input::InputEvent;
 use fusee_jobs::{JobError, Jobs};
-use fusee_scene::DebugDrawing;
 
 use crate::{
     ClockId, CloseRequested, Effects, FileDropped, Flow, FocusChanged, JobId, Loader, Net, Origin,
     PadConnected, PadDisconnected, PointerMoved, Pressed, Released, Resized, Scrolled, Slots, TICK_RATE,
     TextTyped, Tick, TickInput, TickJobs, TickSound, application::Game, commands::CommandFiles,
-    controls::TickControls, handlers::Handlers, live_jobs::LiveJobs, state::EngineState,
+    controls::TickControls, handlers::Handlers, live_jobs::LiveJobs, looks::Looks, state::EngineState,
 };
 
 /// More events than this from one cause mean that handlers fire each other without end.
@@ -45,7 +44,7 @@ pub struct Running<'a> {
     pub handlers: &'a Handlers,
     pub assets: &'a Assets,
     pub effects: &'a mut Effects,
-    pub debug: &'a mut DebugDrawing,
+    pub looks: &'a mut Looks,
     pub origin: Origin,
     pub files: Option<&'a mut CommandFiles>,
 }
@@ -56,7 +55,7 @@ impl Running<'_> {
         let state = &mut self.world.state;
         state.tick.0 += 1;
         state.clocks.advance(state.settings.get(&TICK_RATE));
-        self.debug.advance(state.clocks[ClockId::MAIN].dt());
+        self.looks.begin_tick(state);
         state.input.begin_tick(&input.events);
         state.contexts.muted = false;
         let due_timers = state.timers.advance(&state.clocks);
@@ -117,13 +116,14 @@ impl Running<'_> {
             window: &mut state.window,
             profile: &mut self.effects.profile,
             slots: Slots { names: &state.slots, requests: &mut self.effects.slots },
-            debug: self.debug,
             controls: TickControls {
                 declared: &self.handlers.controls,
                 contexts: &mut state.contexts,
                 rumbles: &mut self.effects.rumbles,
                 rebindings: &mut self.effects.rebindings,
             },
+            particles: Arc::make_mut(&mut self.looks.particles),
+            debug: &mut self.looks.debug,
             files: self.files.as_deref_mut(),
             rewind: &mut self.effects.rewind,
             work_done: state.work_done,

@@ -131,7 +131,7 @@ fn a_small_bright_sun_makes_one_smooth_highlight_that_widens_with_roughness() {
     let mut studio = Studio::new(200, 200, false);
     let sun = studio
         .assets
-        .add(Panorama::from_fn(256, |direction| grey(if direction.z > 0.9997 { 1000.0 } else { 0.0 })));
+        .add(Panorama::from_fn(256, |direction| grey(if direction.z > 0.9997 { 100.0 } else { 0.0 })));
     let quad = studio.assets.add(Mesh::quad(Vec2::splat(9.0)));
     let widths = [0.1, 0.2, 0.3, 0.45].map(|roughness| {
         let metal = studio.assets.add(Material::metal(Color::WHITE, roughness));
@@ -145,7 +145,8 @@ fn a_small_bright_sun_makes_one_smooth_highlight_that_widens_with_roughness() {
             let rise = (0..levels.len()).map(|at| levels[at] - levels[..=at].iter().min().unwrap()).max();
             assert!(rise < Some(20), "at roughness {roughness}: {levels:?}");
         }
-        picture.pixels().iter().filter(|pixel| pixel[0] > 100).count()
+        let peak = picture.pixel(100, 100)[0];
+        picture.pixels().iter().filter(|pixel| pixel[0] > peak / 2).count()
     });
     assert!(widths.is_sorted_by(|sharp, rough| sharp * 5 < rough * 4), "{widths:?}");
 }

@@ -17,6 +17,7 @@ mod marks;
 mod materials;
 mod menus;
 mod orchard;
+mod particles;
 mod recordings;
 mod reloading;
 mod renderer;

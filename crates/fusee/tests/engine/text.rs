@@ -39,7 +39,9 @@ fn lines_take_as_many_words_as_fit_and_lose_no_letter() {
             "{text:?} in {limit}"
         );
         for [line, next] in lines.array_windows().filter(|[line, next]| line.end == next.start) {
-            let word = text[next.clone()].split(' ').next().unwrap();
+            let after_space = text[line.clone()].ends_with(' ');
+            let rest = &text[if after_space { next.start..text.len() } else { next.clone() }];
+            let word = rest.split([' ', '\n']).next().unwrap();
             let longer =
                 TextStyle { wrap: None, ..style }.measure(&text[line.start..next.start + word.len()]);
             assert!(longer.x > limit, "{word:?} of {text:?} would have fitted in {limit}");

@@ -5,35 +5,12 @@ mod showing;
 
 use std::fmt::{Display, Write};
 
-use fusee_math::{Color, Vec2, Vec3};
+use fusee_math::{Color, Vec3};
+
+use crate::Point;
 
 /// More lines, or more bytes of text, than this at once are dropped.
 const LIMIT: usize = 1 << 20;
-
-/// A point on the stage, if it is a `Vec3`, or on the canvas, if it is a `Vec2`.
-pub trait DebugPoint: Copy {
-    #[doc(hidden)]
-    const IS_FLAT: bool;
-
-    #[doc(hidden)]
-    fn lifted(self) -> Vec3;
-}
-
-impl DebugPoint for Vec3 {
-    const IS_FLAT: bool = false;
-
-    fn lifted(self) -> Vec3 {
-        self
-    }
-}
-
-impl DebugPoint for Vec2 {
-    const IS_FLAT: bool = true;
-
-    fn lifted(self) -> Vec3 {
-        self.extend(0.0)
-    }
-}
 
 /// One thing that was drawn. Its lines and its text follow those of the one before.
 #[derive(Clone, Copy)]
@@ -63,17 +40,17 @@ pub struct DebugDrawing {
 
 impl DebugDrawing {
     /// A straight line.
-    pub fn line<P: DebugPoint>(&mut self, from: P, to: P) -> DrawDebug<'_> {
+    pub fn line<P: Point>(&mut self, from: P, to: P) -> DrawDebug<'_> {
         self.path([from, to])
     }
 
     /// A line through points.
-    pub fn path<P: DebugPoint>(&mut self, points: impl IntoIterator<Item = P>) -> DrawDebug<'_> {
+    pub fn path<P: Point>(&mut self, points: impl IntoIterator<Item = P>) -> DrawDebug<'_> {
         self.add_lines(P::IS_FLAT, joined(points.into_iter().map(P::lifted)))
     }
 
     /// Text that is as large at any distance.
-    pub fn text<P: DebugPoint>(&mut self, text: impl Display, position: P) -> DrawDebug<'_> {
+    pub fn text<P: Point>(&mut self, text: impl Display, position: P) -> DrawDebug<'_> {
         self.formatted.clear();
         _ = write!(self.formatted, "{text}");
         let text_bytes =

@@ -2,11 +2,12 @@ use std::f32::consts::TAU;
 
 use fusee_math::{Aabb, Color, Mat4, Rect, Transform, Vec2, Vec3, vec2};
 
-use super::{DebugDrawing, DebugPoint, DrawDebug, joined};
+use super::{DebugDrawing, DrawDebug, joined};
+use crate::Point;
 
 impl DebugDrawing {
     /// A line with a head at its end.
-    pub fn arrow<P: DebugPoint>(&mut self, from: P, to: P) -> DrawDebug<'_> {
+    pub fn arrow<P: Point>(&mut self, from: P, to: P) -> DrawDebug<'_> {
         let (from, to) = (from.lifted(), to.lifted());
         let (back, length) = (from - to).normalize_and_length();
         let side = if P::IS_FLAT { back.cross(Vec3::Z) } else { back.any_orthonormal_vector() };

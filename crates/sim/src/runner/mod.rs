@@ -12,7 +12,7 @@ use fusee_base::Result;
 use fusee_console::{Setting, Settings};
 use fusee_input::{Bindings, Input, View};
 use fusee_math::{Moment, Random};
-use fusee_scene::{DebugDrawing, Font, Frame};
+use fusee_scene::{Font, Frame};
 pub use snapshots::{Checkpoint, Snapshot};
 
 use crate::{
@@ -22,6 +22,7 @@ use crate::{
     handlers::Handlers,
     history::{Cause, History},
     live_jobs::LiveJobs,
+    looks::Looks,
     recording::{Entry, Recorder},
     setup::SetupParts,
     state::EngineState,
@@ -71,7 +72,7 @@ pub struct Runner {
     /// What ticks have asked of the outside. The owner takes these and acts on them.
     pub effects: Effects,
     world: World,
-    debug: DebugDrawing,
+    looks: Looks,
     blueprint: Blueprint,
     handlers: Handlers,
     settings: Settings,
@@ -127,7 +128,7 @@ impl Runner {
             bindings,
             effects: Effects::default(),
             world,
-            debug: DebugDrawing::default(),
+            looks: Looks::default(),
             blueprint,
             handlers,
             settings,
@@ -192,8 +193,10 @@ impl Runner {
             frame.settings = self.settings.values().clone();
         }
         frame.keymap.clone_from(self.bindings.keymap());
+        frame.particles = Some(self.looks.particles.clone());
         self.world.game.draw(frame);
-        frame.show_debug(&self.debug);
+        frame.particles = None;
+        frame.show_debug(&self.looks.debug);
     }
 
     /// Calls the game's `shutdown`. Do so once, after the last step.
@@ -271,8 +274,8 @@ impl Runner {
     }
 
     fn running(&mut self) -> (Running<'_>, &LiveJobs) {
-        let Self { world, handlers, assets, effects, debug, live_jobs, .. } = self;
-        (Running { world, handlers, assets, effects, debug, origin: Origin::Game, files: None }, live_jobs)
+        let Self { world, handlers, assets, effects, looks, live_jobs, .. } = self;
+        (Running { world, handlers, assets, effects, looks, origin: Origin::Game, files: None }, live_jobs)
     }
 
     fn follow_jobs(&mut self) -> Result {

@@ -59,8 +59,8 @@ impl Runner {
         let state = &mut self.world.state;
         match *order {
             Order::Command(origin, ref line) => {
-                let Self { world, handlers, assets, effects, debug, files, .. } = self;
-                return Running { world, handlers, assets, effects, debug, origin, files: Some(files) }
+                let Self { world, handlers, assets, effects, looks, files, .. } = self;
+                return Running { world, handlers, assets, effects, looks, origin, files: Some(files) }
                     .command(line);
             }
             Order::Set(ref key, ref text) => self.set(key, text)?,

@@ -128,6 +128,7 @@ impl Runner {
 
     /// Goes on from a state that nothing in the history leads to.
     pub(super) fn jump_to(&mut self, world: World) -> Result {
+        self.looks = Default::default();
         self.replace_world(world);
         self.effects.sound.jump();
         self.history.restart(self.tick(), self.snapshot()?);
@@ -142,9 +143,9 @@ impl Runner {
     /// Runs the tick that just ran on a copy from before it, and compares the two.
     pub(super) fn check_copy(&self, mut copy: World, input: &TickInput) -> Result {
         let (handlers, assets, effects) = (&self.handlers, &self.assets, &mut Effects::default());
-        let debug = &mut Default::default();
+        let looks = &mut Default::default();
         let mut running =
-            Running { world: &mut copy, handlers, assets, effects, debug, origin: Origin::Game, files: None };
+            Running { world: &mut copy, handlers, assets, effects, looks, origin: Origin::Game, files: None };
         running.advance(input, &LiveJobs::default())?;
         if copy.hash()? == self.hash()? {
             return Ok(());
@@ -165,7 +166,7 @@ impl Runner {
         world.state.settings.iter().for_each(|(key, value)| _ = self.settings.set(key, &value.to_string()));
         world.state.settings = self.settings.affecting_play();
         self.live_jobs.drop_strangers(&world.state.jobs);
-        self.debug.clear();
+        self.looks.go_back_to(&world.state);
         self.has_jumped = true;
         std::mem::replace(&mut self.world, world)
     }

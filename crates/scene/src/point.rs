@@ -1,0 +1,26 @@
+use fusee_math::{Vec2, Vec3};
+
+/// A point on the stage, if it is a `Vec3`, or on the canvas, if it is a `Vec2`.
+pub trait Point: Copy {
+    #[doc(hidden)]
+    const IS_FLAT: bool;
+
+    #[doc(hidden)]
+    fn lifted(self) -> Vec3;
+}
+
+impl Point for Vec3 {
+    const IS_FLAT: bool = false;
+
+    fn lifted(self) -> Vec3 {
+        self
+    }
+}
+
+impl Point for Vec2 {
+    const IS_FLAT: bool = true;
+
+    fn lifted(self) -> Vec3 {
+        self.extend(0.0)
+    }
+}
