@@ -52,9 +52,10 @@ impl Ui {
         self.state.theme = theme;
     }
 
-    /// Shows the widgets that `declare` adds, for this tick. Call it at most once in a tick.
+    /// Shows the widgets that `declare` adds, for this tick.
     ///
     /// Input goes to what the tick before showed, so the key that opens a menu does nothing in it.
+    /// A further call in the same tick replaces what is shown, and gets no input.
     pub fn show<T: UiTicking, R>(
         &mut self,
         tick: &mut T,
@@ -64,7 +65,12 @@ impl Ui {
             self.state.forget();
         }
         let (state, view) = (&mut self.state, tick.input().view());
-        let requests = answer::input(state, tick.input(), tick.assets(), tick.seconds_per_tick());
+        let (requests, dt) = if state.shown == Some(*tick.as_ref()) {
+            Default::default()
+        } else {
+            let dt = tick.seconds_per_tick();
+            (answer::input(state, tick.input(), tick.assets(), dt), dt)
+        };
         state.screen = -2.0 * camera(state.theme.screen).screen_to_world(Vec2::Y * view.size.y as f32, view);
         state.shown = Some(*tick.as_ref());
 
@@ -74,12 +80,17 @@ impl Ui {
 
         let before = std::mem::take(&mut state.items);
         Layout { state, assets: tick.assets() }.screen(root);
-        answer::settle(state, &before, tick.seconds_per_tick());
+        answer::settle(state, &before, dt);
         Layout { state, assets: tick.assets() }.tip();
         if state.is_typing() || state.capture.is_some() {
             tick.mute_actions();
         }
         result
+    }
+
+    /// Takes back what this tick has shown.
+    pub fn hide(&mut self) {
+        self.state.forget();
     }
 
     /// Paints what the last tick showed, on the overlay; nothing if that tick did not call [`show`](Self::show).

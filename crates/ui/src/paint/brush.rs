@@ -33,7 +33,8 @@ impl Brush<'_, '_> {
     pub fn skin(&mut self, rect: Rect, skin: &Skin, reach: f32) {
         for band in 1..=HALO_BANDS {
             let part = f32::from(band) / f32::from(HALO_BANDS);
-            let (width, opacity) = (reach * part, skin.halo.a * (1.1 - part) / 4.0);
+            let (width, rest) = (reach * part, 1.1 - part);
+            let opacity = 0.45 * skin.halo.a * rest * rest * rest;
             self.outline(rect.grown(width), skin.radius + width, width, skin.halo.alpha(opacity));
         }
         if let Some(slices) = skin.image {

@@ -16,7 +16,10 @@ impl Widgets<'_> {
     pub fn binding(&mut self, tick: &mut impl UiTicking, slot: &BindingSlot) {
         let (mut node, requests) = self.control("binding", slot.setting());
         let id = node.item.id;
-        if let Some((_, seconds)) = self.state.capture.filter(|(waiting, _)| *waiting == id) {
+        // Not in the tick of the click, whose key would be taken for the answer.
+        if let Some((_, seconds)) =
+            self.state.capture.filter(|&(waiting, seconds)| waiting == id && seconds < PATIENCE)
+        {
             let calls_off = |control: &Control| {
                 *control == Key::Escape.into() || slot.device == Device::Keys && *control == Pad::East.into()
             };

@@ -71,3 +71,12 @@ fn the_focus_stays_on_a_button_that_is_renamed_and_leaves_one_that_is_disabled()
     assert_eq!(menu.tap(Key::Down).tap(Key::Enter).focus(), "Pay 1");
     assert_eq!(menu.tap(Key::Enter).focus(), "Leave");
 }
+
+#[test]
+fn showing_again_in_a_tick_answers_nothing_twice() {
+    let mut menu = grid();
+    assert_eq!(menu.press(Key::Down).show().press(Key::Enter).show().data, [4]);
+    assert_eq!(menu.ui.feedback(&menu.step), Some(Feedback::Clicked));
+    menu.ui.hide();
+    assert_eq!(menu.quads(), 0);
+}

@@ -63,6 +63,10 @@ impl<T> Menu<T> {
 
     pub fn tick(&mut self, events: &[InputEvent]) -> &mut Self {
         self.skip(events);
+        self.show()
+    }
+
+    pub fn show(&mut self) -> &mut Self {
         self.ui.show(&mut self.step, |ui, _| (self.declare)(ui, &mut self.data));
         self
     }
