@@ -9,7 +9,7 @@ use std::process::ExitCode;
 pub use fusee_assets as assets;
 #[cfg(feature = "sound")]
 pub use fusee_audio as audio;
-pub use fusee_base::{Context, Error, Id, Pool, Result, Tree, UsageError, files};
+pub use fusee_base::{Context, Error, Id, Pool, Result, Tree, UsageError, added_later, files};
 pub use fusee_console as console;
 pub use fusee_host::{Config, Flag};
 pub use fusee_input as input;

@@ -3,18 +3,20 @@
 mod battle;
 mod draw;
 mod enemy;
+mod menus;
 mod pilot;
 mod rules;
+mod rumble;
 mod ship;
 mod sound;
 
 use fusee::prelude::*;
 
 pub use crate::{battle::Battle, enemy::Kind};
-use crate::{rules::Rules, ship::Controls};
+use crate::{menus::Choice, rules::Rules, ship::Controls};
 
 const HIGH_SCORE: &str = "high_score";
-/// Seconds for which a finished demo stays before the next begins.
+/// Seconds for which a finished battle stays before the next demo begins, or the ending's menu comes.
 const LINGER: f32 = 1.5;
 
 pub fn config() -> Config {
@@ -31,18 +33,6 @@ pub enum Mode {
     Lost,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-enum PauseItem {
-    Resume,
-    Restart,
-    Title,
-    Quit,
-}
-
-impl PauseItem {
-    const ALL: [Self; 4] = [Self::Resume, Self::Restart, Self::Title, Self::Quit];
-}
-
 #[derive(Serialize, Deserialize)]
 pub struct Starship {
     pub mode: Mode,
@@ -54,8 +44,13 @@ pub struct Starship {
     autoplay: bool,
     pilot_has_flown: bool,
     seconds_since_end: f32,
+    /// Always 0. Recordings of the first release have it in their hashes.
     pause_item: usize,
     haze: Handle<Image>,
+    #[serde(default = "menus::new")]
+    pub ui: Ui,
+    #[serde(default, serialize_with = "fusee::added_later")]
+    in_settings: bool,
 }
 
 #[derive(Deserialize)]
@@ -65,14 +60,7 @@ struct Autoplay {
 
 impl Application for Starship {
     fn new(setup: &mut Setup<Self>) -> Result<Self> {
-        setup.input.bind("start", [Key::Enter, Key::NumpadEnter]);
-        setup.input.bind("thrust", [Key::W, Key::Up]);
-        setup.input.bind("left", [Key::A, Key::Left]);
-        setup.input.bind("right", [Key::D, Key::Right]);
-        setup.input.bind("fire", [Key::Space]);
-        setup.input.bind("pause", [Key::Escape, Key::P]);
-        setup.input.bind("menu_up", [Key::W, Key::Up]);
-        setup.input.bind("menu_down", [Key::S, Key::Down]);
+        bind_controls(setup);
         setup.command(
             "autoplay on=on",
             "Lets the demo's pilot fly the player's ship.",
@@ -91,19 +79,27 @@ impl Application for Starship {
             seconds_since_end: 0.0,
             pause_item: 0,
             haze: setup.assets.generate(draw::Haze),
+            ui: menus::new(),
+            in_settings: false,
         })
     }
 
     fn tick(&mut self, tick: &mut Tick) {
-        let (start, pause) = (tick.input.pressed("start"), tick.input.pressed("pause"));
-        match self.mode {
-            Mode::Title | Mode::Won | Mode::Lost if start => self.begin(Mode::Playing, tick),
-            Mode::Title if self.seconds_since_end > LINGER => self.begin(Mode::Title, tick),
-            Mode::Won | Mode::Lost if pause => self.begin(Mode::Title, tick),
-            Mode::Playing if pause => (self.mode, self.pause_item) = (Mode::Paused, 0),
-            Mode::Paused if pause => self.mode = Mode::Playing,
-            Mode::Paused => self.run_pause_menu(tick),
-            _ => self.fight(tick),
+        let screen = (self.mode, self.in_settings);
+        let choice = self.shortcut(tick).or_else(|| self.show_menu(tick));
+        self.ui.feedback(tick).into_iter().for_each(|feedback| sound::menu(feedback, tick));
+        match choice {
+            Some(choice) => self.choose(choice, tick),
+            None if self.mode == Mode::Paused => {}
+            None if self.mode == Mode::Playing && tick.input.pressed("pause") => self.mode = Mode::Paused,
+            None if self.mode == Mode::Title && self.seconds_since_end > LINGER => {
+                self.begin(Mode::Title, tick)
+            }
+            None => self.fight(tick),
+        }
+        // No frame is to show one screen's menu under another's heading.
+        if screen != (self.mode, self.in_settings) {
+            self.show_menu(tick);
         }
         sound::music(self.mode, tick);
     }
@@ -123,7 +119,62 @@ impl Application for Starship {
     }
 }
 
+fn bind_controls(setup: &mut Setup<Starship>) {
+    let input = &mut setup.input;
+    input.bind("thrust", Key::W | Key::Up | Pad::RightTrigger);
+    input.bind("left", Key::A | Key::Left | Pad::LeftStickLeft);
+    input.bind("right", Key::D | Key::Right | Pad::LeftStickRight);
+    input.bind("left", [Pad::Left]);
+    input.bind("right", [Pad::Right]);
+    input.bind("fire", Key::Space | Pad::South);
+    input.bind("pause", Key::Escape | Key::P | Pad::Start);
+    input.bind("start", Key::Enter | Key::NumpadEnter | Pad::Start);
+    input.bind("menu_up", [Key::W, Key::Up]);
+    input.bind("menu_down", [Key::S, Key::Down]);
+    // Both are always active. Being apart, a key can be bound for flight and stay in the menus.
+    input.context("flight", &["thrust", "left", "right", "fire"]);
+    input.context("menus", &["start", "menu_up", "menu_down"]);
+}
+
 impl Starship {
+    /// What `start` and `pause` do, wherever the focus is.
+    fn shortcut(&self, tick: &Tick) -> Option<Choice> {
+        let has_enter = tick.input.pressed(Key::Enter) || tick.input.pressed(Key::NumpadEnter);
+        let start = tick.input.pressed("start") && !(has_enter && self.ui.takes_keys(tick));
+        let pause = tick.input.pressed("pause");
+        match self.mode {
+            _ if self.in_settings => None,
+            Mode::Title | Mode::Won | Mode::Lost if start => Some(Choice::Play),
+            Mode::Won | Mode::Lost if pause => Some(Choice::Title),
+            Mode::Paused if pause => Some(Choice::Resume),
+            _ => None,
+        }
+    }
+
+    fn show_menu(&mut self, tick: &mut Tick) -> Option<Choice> {
+        // Just after the end, the player may still be firing with a button that would also click.
+        let has_just_ended = matches!(self.mode, Mode::Won | Mode::Lost) && self.seconds_since_end < LINGER;
+        if self.mode == Mode::Playing || has_just_ended {
+            self.ui.hide();
+            None
+        } else if self.in_settings {
+            self.ui.show(tick, menus::settings)
+        } else {
+            self.ui.show(tick, |ui, _| menus::of_mode(ui, self.mode))
+        }
+    }
+
+    fn choose(&mut self, choice: Choice, tick: &mut Tick) {
+        match choice {
+            Choice::Play => self.begin(Mode::Playing, tick),
+            Choice::Resume => self.mode = Mode::Playing,
+            Choice::Settings => self.in_settings = true,
+            Choice::CloseSettings => self.in_settings = false,
+            Choice::Title => self.begin(Mode::Title, tick),
+            Choice::Quit => tick.quit(),
+        }
+    }
+
     fn begin(&mut self, mode: Mode, tick: &mut Tick) {
         self.battle = Battle::new(&self.rules, tick.random);
         (self.mode, self.seconds_since_end, self.pilot_has_flown) = (mode, 0.0, false);
@@ -141,6 +192,9 @@ impl Starship {
         if self.mode != Mode::Title {
             sound::battle(&self.battle, &self.rules, tick);
         }
+        if !by_pilot {
+            rumble::battle(&self.battle, tick);
+        }
         self.pilot_has_flown |= by_pilot;
         if !self.pilot_has_flown && self.battle.score > self.high_score {
             self.high_score = self.battle.score;
@@ -151,20 +205,6 @@ impl Starship {
             if self.mode == Mode::Playing {
                 self.mode = if self.battle.won { Mode::Won } else { Mode::Lost };
                 sound::announce(self.mode, tick);
-            }
-        }
-    }
-
-    fn run_pause_menu(&mut self, tick: &mut Tick) {
-        let count = PauseItem::ALL.len();
-        let [up, down] = ["menu_up", "menu_down"].map(|action| usize::from(tick.input.pressed(action)));
-        self.pause_item = (self.pause_item + count + down - up) % count;
-        if tick.input.pressed("start") {
-            match PauseItem::ALL[self.pause_item] {
-                PauseItem::Resume => self.mode = Mode::Playing,
-                PauseItem::Restart => self.begin(Mode::Playing, tick),
-                PauseItem::Title => self.begin(Mode::Title, tick),
-                PauseItem::Quit => tick.quit(),
             }
         }
     }

@@ -13,7 +13,7 @@ pub struct Controls {
 
 impl Controls {
     pub fn of_player(input: &Input) -> Self {
-        let turn = f32::from(input.held("left")) - f32::from(input.held("right"));
+        let turn = input.axes("left").length() - input.axes("right").length();
         Self { turn, thrust: input.held("thrust"), fire: input.held("fire") }
     }
 }

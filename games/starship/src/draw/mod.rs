@@ -6,6 +6,7 @@ mod screens;
 mod sky;
 
 use fusee::prelude::*;
+pub use screens::theme;
 pub use sky::Haze;
 
 use crate::{Kind, Starship};

@@ -1,9 +1,13 @@
-//! The scores, the title, the pause menu and the endings.
+//! The scores, the look of the menus, and what is shown around them.
 
-use fusee::prelude::*;
+use fusee::{
+    input::{Device, Keymap},
+    prelude::*,
+    ui::{Skin, Theme},
+};
 
 use super::{LINE_WIDTH, SHIP, SPACE, craft::HULL};
-use crate::{Mode, PauseItem, Starship};
+use crate::{Mode, Starship};
 
 const PINK: Color = Color::hex(0xff4f9a);
 const GOLD: Color = Color::hex(0xffd75e);
@@ -13,19 +17,45 @@ const fn spaced(size: f32) -> TextStyle {
     TextStyle { spacing: 0.16, ..TextStyle::new(size) }
 }
 
+pub fn theme() -> Theme {
+    let control = Skin { border: FAINT.alpha(0.3), ..Skin::flat(SPACE.alpha(0.85), 24.0) };
+    let focused =
+        Skin { fill: Color::hex(0x2a0a22).alpha(0.85), border: PINK, halo: PINK.alpha(0.55), ..control };
+    Theme {
+        // The world's shape, so that the menus keep their place under the headings in any window.
+        screen: vec2(1280.0, 640.0),
+        text: TextStyle { spacing: 0.1, ..TextStyle::new(22.0) },
+        heading: spaced(40.0),
+        faint: FAINT,
+        backdrop: SPACE.alpha(0.5),
+        panel: Skin { border: SHIP, halo: SHIP.alpha(0.16), ..Skin::flat(Color::hex(0x080a1c), 28.0) },
+        control,
+        focused,
+        pressed: Skin { fill: PINK.alpha(0.4), ..focused },
+        gap: 8.0,
+        padding: 22.0,
+        ..Theme::dark(SHIP)
+    }
+}
+
 pub fn draw(game: &Starship, frame: &mut Frame, camera: &Camera2d) {
-    let pulse = 0.65 + 0.35 * sin((frame.seconds % 600.0) as f32 * 4.0);
+    let keymap = frame.keymap.clone();
     let canvas = &mut frame.canvas_through(camera);
     match game.mode {
-        Mode::Title => title(canvas, game, pulse),
+        _ if game.in_settings => dim(canvas, 0.5),
+        Mode::Title => title(canvas, game, &keymap),
         Mode::Playing => wave_banner(canvas, game),
-        Mode::Paused => pause_menu(canvas, game),
-        Mode::Won => ending(canvas, game, "SECTOR CLEAR", SHIP, pulse),
-        Mode::Lost => ending(canvas, game, "GAME OVER", PINK, pulse),
+        Mode::Paused => {
+            dim(canvas, 0.85);
+            heading(canvas, "PAUSED", 27.0, 12.0, SHIP);
+        }
+        Mode::Won => ending(canvas, game, "SECTOR CLEAR", SHIP),
+        Mode::Lost => ending(canvas, game, "GAME OVER", PINK),
     }
-    if game.mode != Mode::Title {
+    if game.mode != Mode::Title && !game.in_settings {
         scores(&mut frame.overlay_through(camera), game);
     }
+    game.ui.draw(frame);
 }
 
 fn dim(canvas: &mut Canvas, opacity: f32) {
@@ -48,25 +78,24 @@ fn heading(canvas: &mut Canvas, text: impl std::fmt::Display, height: f32, size:
     canvas.text(&text, Vec2::Y * height).style(style).color(core).glow(0.6);
 }
 
-fn title(canvas: &mut Canvas, game: &Starship, pulse: f32) {
+fn title(canvas: &mut Canvas, game: &Starship, keymap: &Keymap) {
     dim(canvas, 0.45);
     heading(canvas, "STARSHIP", 22.0, 22.0, SHIP);
     canvas.line(vec2(-62.0, 9.5), vec2(62.0, 9.5), 0.4).color(PINK).glow(4.0);
-    canvas.text("PRESS ENTER", Vec2::Y * -20.0).style(spaced(5.5)).color(Color::WHITE.alpha(pulse)).glow(1.0);
     if game.high_score > 0 {
         canvas
-            .text(format_args!("HIGH SCORE  {}", game.high_score), Vec2::Y * -29.0)
+            .text(format_args!("HIGH SCORE  {}", game.high_score), Vec2::Y * 4.0)
             .style(spaced(3.4))
             .color(GOLD);
     }
-    for (x, keys, action) in [
-        (-54.0, "W  ↑", "thrust"),
-        (-18.0, "A D  ← →", "turn"),
-        (18.0, "SPACE", "fire"),
-        (54.0, "ESC", "pause"),
-    ] {
-        canvas.text(keys, vec2(x, -38.5)).style(spaced(3.0)).color(SHIP);
-        canvas.text(action, vec2(x, -43.0)).size(3.0).color(FAINT);
+    for (action, place) in ["thrust", "left", "right", "fire", "pause"].into_iter().zip(-2_i8..) {
+        let x = 34.0 * f32::from(place);
+        canvas.text(action, vec2(x, -35.0)).size(3.0).color(FAINT);
+        for (device, y, size) in [(Device::Keys, -40.0, 3.0), (Device::Pad, -44.5, 2.3)] {
+            if let Some(control) = keymap.prompt(1, action, device) {
+                canvas.text(control, vec2(x, y)).size(size).color(SHIP);
+            }
+        }
     }
 }
 
@@ -80,30 +109,7 @@ fn wave_banner(canvas: &mut Canvas, game: &Starship) {
     }
 }
 
-fn pause_menu(canvas: &mut Canvas, game: &Starship) {
-    dim(canvas, 0.85);
-    heading(canvas, "PAUSED", 22.0, 12.0, SHIP);
-    for (index, item) in PauseItem::ALL.into_iter().enumerate() {
-        let label = match item {
-            PauseItem::Resume => "RESUME",
-            PauseItem::Restart => "RESTART",
-            PauseItem::Title => "TITLE SCREEN",
-            PauseItem::Quit => "QUIT",
-        };
-        let (position, chosen) = (Vec2::Y * (3.0 - 8.5 * index as f32), index == game.pause_item);
-        canvas.text(label, position).style(spaced(4.4)).color(if chosen { Color::WHITE } else { FAINT });
-        if chosen {
-            canvas
-                .rect(Rect::centered(position, vec2(52.0, 7.2)))
-                .rounded(3.6)
-                .outline(LINE_WIDTH)
-                .color(PINK)
-                .glow(3.0);
-        }
-    }
-}
-
-fn ending(canvas: &mut Canvas, game: &Starship, text: &str, color: Color, pulse: f32) {
+fn ending(canvas: &mut Canvas, game: &Starship, text: &str, color: Color) {
     let shown = game.seconds_since_end.min(1.0);
     dim(canvas, 0.65 * shown);
     heading(canvas, text, 18.0, 15.0, color.alpha(shown));
@@ -115,8 +121,6 @@ fn ending(canvas: &mut Canvas, game: &Starship, text: &str, color: Color, pulse:
     if game.battle.score > 0 && game.battle.score == game.high_score {
         canvas.text("NEW HIGH SCORE", Vec2::Y * -12.0).style(spaced(3.6)).color(GOLD.alpha(shown)).glow(2.0);
     }
-    let hint = "ENTER  play again      ESC  title screen";
-    canvas.text(hint, Vec2::Y * -27.0).size(3.8).color(FAINT.alpha(shown * pulse));
 }
 
 fn scores(canvas: &mut Canvas, game: &Starship) {

@@ -2,7 +2,7 @@
 
 mod score;
 
-use fusee::prelude::*;
+use fusee::{prelude::*, ui::Feedback};
 
 use self::score::{Effect, Music};
 use crate::{
@@ -34,6 +34,17 @@ pub fn announce(mode: Mode, tick: &mut Tick) {
         Mode::Title | Mode::Paused => return,
     };
     tick.sound.play(jingle);
+}
+
+/// For what the player does in a menu.
+pub fn menu(feedback: Feedback, tick: &mut Tick) {
+    let (volume, pitch) = match feedback {
+        Feedback::Moved => (0.5, 1.0),
+        Feedback::Changed => (0.8, 1.5),
+        Feedback::Clicked => (1.0, 2.0),
+        Feedback::Back => (1.0, 0.75),
+    };
+    tick.sound.play(Effect::Blip).volume(volume).pitch(pitch);
 }
 
 /// For the tick that the battle has just had.

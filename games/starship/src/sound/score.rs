@@ -16,6 +16,7 @@ pub enum Effect {
     Wave,
     Win,
     Lose,
+    Blip,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -49,6 +50,7 @@ impl Recipe for Effect {
             Self::Wave => Synth::melody("A4 E5 A5", 0.11, bell)?,
             Self::Win => Synth::melody("C5 E5 G5 C6 . G5 C5+E5+C6", 0.14, bell)?,
             Self::Lose => Synth::melody("E4 D4 C4 B3 A2+E3+A3", 0.3, horn)?.after(0.4),
+            Self::Blip => Synth::tone(Triangle, 440.0, 0.07).volume(0.3),
         };
         synth.render()
     }
