@@ -54,6 +54,8 @@ fn every_row_of_the_settings_screen_changes_its_setting() -> Result {
     assert_eq!(values(&mut game, display)?, "true false 30 false false 1024 false");
     tap(&mut game, "home up right down left down left left down left left left")?;
     assert_eq!(values(&mut game, "audio.volume audio.music audio.effects")?, "0.95 0.9 0.85");
+    tap(&mut game, "home up right down down enter")?;
+    assert_eq!(values(&mut game, "gamepad.rumble")?, "false");
     Ok(())
 }
 

@@ -42,12 +42,15 @@ const SOUND: &[(&str, &str, Kind)] = &[
     ("Effects", "audio.effects", Kind::Volume),
 ];
 
+const GAMEPAD: &[(&str, &str, Kind)] = &[("Rumble", "gamepad.rumble", Kind::Toggle)];
+
 impl Widgets<'_> {
     /// A whole dialog of the engine's settings: display, volumes and bindings. Tells whether the player left it.
     pub fn settings(&mut self, tick: &mut impl UiTicking) -> bool {
         let without = std::mem::take(&mut self.next.without);
         let is_listed = |row: &&(&str, &str, Kind)| !without.iter().any(|key| key == row.1);
-        let [display, sound] = [DISPLAY, SOUND].map(|rows| rows.iter().filter(is_listed).collect::<Vec<_>>());
+        let [display, sound, gamepad] =
+            [DISPLAY, SOUND, GAMEPAD].map(|rows| rows.iter().filter(is_listed).collect::<Vec<_>>());
         let pages = [
             (SettingsPage::Display, "Display", !display.is_empty()),
             (SettingsPage::Sound, "Sound", !sound.is_empty()),
@@ -70,13 +73,14 @@ impl Widgets<'_> {
             ui.tabs(&mut page, &pages);
             ui.state.settings_page = page;
             // The same height for every page, so that the tabs stay under the pointer.
-            ui.id(page as u8).height(display.len().max(6) as f32 * (row + gap) - gap).scroll(
-                |ui| match page {
-                    SettingsPage::Display => ui.setting_rows(&display),
-                    SettingsPage::Sound => ui.setting_rows(&sound),
-                    SettingsPage::Controls => ui.without(&without).bindings(tick),
-                },
-            );
+            ui.id(page as u8).height(DISPLAY.len() as f32 * (row + gap) - gap).scroll(|ui| match page {
+                SettingsPage::Display => ui.setting_rows(&display),
+                SettingsPage::Sound => ui.setting_rows(&sound),
+                SettingsPage::Controls => {
+                    ui.without(&without).bindings(tick);
+                    ui.setting_rows(&gamepad);
+                }
+            });
             ui.row(|ui| {
                 let is_done = ui.button("Back");
                 if page == SettingsPage::Controls && ui.width(6.0 * row).button("Reset controls") {
