@@ -4,6 +4,7 @@ mod fidelity;
 mod history;
 mod link;
 mod measure;
+mod physics;
 mod scenes;
 
 use std::path::PathBuf;
@@ -19,7 +20,7 @@ use crate::{
 type Bench = fn(&Request) -> Result<fusee::json::Value>;
 
 /// Each scene with its usual count.
-const SCENES: [(&str, u32, Bench); 12] = [
+const SCENES: [(&str, u32, Bench); 13] = [
     ("empty", 0, time_frames::<Empty>),
     ("sprites", 100_000, time_frames::<Sprites>),
     ("map", 1_000, time_frames::<Map>),
@@ -27,6 +28,7 @@ const SCENES: [(&str, u32, Bench); 12] = [
     ("cubes-moving", 160_000, time_frames::<MovingCubes>),
     ("foxes", 1_000, time_frames::<Foxes>),
     ("lights", 4_096, time_frames::<Lights>),
+    ("physics", 2_000, physics::stack),
     ("fidelity", 0, fidelity::measure),
     ("link-bursts", 1_000_000, link::bursts),
     ("link-crowd", 1_000, link::crowd),

@@ -20,6 +20,7 @@ pages! {
     stage = "docs/stage.md",
     shaders = "docs/shaders.md",
     math = "docs/math.md",
+    physics = "docs/physics.md",
     scenes = "docs/scenes.md",
     sound = "docs/sound.md",
     tile_maps = "docs/tile_maps.md",

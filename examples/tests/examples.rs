@@ -158,6 +158,32 @@ examples! {
         let deep = format!("invert = {}{{ wait = 1 }}{}", "{ invert = ".repeat(32), " }".repeat(32));
         assert!(from_toml::<BehaviorTree<Task>>("deep", &deep).is_err_and(|error| error.to_string().contains("32 deep")));
     }
+    stack {
+        let mut game = play::<Stack>(Config::new(""), "wait 30")?;
+        let picture = game.picture()?;
+        assert!((598..602).any(|y| picture.pixel(200, y)[1] > 100), "the floor's top edge");
+        let top = |game: &Harness<Stack>| game.state().physics[game.state().top].translation();
+        assert!(top(&game).abs_diff_eq(vec2(3.85, 1.5), 0.05));
+        game.run("key space; wait 300")?;
+        assert!(top(&game).y < 0.0, "knocked down: {}", top(&game));
+        assert!(game.run("state physics.world.bodies")?.contains("linvel"));
+    }
+    platformer3d {
+        let hero = |game: &Harness<Platformer>| game.state().course.physics[game.state().hero].translation();
+        let mut game = play::<Platformer>(small(), "axis move 0 1; wait 230; axis move 0 0; wait 120")?;
+        assert!(hero(&game).abs_diff_eq(vec3(0.0, 3.92, -21.0), 0.3), "up the stairs and the ramp: {}", hero(&game));
+        game.run("axis move 0 1; wait 25; axis move 0 0; wait 165")?;
+        assert!(hero(&game).abs_diff_eq(vec3(0.0, 3.92, -30.4), 0.4), "on the ferry: {}", hero(&game));
+        game.run("axis move 0 1; wait 150")?;
+        assert!(hero(&game).abs_diff_eq(vec3(0.0, 3.92, -40.4), 0.1), "behind the crate: {}", hero(&game));
+        let plain = game.picture()?;
+        game.run("key f1; wait 1")?;
+        assert_ne!(game.picture()?, plain);
+        game.run("press jump; wait 45; release jump; wait 1; press jump; wait 90")?;
+        assert_eq!((game.state().has_won, game.state().course.coins.len(), game.state().falls), (true, 2, 0));
+        game.run("wait 120")?;
+        assert_eq!((game.state().has_won, game.state().falls), (false, 1), "over the far edge");
+    }
     clocks {
         let mut game = Harness::<Wanderer>::new(config())?;
         game.run("wait 432000")?;

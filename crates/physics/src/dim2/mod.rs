@@ -4,7 +4,7 @@ mod outline;
 #[path = "../shared/mod.rs"]
 mod shared;
 
-use fusee_math::Vec2;
+use fusee_math::{Ray2 as Ray, Vec2};
 pub use rapier::dynamics::PinSlotJointBuilder;
 use rapier::{math::Pose, pipeline::PhysicsWorld as World};
 pub use rapier2d as rapier;

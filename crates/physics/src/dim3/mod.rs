@@ -7,7 +7,7 @@ mod outline;
 #[path = "../shared/mod.rs"]
 mod shared;
 
-use fusee_math::Transform;
+use fusee_math::{Ray3 as Ray, Transform};
 pub use geometry::Geometry;
 use levels::World;
 pub use rapier::dynamics::SphericalJointBuilder;

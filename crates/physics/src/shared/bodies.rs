@@ -71,6 +71,7 @@ impl Physics {
         }
         if is_enabled != was_enabled {
             self.settle();
+            self.has_changed_joints = true;
         }
         Some(answer)
     }

@@ -5,7 +5,7 @@ use fusee_base::Result;
 
 use super::{
     Physics,
-    rapier::prelude::{GenericJoint, ImpulseJointHandle, JointEnabled, RigidBodyHandle},
+    rapier::prelude::{GenericJoint, ImpulseJointHandle, JointEnabled, PhysicsWorld, RigidBodyHandle},
 };
 use crate::finite::require_finite;
 
@@ -59,8 +59,17 @@ impl Physics {
     }
 
     pub(super) fn announce_joints(&mut self) {
-        if std::mem::take(&mut self.has_changed_joints) {
-            _ = self.world.impulse_joints.iter_mut();
+        if !std::mem::take(&mut self.has_changed_joints) {
+            return;
+        }
+        let PhysicsWorld { impulse_joints, bodies, .. } = self.rapier_mut();
+        for (_, joint) in impulse_joints.iter_mut() {
+            // rapier's solver panics on such a joint, yet lets one be added or enabled.
+            if joint.data.is_enabled()
+                && !(bodies[joint.body1()].is_enabled() && bodies[joint.body2()].is_enabled())
+            {
+                joint.data.enabled = JointEnabled::DisabledByAttachedBody;
+            }
         }
     }
 }

@@ -1,13 +1,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    IntoPose, Physics,
+    IntoPose, Physics, Ray,
     bodies::finite_pose,
     colliders::require_sound_shape,
     rapier::{
-        parry::query::ShapeCastOptions,
+        parry::{self, query::ShapeCastOptions},
         prelude::{
-            Collider, ColliderHandle, QueryFilter, QueryPipeline, Ray, RigidBodyHandle, SharedShape, Vector,
+            Collider, ColliderHandle, QueryFilter, QueryPipeline, RigidBodyHandle, SharedShape, Vector,
         },
     },
 };
@@ -31,16 +31,10 @@ pub struct Hit {
 impl Physics {
     /// The first collider along a ray, within `reach`. A ray with no direction hits nothing.
     #[track_caller]
-    pub fn cast_ray(
-        &self,
-        origin: Vector,
-        direction: Vector,
-        reach: f32,
-        filter: QueryFilter,
-    ) -> Option<Hit> {
-        require_finite("the ray's `origin`", &origin);
-        let (direction, reach) = course(direction, reach)?;
-        let ray = Ray::new(origin, direction);
+    pub fn cast_ray(&self, ray: Ray, reach: f32, filter: QueryFilter) -> Option<Hit> {
+        require_finite("the `ray`", &ray);
+        let (direction, reach) = course(ray.direction, reach)?;
+        let ray = parry::query::Ray::new(ray.origin, direction);
         let (collider, hit) =
             self.query(filter, |queries| queries.cast_ray_and_get_normal(&ray, reach, true))?;
         let distance = hit.time_of_impact;

@@ -101,9 +101,11 @@ impl Physics {
 
     /// Has rapier take in changes now, for those that it would not keep in a snapshot or show to queries.
     pub(super) fn settle(&mut self) {
+        self.simulate(0.0);
         // A step of no time may leave the broad phase's tree in the pipeline, until the next begins.
-        self.simulate(0.0);
-        self.simulate(0.0);
+        if self.world.query_pipeline().bvh.is_empty() {
+            self.simulate(0.0);
+        }
     }
 
     fn simulate(&mut self, seconds: f32) {

@@ -59,27 +59,46 @@ impl<'a> Surroundings<'a> {
     pub fn sweep(&self, position: Vector, direction: Vector, length: f32) -> Option<Obstacle> {
         let (pose, reach) = (self.pose_at(position), length + self.skin / LEAST_COSINE);
         let swept = self.own.shape().compute_swept_aabb(&pose, &self.pose_at(position + direction * reach));
+        let candidates = self.queries.intersect_aabb_conservative(swept);
+        let touches = candidates.filter_map(|(collider, _)| self.touch(collider, position, direction, reach));
+        let first = touches.min_by(|a, b| a.distance.total_cmp(&b.distance))?;
+        let distance = first.distance - self.skin / (-first.normal.dot(direction)).max(LEAST_COSINE);
+        (distance < length).then_some(Obstacle { distance, ..first })
+    }
+
+    /// Where it would touch one collider, with no gap.
+    fn touch(
+        &self,
+        collider: ColliderHandle,
+        position: Vector,
+        direction: Vector,
+        reach: f32,
+    ) -> Option<Obstacle> {
+        let (other, own) = (&self.queries.colliders[collider], self.own.shape());
+        let (place, pose) = (other.position(), self.pose_at(position));
         let options = ShapeCastOptions {
             stop_at_penetration: false,
             ..ShapeCastOptions::with_max_time_of_impact(reach)
         };
-        let hits = self.queries.intersect_aabb_conservative(swept).filter_map(|(collider, other)| {
-            let (place, own) = (other.position(), self.own.shape());
-            let hit =
-                cast_shapes(place, Vector::ZERO, other.shape(), &pose, direction, own, options).ok()??;
-            let hit = hit.transform1_by(place);
-            let stops =
-                hit.normal1.dot(direction) < 0.0 && self.is_solid(other, hit.normal1, hit.time_of_impact);
-            stops.then_some((collider, hit))
-        });
-        let (collider, hit) = hits.min_by(|a, b| a.1.time_of_impact.total_cmp(&b.1.time_of_impact))?;
-        let distance = hit.time_of_impact - self.skin / (-hit.normal1.dot(direction)).max(LEAST_COSINE);
-        (distance < length).then_some(Obstacle {
+        let cast = cast_shapes(place, Vector::ZERO, other.shape(), &pose, direction, own, options).ok()?;
+        let cast = cast.map(|hit| hit.transform1_by(place)).filter(|hit| hit.normal1.dot(direction) < 0.0);
+        let cast = cast.map(|hit| Obstacle {
             collider,
-            distance,
+            distance: hit.time_of_impact,
             point: hit.witness1,
             normal: hit.normal1,
-        })
+        });
+
+        // parry's casts now and then miss a corner, so look whether this one ends inside.
+        let end = cast.map_or(reach, |cast| cast.distance);
+        let inside = contact(place, other.shape(), &self.pose_at(position + direction * end), own, 0.0);
+        let missed = inside.ok().flatten().and_then(|inside| {
+            let (depth, closing) = (-inside.dist, -inside.normal1.dot(direction));
+            let distance = (end - depth / closing).max(0.0);
+            let obstacle = Obstacle { collider, distance, point: inside.point1, normal: inside.normal1 };
+            (depth > self.skin / 20.0 && closing > 1e-3).then_some(obstacle)
+        });
+        missed.or(cast).filter(|obstacle| self.is_solid(other, obstacle))
     }
 
     /// The way out of what is deepest within the gap, such as a wall that has moved.
@@ -142,7 +161,7 @@ impl<'a> Surroundings<'a> {
         self.queries.colliders[collider].parent().filter(|&body| self.queries.bodies[body].is_dynamic())
     }
 
-    fn is_solid(&self, other: &Collider, normal: Vector, distance: f32) -> bool {
+    fn is_solid(&self, other: &Collider, &Obstacle { distance, normal, .. }: &Obstacle) -> bool {
         let comes_from_above =
             || distance > 0.0 && normal.dot(other.rotation() * Vector::Y) > cos(OneWay::ANGLE);
         !OneWay::holds_for(other) || !self.drops_through && comes_from_above()

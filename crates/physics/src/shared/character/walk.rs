@@ -52,18 +52,19 @@ impl<'a> Walk<'a> {
         let now = self.around.queries.colliders.get(collider).map(|ground| ground.position());
         let Some(now) = now.filter(|&now| *now != pose) else { return Vector::ZERO };
         let motion = now * pose.inverse_transform_point(point) - point;
-        let mut passenger = *self.character;
-        let mut ride = Walk::new(self.around.without(collider), &mut passenger, self.position);
-        ride.slide(motion);
-        self.position = ride.position;
+        self.position = self.try_slide(self.around.without(collider), motion);
         motion
     }
 
     fn get_clear(&mut self) {
+        let mut way_out = Vector::ZERO;
         for _ in 0..ROUNDS {
-            let Some(way_out) = self.around.way_out(self.position) else { break };
+            let Some(next) = self.around.way_out(self.position) else { return };
+            way_out = next;
             self.position += way_out;
         }
+        // It is being pushed to and fro where its gap has no room, so the middle is best.
+        self.position -= way_out / 2.0;
     }
 
     fn go_on_foot(&mut self, ground: Ground, seconds: f32) {
@@ -78,25 +79,24 @@ impl<'a> Walk<'a> {
         // The exact parabola, so that a jump is as high at any tick rate.
         let motion = (self.character.velocity + gravity * (seconds / 2.0)) * seconds;
         self.character.velocity += gravity * seconds;
-        let start = self.position;
-        let met = self.slide(motion);
-        if self.rising_speed() > 0.0 {
-            return;
-        }
-        let has_landed = self.character.is_grounded();
-        self.character.ground = self.snap_down(if has_landed { self.character.snap_distance } else { 0.0 });
-        // Wedged between steep slopes, it must be able to jump out.
-        let drop = |motion: Vector| -motion.dot(self.around.up);
-        let is_wedged = drop(motion) > self.around.skin && drop(self.position - start) < drop(motion) * 0.01;
-        if let (None, true, Some(Obstacle { collider, point, .. })) = (self.character.ground, is_wedged, met)
-        {
-            let pose = *self.around.queries.colliders[collider].position();
-            self.character.ground = Some(Ground { collider, point, normal: self.around.up, pose });
+        self.slide(motion);
+        if self.rising_speed() <= 0.0 {
+            let has_landed = self.character.is_grounded();
+            self.character.ground =
+                self.snap_down(if has_landed { self.character.snap_distance } else { 0.0 });
         }
     }
 
-    /// Moves as far as it can, along whatever it meets. Gives the last thing met.
-    fn slide(&mut self, mut motion: Vector) -> Option<Obstacle> {
+    /// Where it would end if it slid among `around`.
+    fn try_slide(&self, around: Surroundings, motion: Vector) -> Vector {
+        let mut double = Character { ground: None, ..*self.character };
+        let mut trial = Walk::new(around, &mut double, self.position);
+        trial.slide(motion);
+        trial.position
+    }
+
+    /// Moves as far as it can, along whatever it meets.
+    fn slide(&mut self, mut motion: Vector) {
         let mut last: Option<Obstacle> = None;
         for _ in 0..ROUNDS {
             let Some(direction) = motion.try_normalize() else { break };
@@ -115,7 +115,6 @@ impl<'a> Walk<'a> {
             }
             last = Some(obstacle);
         }
-        last
     }
 
     /// Goes straight on, up to the first obstacle.
@@ -178,12 +177,26 @@ impl<'a> Walk<'a> {
         let below = self.around.sweep(self.position, (-up).try_normalize()?, reach.max(slack))?;
         let landed = self.position - up * below.distance;
         let is_low = self.around.height_above_feet(below.point, landed) <= self.character.step_height;
-        let ground = self.around.footing(below, is_low)?;
+        let Some(ground) = self.around.footing(below, is_low) else { return self.wedged_on(below) };
         // Rounding must not keep a character at rest from lying still.
         if below.distance.abs() > slack {
             self.position = landed;
         }
         Some(ground)
+    }
+
+    /// Steep slopes count as ground if it is stuck between them, so that it can jump out.
+    fn wedged_on(&self, Obstacle { collider, point, distance, .. }: Obstacle) -> Option<Ground> {
+        let Surroundings { up, skin, queries, .. } = self.around;
+        let fall = skin * 10.0;
+        let is_stuck =
+            distance < skin && self.try_slide(self.around, -up * fall).distance(self.position) < skin;
+        is_stuck.then(|| Ground {
+            collider,
+            point,
+            normal: up,
+            pose: *queries.colliders[collider].position(),
+        })
     }
 
     /// Where up is not along an axis, rounding leaves a trace of it in a level velocity, which is no jump.

@@ -1,0 +1,4 @@
+mod dim2;
+mod dim3;
+mod geometry;
+mod support;
