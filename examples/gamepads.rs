@@ -64,6 +64,8 @@ impl Application for Hoppers {
     }
 
     fn draw(&self, frame: &mut Frame) {
+        frame.canvas().line(vec2(-600.0, -26.0), vec2(600.0, -26.0), 4.0).color(Color::GRAY);
+        frame.canvas().text("A, D and Space · Arrows and Enter · A gamepad each", vec2(0.0, -80.0));
         for (hopper, color) in self.hoppers.iter().zip([Color::ORANGE, Color::YELLOW]) {
             let position = frame.blend(&hopper.position);
             frame.canvas().circle(position, 24.0).color(color);

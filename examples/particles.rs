@@ -41,7 +41,7 @@ struct Camp {
 impl Application for Camp {
     fn new(setup: &mut Setup<Self>) -> Result<Self> {
         let ground = (
-            setup.assets.add(Mesh::plane(Vec2::splat(30.0))),
+            setup.assets.add(Mesh::plane(Vec2::splat(1000.0))),
             setup.assets.add(Material::new(Color::hex(0x8a7a66))),
         );
         Ok(Self { ground, orbit: Smooth::new(Orbit::new(Vec3::Y * 1.5, 7.0)) })
