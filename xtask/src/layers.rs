@@ -14,7 +14,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("fusee-sim", &[]),
     ("fusee-physics", &["rapier2d", "rapier3d"]),
     ("fusee-ui", &[]),
-    ("fusee-scene", &["harfrust", "skrifa"]),
+    ("fusee-scene", &["harfrust"]),
     ("fusee-input", &[]),
     ("fusee-net", &[]),
     ("fusee-assets", &["image", "bevy_mikktspace", "ufbx", "symphonia", "roxmltree"]),

@@ -17,7 +17,7 @@ use symphonia::{
     default::{get_codecs, get_probe},
 };
 
-pub const FORMATS: &str = "Fusee reads WAV (not compressed), Ogg Vorbis, FLAC and MP3";
+pub const FORMATS: &str = "Fusee reads WAV, Ogg Vorbis, FLAC and MP3";
 
 pub struct Decoder {
     format: Box<dyn FormatReader>,

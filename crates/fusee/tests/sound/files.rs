@@ -83,6 +83,8 @@ fn every_encoding_decodes_as_in_ffmpeg() -> Result {
         ("f32.wav", "-c:a pcm_f32le -ac 6"),
         ("f64.wav", "-c:a pcm_f64le"),
         ("mulaw.wav", "-c:a pcm_mulaw"),
+        ("ms.wav", "-c:a adpcm_ms"),
+        ("ima.wav", "-c:a adpcm_ima_wav"),
         ("piped.wav", "-seekable 0"),
         ("s24.flac", "-sample_fmt s32 -ac 8"),
         ("piped.flac", "-seekable 0"),
