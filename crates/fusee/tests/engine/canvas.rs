@@ -173,3 +173,19 @@ fn sprites_shapes_and_text_share_a_draw_call() {
     });
     assert_eq!((studio.renderer.counts().draws, picture.pixel(14, 2)), (2, Color::PINK.to_srgb8()));
 }
+
+#[test]
+fn sprites_of_one_image_keep_their_texels_beside_ones_of_other_sizes() {
+    let mut studio = Studio::new(256, 32, false);
+    let corner = Image::from_fn(128, 128, |x, y| if x.min(y) >= 64 { Color::GREEN } else { Color::RED });
+    let sprite = Sprite::region(studio.assets.add(corner), uvec2(64, 64), uvec2(64, 64));
+    let picture = studio.picture(|frame| {
+        for (index, side) in [30.0, 3.0, 16.0, 5.0, 30.0, 8.0, 3.0, 24.0].into_iter().enumerate() {
+            frame.canvas().sprite(sprite, vec2(index as f32 * 32.0 - 112.0, 0.0)).size(Vec2::splat(side));
+        }
+    });
+    assert_eq!(
+        [0, 1, 2, 3, 4, 5, 6, 7].map(|index| picture.pixel(index * 32 + 16, 16)),
+        [[0, 255, 0, 255]; 8]
+    );
+}

@@ -85,7 +85,7 @@ fn quad_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) view_
         local = (corner - anchor) * size;
         let level = sprite_level(region, abs(size) * view.pixels_per_unit);
         let texels = region / f32(1u << level);
-        let level_size = vec2f(textureDimensions(image, level));
+        let level_size = size_at(image, level);
         out.place = mix(texels.xy, texels.zw, across) / level_size;
         // Sampling stays half a texel inside, so a sheet's neighbouring cells never bleed in.
         out.shape = vec4f(ceil(texels.xy) + 0.5, floor(texels.zw) - 0.5) / level_size.xyxy;
@@ -132,7 +132,7 @@ fn quad_fragment(in: QuadVaryings) -> ColorAndGlow {
         let level = (in.style >> 8u) & 0xffu;
         var uv = in.place;
         if (in.style & SQUARE_TEXELS) != 0u {
-            let size = vec2f(textureDimensions(image, level));
+            let size = size_at(image, level);
             uv = (floor(uv * size) + 0.5) / size;
         }
         color *= textureSampleLevel(image, smooth_sampler, clamp(uv, in.shape.xy, in.shape.zw), f32(level));

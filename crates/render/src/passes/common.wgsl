@@ -59,3 +59,8 @@ fn axes_around(z: vec3f) -> mat3x3f {
     let b = z.x * z.y * a;
     return mat3x3f(vec3f(1.0 + side * z.x * z.x * a, side * b, -side * z.x), vec3f(b, side + z.y * z.y * a, -z.y), z);
 }
+
+// Mesa's software Vulkan gives neighbouring vertices and pixels one answer to `textureDimensions(image, level)`.
+fn size_at(image: texture_2d<f32>, level: u32) -> vec2f {
+    return vec2f(max(textureDimensions(image) >> vec2u(level), vec2u(1u)));
+}

@@ -51,7 +51,7 @@ fn tile_color(in: Varyings) -> vec4f {
     }
     // Sampling stays half a texel inside, so a sheet's neighbouring tiles never bleed in.
     texel = clamp(texel, ceil(in.region.xy) + 0.5, floor(in.region.zw) - 0.5);
-    var color = textureSampleLevel(image, smooth_sampler, texel / vec2f(textureDimensions(image, level)), f32(level));
+    var color = textureSampleLevel(image, smooth_sampler, texel / size_at(image, level), f32(level));
     if (in.style & TINTED) != 0u {
         // Tiled tints a picture as if it lay on white, and then gives it its alpha back.
         color = vec4f(color.rgb + (1.0 - color.a), 1.0) * color.a;

@@ -118,7 +118,7 @@ fn sprite_texel(in: Varyings, wanted: u32) -> vec4f {
         texel = floor(texel) + 0.5;
     }
     let inside = clamp(texel, ceil(edges.xy) + 0.5, floor(edges.zw) - 0.5);
-    return textureSampleLevel(image, smooth_sampler, inside / vec2f(textureDimensions(image, level)), f32(level));
+    return textureSampleLevel(image, smooth_sampler, inside / size_at(image, level), f32(level));
 }
 
 // Premultiplied.
