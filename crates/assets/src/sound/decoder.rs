@@ -18,6 +18,8 @@ use symphonia::{
 };
 
 pub const FORMATS: &str = "Fusee reads WAV, Ogg Vorbis, FLAC and MP3";
+/// In frames.
+const MP3_PACKET: u64 = 1152;
 
 pub struct Decoder {
     format: Box<dyn FormatReader>,
@@ -65,7 +67,7 @@ impl Decoder {
     /// The fewest frames that a whole file with this header has.
     pub fn least_frames(&self) -> u64 {
         // Some encoders count an MP3 file's header as a packet, or a WAV file's as samples.
-        let slack = if self.codec.codec_params().codec == CODEC_ID_MP3 { 2 * 1152 } else { 64 };
+        let slack = if self.codec.codec_params().codec == CODEC_ID_MP3 { 2 * MP3_PACKET } else { 64 };
         // Those that write to a pipe cannot know the length, and give a huge one.
         self.declared_frames
             .filter(|&frames| frames < 1 << 27)
@@ -76,7 +78,7 @@ impl Decoder {
     pub fn next_block(&mut self) -> Result<Option<Block<'_>>> {
         let codec = self.codec.codec_params().codec;
         loop {
-            let packet = match self.format.next_packet() {
+            let mut packet = match self.format.next_packet() {
                 Ok(Some(packet)) if packet.track_id == self.track => packet,
                 Ok(Some(_)) => continue,
                 Ok(None) => return Ok(None),
@@ -89,6 +91,10 @@ impl Decoder {
                 }
                 Err(error) => return Err(explain(error).into()),
             };
+            // More than any padding lies past the declared end where MP3 files were joined.
+            if codec == CODEC_ID_MP3 && packet.trim_end.get() > 3 * MP3_PACKET {
+                packet.trim_end = Default::default();
+            }
             match self.codec.decode(&packet) {
                 Ok(decoded) if !decoded.is_empty() => {
                     decoded.copy_to_vec_interleaved(&mut self.samples);

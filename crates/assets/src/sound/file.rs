@@ -1,11 +1,9 @@
 //! Reads a file through once, to check it and to measure it.
 
-use std::sync::Arc;
-
 use fusee_base::Result;
 
 use super::{
-    Data, Meter, Sound, check_rate,
+    Data, Meter, Sound, check_rate, container,
     decoder::{Decoder, FORMATS},
 };
 
@@ -14,7 +12,6 @@ const MOST_BYTES: usize = 512 << 20;
 const MOST_SAMPLES: u64 = 1 << 30;
 /// A sound of more frames than this, about ten seconds, is streamed.
 const MOST_FRAMES_KEPT: usize = 500_000;
-const MOST_CHANNELS: u16 = 32;
 
 pub fn read(bytes: &[u8]) -> Result<Sound> {
     if bytes.is_empty() {
@@ -23,8 +20,7 @@ pub fn read(bytes: &[u8]) -> Result<Sound> {
     if bytes.len() > MOST_BYTES {
         return Err(format!("the sound is over the limit of {} MiB; compress it", MOST_BYTES >> 20).into());
     }
-    let mut bytes: Arc<[u8]> = bytes.into();
-    prepare_wav(Arc::make_mut(&mut bytes))?;
+    let bytes = container::tidied(bytes)?;
     let mut decoder = Decoder::open(bytes.clone())?;
     let (mut meter, mut layout, mut kept) = (Meter::default(), None, Vec::new());
     while let Some(block) = decoder.next_block()? {
@@ -53,21 +49,4 @@ pub fn read(bytes: &[u8]) -> Result<Sound> {
         _ => Data::Stereo(kept.into()),
     };
     Ok(Sound { sample_rate, channels, frames, rms: meter.rms(), data })
-}
-
-/// Sees to two things in a WAV header that symphonia takes badly.
-fn prepare_wav(bytes: &mut [u8]) -> Result {
-    let Some((length, rest)) = bytes.split_at_mut_checked(8).filter(|(start, _)| start.starts_with(b"RIFF"))
-    else {
-        return Ok(());
-    };
-    // Many editors get the length of the whole file wrong. This one stands for "unknown".
-    length[4..].fill(0xff);
-    let format = rest.array_windows::<12>().find(|chunk| chunk.starts_with(b"fmt "));
-    match format.map(|&[.., low, high]| u16::from_le_bytes([low, high])) {
-        Some(channels) if channels > MOST_CHANNELS => {
-            Err(format!("it has {channels} channels, which is over the limit of {MOST_CHANNELS}").into())
-        }
-        _ => Ok(()),
-    }
 }

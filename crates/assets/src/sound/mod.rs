@@ -1,6 +1,8 @@
 //! Sounds: read from files, synthesised, or made of samples.
 
 #[cfg(feature = "sound")]
+mod container;
+#[cfg(feature = "sound")]
 mod decoder;
 #[cfg(feature = "sound")]
 mod file;

@@ -85,6 +85,7 @@ fn every_encoding_decodes_as_in_ffmpeg() -> Result {
         ("mulaw.wav", "-c:a pcm_mulaw"),
         ("ms.wav", "-c:a adpcm_ms"),
         ("ima.wav", "-c:a adpcm_ima_wav"),
+        ("rf64.wav", "-rf64 always"),
         ("piped.wav", "-seekable 0"),
         ("s24.flac", "-sample_fmt s32 -ac 8"),
         ("piped.flac", "-seekable 0"),
@@ -104,9 +105,29 @@ fn a_wav_file_with_sloppy_lengths_is_read() -> Result {
     let folder = tempfile::tempdir()?;
     let path = encode(folder.path(), "a.wav", "sine=d=1", "-bitexact");
     let whole = fs::read(&path)?;
-    for (offset, length) in [(4, 0), (4, 88_200), (40, 88_244), (40, 0x7fff_ffff_u32)] {
+    for (offset, length) in [(4, 0), (4, 88_200), (40, 0), (40, 88_244), (40, 0x7fff_ffff_u32)] {
         fs::write(&path, [&whole[..offset], &length.to_le_bytes(), &whole[offset + 4..]].concat())?;
         assert_eq!(load(&path)?.frames(), 44_100);
+    }
+    Ok(())
+}
+
+#[test]
+fn odd_chunks_end_tags_and_joints_lose_no_sound() -> Result {
+    let folder = tempfile::tempdir()?;
+    let [wav, flac, mp3] = ["a.wav", "a.flac", "a.mp3"]
+        .map(|name| fs::read(encode(folder.path(), name, "sine=d=1", "-bitexact")).unwrap());
+    let ape_footer = [b"APETAGEX", &[0xd0, 7, 0, 0, 32][..], &[0; 19]].concat();
+    for (parts, frames) in [
+        ([&wav[..36], b"LIST\x03\0\0\0abc", &wav[36..]], 44_100..44_101),
+        ([&wav[..36], b"LIST\x03\0\0\0abc\0", &wav[36..]], 44_100..44_101),
+        ([&flac, b"TAG", &[b' '; 125]], 44_100..44_101),
+        ([&flac, &ape_footer, b""], 44_100..44_101),
+        ([&mp3, &mp3, b""], 88_200..92_000),
+    ] {
+        fs::write(folder.path().join("odd"), parts.concat())?;
+        let found = load(&folder.path().join("odd"))?.frames();
+        assert!(frames.contains(&found), "{found}");
     }
     Ok(())
 }
@@ -154,7 +175,7 @@ fn a_broken_file_names_itself_and_the_cause() -> Result {
         ("cut.flac", cut("a.flac"), "cut short"),
         ("cut.mp3", cut("a.mp3"), "cut short"),
         ("cut.ogg", cut("a.ogg"), "cut short"),
-        ("opus.ogg", made("b.ogg", "-c:a libopus"), "Fusee reads"),
+        ("opus.ogg", made("b.ogg", "-c:a libopus"), "holds Opus"),
         ("nan.wav", not_finite, "a sample is NaN"),
     ] {
         fs::write(folder.path().join(name), bytes)?;
