@@ -104,9 +104,17 @@ char id=66 x=2 y=0 width=2 height=4 xoffset=0 yoffset=0 xadvance=2 page=0\nkerni
         .map(|line| format!("<{}/>", line.split(' ').map(quoted).collect::<Vec<_>>().join(" ")))
         .collect();
     let saved_on_windows = format!("\u{feff}{}", plain.replace('\n', " \r\n\r\n").replace("char ", "CHAR\t"));
-    for (index, file) in [plain, &format!("<?xml version=\"1.0\"?><font>{xml}</font>"), &saved_on_windows]
-        .into_iter()
-        .enumerate()
+    let reflowed = xml.replace('"', "'").replace(" width", "\n  width");
+    Image::from_fn(4, 4, |x, _| Color::from_srgb8([255, if x < 3 { 255 } else { 0 }, 0, 0]))
+        .save(folder.path().join("packed.png"))?;
+    let packed = plain
+        .replace("two letters", "packed")
+        .replace("base=4", "base=4 packed=1")
+        .replace("page=0", "chnl=2");
+    for (index, file) in
+        [plain, &format!("<?xml version=\"1.0\"?><font>{xml}</font>"), &saved_on_windows, &reflowed, &packed]
+            .into_iter()
+            .enumerate()
     {
         fs::write(folder.path().join(format!("{index}.fnt")), file)?;
         let font = studio.assets.load(format!("{index}.fnt"));
@@ -121,7 +129,15 @@ char id=66 x=2 y=0 width=2 height=4 xoffset=0 yoffset=0 xadvance=2 page=0\nkerni
 #[test]
 fn a_broken_font_is_named_and_the_built_in_one_stands_in() -> Result {
     let (studio, folder) = Studio::in_folder(1, 1);
-    let files: [(&str, &[u8], &str); 4] = [
+    two_letters().save(folder.path().join("a.png"))?;
+    let one_letter = "common lineHeight=5 base=4\npage id=0 file=a.png\nchars count=1
+char id=65 x=0 y=0 width=2 height=4 xoffset=0 yoffset=0 xadvance=3";
+    let [cut, outside, pageless] = [("count=1", "count=95"), (" x=0", " x=9"), ("a.png", "gone.png")]
+        .map(|(good, bad)| one_letter.replace(good, bad));
+    let files: [(&str, &[u8], &str); 7] = [
+        ("cut.fnt", cut.as_bytes(), "cut short after 1 letters"),
+        ("outside.fnt", outside.as_bytes(), "line 4: char: it lies outside its page"),
+        ("pageless.fnt", pageless.as_bytes(), "\"gone.png\" not found"),
         (
             "a.fnt",
             b"common lineHeight=5 base=4\npage id=0 file=a.png\nchar id=65 x=0 y=zero",

@@ -2,9 +2,9 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use fusee_assets::{Builder, Handle, Image, Recipe};
+use fusee_assets::{Builder, Recipe};
 use fusee_base::{Context, Result};
-use fusee_math::{Rect, UVec2, uvec2, vec2};
+use fusee_math::{Rect, UVec2, uvec2};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -14,18 +14,18 @@ use super::{
 use crate::{Sprite, SpriteSheet};
 
 /// In em.
-struct Letter {
+pub struct Letter {
     /// `None` for a blank.
-    sprite: Option<Sprite>,
-    quad: Rect,
-    advance: f32,
+    pub sprite: Option<Sprite>,
+    pub quad: Rect,
+    pub advance: f32,
 }
 
 pub struct BitmapFace {
     pub metrics: Metrics,
-    letters: BTreeMap<char, Letter>,
-    kerning: BTreeMap<(char, char), f32>,
-    has_square_texels: bool,
+    pub letters: BTreeMap<char, Letter>,
+    pub kerning: BTreeMap<(char, char), f32>,
+    pub has_square_texels: bool,
 }
 
 impl BitmapFace {
@@ -38,122 +38,6 @@ impl BitmapFace {
         let kerning = next.and_then(|next| self.kerning.get(&(character, next))).unwrap_or(&0.0);
         let ink = sprite.map_or(Ink::None, |sprite| Ink::Sprite(sprite, self.has_square_texels));
         Some(Glyph { ink, quad, advance: advance + kerning })
-    }
-
-    /// AngelCode's BMFont format, as text or as XML. Both are tags with `key=value` pairs.
-    pub fn read(text: &str, builder: &mut Builder) -> Result<Self> {
-        let lines = text.trim_start_matches('\u{feff}').lines().zip(1..);
-        let tags: Vec<_> = lines.flat_map(|(line, number)| Tag::all_in(line, number)).collect();
-        let named = |name: &'static str| tags.iter().filter(move |tag| tag.name.eq_ignore_ascii_case(name));
-        let common = named("common")
-            .next()
-            .ok_or("this is no font that can be read; use a .ttf, .otf or BMFont .fnt file")?;
-        let (line_height, base, info) =
-            (common.number("lineHeight")?, common.number("base")?, named("info").next());
-        let em = info
-            .and_then(|info| info.number("size").ok())
-            .filter(|&size| size != 0.0)
-            .unwrap_or(line_height)
-            .abs()
-            .max(1.0);
-
-        let mut pages = BTreeMap::new();
-        for page in named("page") {
-            let image = builder.load(page.text("file")?.replace('\\', "/"));
-            pages.insert(page.number("id")? as u32, with_alpha(image, builder));
-        }
-        let mut letters = BTreeMap::new();
-        for tag in named("char") {
-            let [x, y, width, height, left, top, advance] =
-                ["x", "y", "width", "height", "xoffset", "yoffset", "xadvance"].map(|key| tag.number(key));
-            let (corner, size) = (vec2(x?, y?), vec2(width?, height?));
-            let page = pages.get(&(tag.number("page").unwrap_or(0.0) as u32));
-            let &page = page.ok_or_else(|| tag.fault("its page is not listed"))?;
-            let sprite =
-                (size.min_element() > 0.0).then(|| Sprite::region(page, corner.as_uvec2(), size.as_uvec2()));
-            let min = vec2(left?, base - top? - size.y);
-            let letter = Letter {
-                sprite,
-                quad: Rect { min: min / em, max: (min + size) / em },
-                advance: advance? / em,
-            };
-            letters.extend(tag.character("id")?.map(|character| (character, letter)));
-        }
-        if letters.is_empty() {
-            return Err("the font has no letters; export it again".into());
-        }
-        let mut kerning = BTreeMap::new();
-        for tag in named("kerning") {
-            let amount = tag.number("amount")? / em;
-            kerning.extend(tag.character("first")?.zip(tag.character("second")?).map(|pair| (pair, amount)));
-        }
-        let cap_height = letters.get(&'H').map_or(base / em, |letter| letter.quad.max.y);
-        let has_square_texels = info.is_some_and(|info| info.number("smooth").ok() == Some(0.0));
-        Ok(Self {
-            metrics: Metrics { cap_height, line_height: line_height / em },
-            letters,
-            kerning,
-            has_square_texels,
-        })
-    }
-}
-
-/// A page that is white on black, with no alpha, becomes white on nothing.
-fn with_alpha(page: Handle<Image>, builder: &mut Builder) -> Handle<Image> {
-    let image = builder.get(page);
-    if !image.pixels().iter().all(|&[r, g, b, a]| a == 255 && r == g && g == b) {
-        return page;
-    }
-    let pixels = image.pixels().iter().map(|pixel| [255, 255, 255, pixel[0]]).collect();
-    Image::from_pixels(image.size(), pixels).map_or(page, |image| builder.add(image))
-}
-
-struct Tag<'a> {
-    name: &'a str,
-    pairs: Vec<(&'a str, &'a str)>,
-    line: usize,
-}
-
-impl<'a> Tag<'a> {
-    fn all_in(line: &'a str, number: usize) -> Vec<Self> {
-        let is_gap = |character: char| character.is_whitespace() || "<>/".contains(character);
-        let (mut tags, mut rest) = (Vec::<Self>::new(), line.trim_start_matches(is_gap));
-        while !rest.is_empty() {
-            let (word, after) = rest
-                .split_at(rest.find(|character| is_gap(character) || character == '=').unwrap_or(rest.len()));
-            rest = after.trim_start();
-            if let Some(after) = rest.strip_prefix('=').map(str::trim_start) {
-                let value;
-                (value, rest) = match after.strip_prefix('"') {
-                    Some(quoted) => quoted.split_once('"').unwrap_or((quoted, "")),
-                    None => after.split_once(char::is_whitespace).unwrap_or((after, "")),
-                };
-                tags.last_mut().into_iter().for_each(|tag| tag.pairs.push((word, value)));
-            } else {
-                tags.push(Self { name: word, pairs: Vec::new(), line: number });
-            }
-            rest = rest.trim_start_matches(is_gap);
-        }
-        tags
-    }
-
-    fn text(&self, key: &str) -> Result<&'a str> {
-        let found = self.pairs.iter().find(|(own, _)| own.eq_ignore_ascii_case(key));
-        found.map(|(_, value)| *value).ok_or_else(|| self.fault(&format!("it has no `{key}`")).into())
-    }
-
-    fn number(&self, key: &str) -> Result<f32> {
-        let number = self.text(key)?.parse().ok().filter(|number: &f32| number.abs() < 1e7);
-        number.ok_or_else(|| self.fault(&format!("its `{key}` is not a number")).into())
-    }
-
-    /// `None` for the −1 that stands for a missing letter.
-    fn character(&self, key: &str) -> Result<Option<char>> {
-        self.number(key).map(|code| char::from_u32(code as u32).filter(|_| code >= 0.0))
-    }
-
-    fn fault(&self, cause: &str) -> String {
-        format!("line {}: {}: {cause}; export the font again", self.line, self.name)
     }
 }
 

@@ -106,7 +106,8 @@ impl FromFile for Font {
                 Err("this is a binary BMFont file; export it as text or XML".into())
             }
             _ => {
-                Ok(Face::Bitmap(Arc::new(BitmapFace::read(&String::from_utf8_lossy(bytes), builder)?)).into())
+                Ok(Face::Bitmap(Arc::new(super::bmfont::read(&String::from_utf8_lossy(bytes), builder)?))
+                    .into())
             }
         }
     }

@@ -1,6 +1,7 @@
 //! From a string to glyphs in their places: shaped by fonts, broken into lines, and drawn.
 
 mod bitmap;
+mod bmfont;
 mod curves;
 mod draw;
 mod faces;
