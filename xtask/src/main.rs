@@ -88,7 +88,9 @@ fn test(full: bool) -> Result {
         run(&mut tests)?;
     }
     if data.is_none() {
-        println!("Left out: the tests on real models, maps and sounds, since FUSEE_TEST_DATA names no folder.");
+        println!(
+            "Left out: the tests on real models, maps and sounds, since FUSEE_TEST_DATA names no folder."
+        );
     }
     if !full {
         println!("Long sweeps took a sample, and no release build was compared; --full does both.");

@@ -35,7 +35,7 @@ impl Image {
         Ok(Self { size, pixels })
     }
 
-    /// Decodes a PNG, JPEG or Radiance HDR file's contents.
+    /// Decodes a PNG, JPEG, BMP, TGA or Radiance HDR file's contents.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         let decoded = decode_upright(bytes)?;
         let size = uvec2(decoded.width(), decoded.height());
@@ -97,7 +97,11 @@ pub(crate) fn decode_upright(bytes: &[u8]) -> Result<DynamicImage> {
 
 /// A decoder that has read the header, and found a size that is allowed and that the file can hold.
 fn checked_decoder(bytes: &[u8]) -> Result<impl ImageDecoder> {
-    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    // TGA has no signature, only these kinds of palette and of picture.
+    if reader.format().is_none() && matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..]) {
+        reader.set_format(image::ImageFormat::Tga);
+    }
     let is_jpeg = reader.format() == Some(image::ImageFormat::Jpeg);
     let decoder = reader.into_decoder().map_err(explain)?;
     let (width, height) = decoder.dimensions();

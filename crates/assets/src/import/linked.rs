@@ -1,4 +1,4 @@
-//! The other files that a model names.
+//! The other files that a model or a map names.
 
 use std::{
     io::ErrorKind,
@@ -17,14 +17,14 @@ pub fn find(name: &str, kind: &str, builder: &Builder) -> Result<(PathBuf, usize
     let has_scheme = name.split_once(':').is_some_and(|(scheme, _)| is_scheme(scheme));
     let is_absolute = matches!(path.components().next(), Some(Component::Prefix(_) | Component::RootDir));
     let cause = if has_scheme || is_absolute {
-        "is not a relative path, and only those are read; put the file beside the model and name it so".into()
+        "is not a relative path, and only those are read; put it beside this file and name it so".into()
     } else {
         let place = builder.locate(&path);
         match place.metadata() {
             Ok(found) if found.is_file() => return Ok((path, found.len().try_into().unwrap_or(usize::MAX))),
             Ok(_) => "is not a regular file; name one that is".into(),
             Err(error) if error.kind() == ErrorKind::NotFound => {
-                format!("not found beside it{}", files::letter_case_hint(&place))
+                format!("not found beside it{}; put it there", files::letter_case_hint(&place))
             }
             Err(error) => format!("cannot be read: {error}"),
         }

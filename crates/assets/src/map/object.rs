@@ -18,11 +18,13 @@ pub struct MapObject {
     pub size: Vec2,
     /// Counter-clockwise, in radians.
     pub rotation: f32,
+    /// How much shows through it, from 0 to 1.
+    pub transparency: f32,
     /// Whether its author switched it off.
     pub hidden: bool,
     /// What it is.
     pub shape: ObjectShape,
-    /// Its corners, as they lie in the world. An ellipse has 32.
+    /// Its corners, as they lie in the world. An ellipse or a capsule has 32.
     pub points: Vec<Vec2>,
     /// Its own, over its template's, over its tile's.
     pub properties: Properties,
@@ -38,6 +40,8 @@ pub enum ObjectShape {
     Rectangle,
     /// The ellipse that fills a box.
     Ellipse,
+    /// The box with round ends.
+    Capsule,
     /// A closed shape.
     Polygon,
     /// An open path.

@@ -76,7 +76,7 @@ impl<'a> Edges<'a> {
     fn add_shape(&mut self, class: &'a str, shape: &MapObject, place: impl Fn(Vec2) -> Vec2) {
         let points = shape.points.iter().copied().map(place).collect();
         match shape.shape {
-            ObjectShape::Rectangle | ObjectShape::Ellipse | ObjectShape::Polygon => {
+            ObjectShape::Rectangle | ObjectShape::Ellipse | ObjectShape::Capsule | ObjectShape::Polygon => {
                 self.add_polygon(class, points)
             }
             ObjectShape::Polyline if shape.points.len() > 1 => {

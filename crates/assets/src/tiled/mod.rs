@@ -116,18 +116,23 @@ impl Reader<'_, '_> {
     }
 
     /// Hands `read` the root of the tile set or template that `by` names. Errors name both files.
+    ///
+    /// One that is missing is reported, and gives `None`.
     fn read_linked<T>(
         &mut self,
         by: &Element,
         kind: &str,
         path: &str,
         read: impl FnOnce(&mut Self, &Element) -> Result<T>,
-    ) -> Result<T> {
-        let (found, size) = linked::find(path, kind, self.builder).map_err(|cause| by.error(cause))?;
+    ) -> Result<Option<T>> {
         self.count_file(by)?;
+        let found = linked::find(path, "file", self.builder);
+        let Ok((found, size)) = found.map_err(|cause| self.builder.report(by.error(cause))) else {
+            return Ok(None);
+        };
         self.spend(size, by)?;
         let root = self.builder.read(found).and_then(|bytes| Element::parse(&bytes, kind));
-        root.and_then(|root| read(self, &root)).about(path).map_err(|cause| by.error(cause))
+        root.and_then(|root| read(self, &root)).about(path).map(Some).map_err(|cause| by.error(cause))
     }
 }
 

@@ -65,8 +65,9 @@ impl Reader<'_, '_> {
                 let number = tile.id() - tileset.required("firstgid", 1..=tile.id())?;
                 *tile = Tile::new(reader.first_id_of(tileset, &file)?.saturating_add(number) | tile.flips());
             }
-            Ok(Rc::new(object))
+            Ok(object)
         })?;
+        let template = Rc::new(template.unwrap_or_default());
         self.templates.insert(file, template.clone());
         Ok(template)
     }
@@ -89,6 +90,9 @@ impl Reader<'_, '_> {
             rotation: element
                 .number("rotation")?
                 .map_or(base.rotation, |degrees| (0.0 - degrees).to_radians()),
+            transparency: element
+                .number("opacity")?
+                .map_or(base.transparency, |opacity| 1.0 - opacity.clamp(0.0, 1.0)),
             hidden: !element.flag("visible", !base.hidden)?,
             shape,
             points,
@@ -118,6 +122,7 @@ fn shape(object: &Element) -> Result<Option<(ObjectShape, Vec<Vec2>)>> {
         let shape = match &*child.name {
             "point" => ObjectShape::Point,
             "ellipse" => ObjectShape::Ellipse,
+            "capsule" => ObjectShape::Capsule,
             "polygon" => ObjectShape::Polygon,
             "polyline" => ObjectShape::Polyline,
             "text" => ObjectShape::Text(text(child)?),
@@ -162,13 +167,17 @@ fn place(object: &mut MapObject, grid: &MapGrid, offset: Vec2) {
         upright
     };
     let size = object.size;
-    let around = |corner| {
-        size / 2.0 * (1.0 + upended(Vec2::from_angle(TAU * f32::from(corner) / f32::from(ELLIPSE_CORNERS))))
+    let direction = |corner: f32| upended(Vec2::from_angle(TAU * corner / f32::from(ELLIPSE_CORNERS)));
+    let on_ellipse = |corner: u8| size / 2.0 * (1.0 + direction(corner.into()));
+    let on_capsule = |corner: u8| {
+        let (radius, outwards) = (size.min_element() / 2.0, direction(f32::from(corner) + 0.5));
+        size / 2.0 + (size / 2.0 - radius) * outwards.signum() + radius * outwards
     };
     let points = match object.shape {
         ObjectShape::Point | ObjectShape::Tile(_) => vec![Vec2::ZERO],
         ObjectShape::Polygon | ObjectShape::Polyline => std::mem::take(&mut object.points),
-        ObjectShape::Ellipse => (0..ELLIPSE_CORNERS).map(around).collect(),
+        ObjectShape::Ellipse => (0..ELLIPSE_CORNERS).map(on_ellipse).collect(),
+        ObjectShape::Capsule => (0..ELLIPSE_CORNERS).map(on_capsule).collect(),
         ObjectShape::Rectangle | ObjectShape::Text(_) => {
             vec![Vec2::ZERO, Vec2::Y * size, size, Vec2::X * size]
         }

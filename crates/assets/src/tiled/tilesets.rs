@@ -27,6 +27,8 @@ impl Reader<'_, '_> {
     pub fn add_tileset(&mut self, element: &Element) -> Result {
         let first = element.required("firstgid", 1..=LAST_ID)?;
         let tileset = match element.get("source").map(|source| beside("", source)) {
+            // Tiled's own markers for automapping, which are inside the editor.
+            Some(file) if file.starts_with(":/") => Tileset::default(),
             Some(file) => {
                 self.tilesets.insert(file.clone(), first);
                 self.linked_tileset(element, &file)?
@@ -52,6 +54,7 @@ impl Reader<'_, '_> {
 
     fn linked_tileset(&mut self, by: &Element, file: &str) -> Result<Tileset> {
         self.read_linked(by, "tileset", file, |reader, root| reader.tileset(root, file))
+            .map(Option::unwrap_or_default)
     }
 
     fn tileset(&mut self, element: &Element, file: &str) -> Result<Tileset> {

@@ -54,3 +54,16 @@ fn another_kind_of_file_is_named() {
         assert!(error(bytes).contains("save it as PNG or JPEG"));
     }
 }
+
+#[test]
+fn bmp_and_tga_pictures_are_read_with_their_rows_in_order() {
+    let rows = [[0, 0, 255, 0, 255, 0], [255, 0, 0, 9, 9, 9]];
+    let tga = [&[0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 2, 0, 24, 0][..], &rows[0], &rows[1]].concat();
+    let header = [70_u32, 0, 54, 40, 2, 2, 24 << 16 | 1, 0, 0, 0, 0, 0, 0].map(u32::to_le_bytes);
+    let bmp = [b"BM", header.as_flattened(), &rows[0], &[0; 2], &rows[1], &[0; 2]].concat();
+    for bytes in [tga, bmp] {
+        let expected = [[0, 0, 255, 255], [9, 9, 9, 255], [255, 0, 0, 255], [0, 255, 0, 255]];
+        assert_eq!(Image::decode(&bytes).unwrap().pixels(), expected);
+        assert!(error(&bytes[..bytes.len() - 5]).contains("cut short"));
+    }
+}

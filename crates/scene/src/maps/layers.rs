@@ -44,11 +44,14 @@ impl Brush<'_> {
     }
 
     fn object(&mut self, map: &TileMap, object: &MapObject, seconds: f64) {
+        let layer_opacity = self.color[3];
+        self.color[3] = (f32::from(layer_opacity) * (1.0 - object.transparency)).round() as u8;
         if let ObjectShape::Text(text) = &object.shape {
             self.text(object, text);
         } else if let Some(placed) = map.place_object(object, seconds) {
             self.paint(&placed);
         }
+        self.color[3] = layer_opacity;
     }
 
     fn text(&mut self, object: &MapObject, text: &MapText) {

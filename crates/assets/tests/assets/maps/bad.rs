@@ -39,10 +39,13 @@ fn a_bad_map_names_the_file_the_line_and_the_cause() {
             "line 5: the file is over the limit of 128 levels",
         ),
         (format!("<!DOCTYPE map [<!ENTITY a \"b\">]>{good}"), "XML entity"),
-        (linked("gone.tsx"), "line 5: tileset: tileset \"gone.tsx\" not found"),
+        (linked("gone.tsx"), "line 5: tileset: file \"gone.tsx\" not found"),
         (linked("a.tmx"), "a.tmx: it holds a \"map\""),
         (linked("broken.tsx"), "broken.tsx: line 2: tile: it has no id"),
-        (tmx("<objectgroup><object template=\"gone.tx\"/></objectgroup>"), "template \"gone.tx\" not found"),
+        (
+            tmx("<objectgroup><object template=\"gone.tx\"/></objectgroup>"),
+            "object: file \"gone.tx\" not found",
+        ),
     ] {
         let folder = folder();
         folder.write("broken.tsx", "<tileset>\n<tile/></tileset>");
@@ -52,6 +55,16 @@ fn a_bad_map_names_the_file_the_line_and_the_cause() {
             "{expected}: {faults}"
         );
     }
+}
+
+#[test]
+fn the_rest_of_a_map_loads_without_a_tile_set_or_a_template() {
+    let missing =
+        r#"<tileset firstgid="9" source="gone.tsx"/><objectgroup><object template="gone.tx"/></objectgroup>"#;
+    let (map, faults) = load(&folder(), "a.tmx", tmx(&(csv("1,1,1,2,2,2") + missing)));
+    assert!(faults.contains("gone.tsx") && faults.contains("gone.tx\""), "{faults}");
+    assert_eq!((map.layers[0].cells().unwrap().iter().count(), map.objects().count()), (6, 1));
+    open(&tmx(r#"<tileset firstgid="9" source=":/automap-tiles.tsx"/>"#));
 }
 
 #[test]

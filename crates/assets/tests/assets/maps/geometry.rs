@@ -105,3 +105,14 @@ fn outlines_of_cells_enclose_exactly_the_cells() {
         );
     }
 }
+
+#[test]
+fn a_capsule_keeps_its_radius_from_its_middle_line() {
+    let capsule = r#"<object width="40" height="10" opacity="0.25"><capsule/></object>"#;
+    let map = open(&tmx(&format!("<objectgroup>{capsule}</objectgroup>")));
+    let object = map.objects().next().unwrap();
+    assert_eq!((object.points.len(), object.transparency), (32, 0.75));
+    for point in &object.points {
+        assert!((point.distance(vec2(point.x.clamp(5.0, 35.0), -5.0)) - 5.0).abs() < 1e-4, "{point}");
+    }
+}
