@@ -18,8 +18,6 @@ use symphonia::{
 };
 
 pub const FORMATS: &str = "Fusee reads WAV, Ogg Vorbis, FLAC and MP3";
-/// In frames.
-const MP3_PACKET: u64 = 1152;
 
 pub struct Decoder {
     format: Box<dyn FormatReader>,
@@ -28,6 +26,8 @@ pub struct Decoder {
     samples: Vec<f32>,
     shares: Vec<[f32; 2]>,
     declared_frames: Option<u64>,
+    /// Frames that the encoder added at the end.
+    padding: u64,
 }
 
 /// What one packet holds.
@@ -60,14 +60,16 @@ impl Decoder {
             .probe(&Default::default(), stream, Default::default(), Default::default())
             .map_err(explain)?;
         let (track, codec) = codec_of(format.as_ref())?;
-        let declared_frames = format.default_track(TrackType::Audio).and_then(|track| track.num_frames);
-        Ok(Self { format, codec, track, samples: Vec::new(), shares: Vec::new(), declared_frames })
+        let header = format.default_track(TrackType::Audio);
+        let declared_frames = header.and_then(|header| header.num_frames);
+        let padding = header.and_then(|header| header.padding).unwrap_or(0).into();
+        Ok(Self { format, codec, track, samples: Vec::new(), shares: Vec::new(), declared_frames, padding })
     }
 
     /// The fewest frames that a whole file with this header has.
     pub fn least_frames(&self) -> u64 {
         // Some encoders count an MP3 file's header as a packet, or a WAV file's as samples.
-        let slack = if self.codec.codec_params().codec == CODEC_ID_MP3 { 2 * MP3_PACKET } else { 64 };
+        let slack = if self.codec.codec_params().codec == CODEC_ID_MP3 { 2 * 1152 } else { 64 };
         // Those that write to a pipe cannot know the length, and give a huge one.
         self.declared_frames
             .filter(|&frames| frames < 1 << 27)
@@ -91,8 +93,8 @@ impl Decoder {
                 }
                 Err(error) => return Err(explain(error).into()),
             };
-            // More than any padding lies past the declared end where MP3 files were joined.
-            if codec == CODEC_ID_MP3 && packet.trim_end.get() > 3 * MP3_PACKET {
+            // More than the padding lies past the declared end where MP3 files were joined.
+            if codec == CODEC_ID_MP3 && packet.trim_end.get() > self.padding {
                 packet.trim_end = Default::default();
             }
             match self.codec.decode(&packet) {
