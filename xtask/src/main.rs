@@ -67,8 +67,8 @@ fn test(full: bool) -> Result {
     run(Command::new("flake8").current_dir(root()).arg("docs"))?;
     run(Command::new("mypy").current_dir(root()).args(["--strict", "--cache-dir=target/mypy", "docs"]))?;
     run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- --deny warnings"))?;
-    run(&mut cargo("check --locked --package fusee --no-default-features"))?;
-    run(&mut cargo("check --locked --package fusee"))?;
+    run(&mut cargo("clippy --locked --package fusee --no-default-features -- --deny warnings"))?;
+    run(&mut cargo("clippy --locked --package fusee -- --deny warnings"))?;
 
     // For the test that debug and release builds compute the same.
     let release =

@@ -26,10 +26,6 @@ pub enum Ink {
     Strokes([u16; 4]),
     /// With whether its texels stay square.
     Sprite(Sprite, bool),
-    #[cfg_attr(
-        not(feature = "fonts"),
-        expect(dead_code, reason = "only TrueType and OpenType have outlines")
-    )]
     Curves(Curves),
 }
 
