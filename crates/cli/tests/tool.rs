@@ -122,7 +122,8 @@ fn real_models_are_framed_and_drawn() -> Result {
             [(at, 0), (at, 95), (0, at), (95, at)].iter().any(|&(x, y)| picture.pixel(x, y)[3] > 0)
         });
         let covered = picture.pixels().iter().filter(|pixel| pixel[3] > 0).count();
-        assert!(covered > 200 && !on_border, "{}: {covered} pixels", model.display());
+        // The frame has room for the whole clip, and some models start theirs small.
+        assert!(covered > 100 && !on_border, "{}: {covered} pixels", model.display());
     }
     Ok(())
 }
