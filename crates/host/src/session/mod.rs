@@ -146,7 +146,7 @@ impl Session {
                 profile: player.profile(),
                 ..Conditions::default()
             });
-        let audio = Audio::start(arguments.audio_out.as_deref(), graphics.window.is_some())?;
+        let audio = Audio::start(arguments.audio_out.as_deref())?;
         let start = Start {
             game: config.title.clone(),
             seed,

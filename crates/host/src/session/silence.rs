@@ -9,7 +9,7 @@ use super::Session;
 pub struct Audio;
 
 impl Audio {
-    pub fn start(file: Option<&Path>, _has_window: bool) -> Result<Self> {
+    pub fn start(file: Option<&Path>) -> Result<Self> {
         match file {
             Some(_) => Err("--audio-out: the game was built without Fusee's cargo feature `sound`".into()),
             None => Ok(Self),
@@ -22,6 +22,8 @@ impl Audio {
 }
 
 impl Session {
+    pub(crate) fn use_speakers(&mut self) {}
+
     pub(super) fn mix_tick(&mut self) -> Result {
         Ok(())
     }

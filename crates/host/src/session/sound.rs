@@ -12,7 +12,8 @@ use crate::engine_settings::{EFFECTS_VOLUME, MUSIC_VOLUME, VOICES, VOLUME};
 pub struct Audio {
     /// `None` while nobody would hear it.
     mixer: Option<(Mixer, Sink)>,
-    may_use_speakers: bool,
+    /// Only a window sets it, so a program that opens none, such as a test, runs without ALSA.
+    open_speakers: Option<fn(Output) -> Speakers>,
     file: Option<WavFile>,
     /// What a test is listening to.
     heard: Option<Mix>,
@@ -27,9 +28,9 @@ enum Sink {
 }
 
 impl Audio {
-    pub fn start(file: Option<&Path>, has_window: bool) -> Result<Self> {
+    pub fn start(file: Option<&Path>) -> Result<Self> {
         let file = file.map(WavFile::create).transpose()?;
-        Ok(Self { may_use_speakers: has_window && file.is_none(), file, ..Self::default() })
+        Ok(Self { file, ..Self::default() })
     }
 
     pub fn finish(&mut self) -> Result {
@@ -41,9 +42,9 @@ impl Audio {
         if self.file.is_some() || self.heard.is_some() {
             let (mixer, output) = Mixer::new();
             Some((mixer, Sink::Ticks(Box::new(output))))
-        } else if self.may_use_speakers && has_voices {
+        } else if let Some(open) = self.open_speakers.filter(|_| has_voices) {
             let (mixer, output) = Mixer::new();
-            Some((mixer, Sink::Speakers { _open: Speakers::open(output) }))
+            Some((mixer, Sink::Speakers { _open: open(output) }))
         } else {
             None
         }
@@ -51,6 +52,11 @@ impl Audio {
 }
 
 impl Session {
+    /// Plays on the system's device from the first sound on, unless the mix goes to a file.
+    pub(crate) fn use_speakers(&mut self) {
+        self.audio.open_speakers = Some(Speakers::open);
+    }
+
     /// Runs console lines, and gives the mix of the ticks that ran meanwhile.
     pub fn listen(&mut self, lines: &str) -> Result<Mix> {
         self.audio.heard = Some(Mix::default());

@@ -60,7 +60,10 @@ struct Playing {
 impl ApplicationHandler for Driver<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         match self.launch.take().map(|launch| Session::start(launch, Some(event_loop))) {
-            Some(Ok(session)) => self.playing = Some(Playing::new(session)),
+            Some(Ok(mut session)) => {
+                session.use_speakers();
+                self.playing = Some(Playing::new(session));
+            }
             Some(Err(error)) => self.outcome = Some(Err(error)),
             None => {}
         }
