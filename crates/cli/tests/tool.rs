@@ -112,18 +112,29 @@ fn real_models_are_framed_and_drawn() -> Result {
         (tempfile::tempdir()?, [models_in(&data.join("gltf")), models_in(&data.join("kits"))].concat());
     assert!(!models.is_empty());
     for model in models.iter().step_by(if std::env::var_os("FUSEE_FULL_TESTS").is_some() { 1 } else { 7 }) {
-        let flags =
-            ["--headless", "--ticks", "1", "--transparent", "--size", "96x96", "--screenshot", "shot.png"];
-        let (status, _, errors) =
-            fusee(folder.path(), &[&["view", model.to_str().ok_or("odd path")?], &flags[..]].concat());
-        assert_eq!(status, 0, "{errors}");
-        let picture = Image::decode(&fs::read(folder.path().join("shot.png"))?)?;
-        let on_border = (0..96).any(|at| {
-            [(at, 0), (at, 95), (0, at), (95, at)].iter().any(|&(x, y)| picture.pixel(x, y)[3] > 0)
-        });
-        let covered = picture.pixels().iter().filter(|pixel| pixel[3] > 0).count();
+        let covered_after = |ticks| -> Result<usize> {
+            let flags = [
+                "--headless",
+                "--ticks",
+                ticks,
+                "--transparent",
+                "--size",
+                "96x96",
+                "--screenshot",
+                "shot.png",
+            ];
+            let (status, _, errors) =
+                fusee(folder.path(), &[&["view", model.to_str().ok_or("odd path")?], &flags[..]].concat());
+            assert_eq!(status, 0, "{errors}");
+            let picture = Image::decode(&fs::read(folder.path().join("shot.png"))?)?;
+            let on_border = (0..96).any(|at| {
+                [(at, 0), (at, 95), (0, at), (95, at)].iter().any(|&(x, y)| picture.pixel(x, y)[3] > 0)
+            });
+            assert!(!on_border, "{} is cut off", model.display());
+            Ok(picture.pixels().iter().filter(|pixel| pixel[3] > 0).count())
+        };
         // The frame has room for the whole clip, and some models start theirs small.
-        assert!(covered > 100 && !on_border, "{}: {covered} pixels", model.display());
+        assert!(covered_after("1")? > 200 || covered_after("120")? > 200, "{} is small", model.display());
     }
     Ok(())
 }
