@@ -9,6 +9,8 @@ mod fbx;
 mod gltf;
 mod gpu_data;
 mod handle;
+#[cfg(feature = "terrain")]
+mod heightmap;
 mod image;
 mod import;
 mod light;
@@ -23,6 +25,7 @@ mod obj;
 mod panorama;
 mod ply;
 mod raster;
+mod reader;
 mod reload;
 mod rig;
 mod scenery;
@@ -41,6 +44,8 @@ pub use builder::Builder;
 pub use deformation::{Deformation, Influence, MorphOffset};
 pub use gpu_data::{BlankImage, GpuBuffer};
 pub use handle::{AssetId, Handle, SourceId};
+#[cfg(feature = "terrain")]
+pub use heightmap::{Fractal, Heightmap};
 pub use image::Image;
 pub use light::{Cone, LUX_PER_UNIT, Light};
 pub use map::{
@@ -54,6 +59,7 @@ pub use mesh::{Mesh, Topology, Vertex};
 pub use model::{Model, ModelPart};
 pub use panorama::Panorama;
 pub use raster::{DepthTest, Fill, Raster};
+pub use reader::AssetReader;
 pub use rig::{
     Clip, DeformableMesh, Goal, Interpolation, Joint, KeyValue, Keys, ModelCamera, ModelLight, ModelNode,
     ModelPlan, Morph, Piece, PlannedPiece, Pose, Rig, Skin, Track,

@@ -23,6 +23,8 @@ pub use fusee_physics::dim3 as physics3d;
 pub use fusee_render as render;
 pub use fusee_scene as scene;
 pub use fusee_sim as sim;
+#[cfg(feature = "terrain")]
+pub use fusee_terrain as terrain;
 pub use fusee_ui as ui;
 pub use harness::Harness;
 pub use serde_json as json;
@@ -61,6 +63,8 @@ pub mod prelude {
         Flow, FocusChanged, Job, JobContext, JobId, Loader, Origin, PadConnected, PadDisconnected, Progress,
         Setup, SlotDone, Status, Subscription, Tick, Timer,
     };
+    #[cfg(feature = "terrain")]
+    pub use fusee_terrain::{Fractal, Ground, Heightmap, Terrain};
     pub use fusee_ui::Ui;
     pub use serde::{Deserialize, Serialize};
 

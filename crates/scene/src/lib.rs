@@ -1,7 +1,6 @@
 //! What there is to draw. A game fills a [`Frame`] with plain lists, which the renderer turns into pixels.
 
 mod animation;
-mod asset_reader;
 mod billboards;
 mod camera2d;
 mod camera3d;
@@ -25,6 +24,8 @@ mod quads;
 mod shaders;
 mod sprite;
 mod stage;
+#[cfg(feature = "terrain")]
+mod stage_land;
 mod stage_models;
 mod stage_views;
 mod surroundings;
@@ -33,7 +34,6 @@ mod ticking;
 mod viewport;
 
 pub use animation::{Animator, Layer, Playback, RootMotion};
-pub use asset_reader::AssetReader;
 pub use billboards::{DrawBillboard, DrawLabel};
 pub use camera2d::{Camera2d, Fit};
 pub use camera3d::Camera3d;
@@ -42,7 +42,7 @@ pub use debug::{DebugDrawing, DrawDebug};
 pub use fly::Fly;
 pub use follow::Follow;
 pub use frame::{Frame, Look, ToneMap};
-pub use fusee_assets::LUX_PER_UNIT;
+pub use fusee_assets::{AssetReader, LUX_PER_UNIT};
 pub use fusee_math::Projection;
 pub use fusee_math::Repeat;
 pub use graph::{Content, LookAt, Node, Route, Scene, Target};

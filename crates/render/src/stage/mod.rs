@@ -5,6 +5,8 @@ mod drawing;
 mod environment;
 mod eye;
 mod features;
+#[cfg_attr(not(feature = "terrain"), path = "no_land.rs")]
+mod land;
 mod lights;
 mod marks;
 mod mirrors;
@@ -32,6 +34,7 @@ use self::{
     drawing::InstanceBindings,
     environment::EnvironmentPass,
     eye::Eye,
+    land::Land,
     lights::{LightGridPass, SeenLights},
     marks::MarksPass,
     occlusion::OcclusionPass,
@@ -98,13 +101,14 @@ pub struct StagePainter {
     queue: Queue,
     lights: SeenLights,
     shadows: ShadowPlan,
+    land: Land,
 }
 
 impl StagePainter {
     pub fn new(gpu: &Gpu, resident: &Resident) -> Self {
         let (stand_ins, instance_bindings) = (Surroundings::new(gpu), InstanceBindings::new(gpu));
         let groups = |material| [&stand_ins.layout, material, &instance_bindings.layout];
-        let (passes, batches, queue, lights, shadows) = Default::default();
+        let (passes, batches, queue, lights, shadows, land) = Default::default();
         Self {
             standard: Arc::new(MeshShader::standard(gpu, groups(&resident.materials.layout))),
             library: MeshShader::library(gpu, groups(&resident.materials.base_layout)),
@@ -116,6 +120,7 @@ impl StagePainter {
             queue,
             lights,
             shadows,
+            land,
         }
     }
 
@@ -138,6 +143,7 @@ impl StagePainter {
         if !lists.poses.is_empty() {
             around.poses = gpu.upload("joints", BufferUsages::STORAGE, &lists.poses)?;
         }
+        self.land.prepare(recorder, &mut shared.resident, order, &mut around)?;
         let panorama = lists.environment.and_then(|environment| {
             let pass = self.passes.environment.get_or_insert_with(|| EnvironmentPass::new(gpu));
             let filter = || pass.filter(recorder, &*frame.asset(environment.panorama)?);

@@ -218,15 +218,29 @@ impl MeshShader {
 }
 
 fn source() -> String {
+    let of_meshes = [
+        include_str!("shading/geometry.wgsl"),
+        include_str!("shading/material.wgsl"),
+        include_str!("shading/meshes.wgsl"),
+    ];
+    lighting_source() + &of_meshes.concat()
+}
+
+/// For a shader that lights things of its own. Its first bind group is that of the surroundings.
+#[cfg_attr(not(feature = "terrain"), expect(dead_code))]
+pub fn source_without_material() -> String {
+    lighting_source() + include_str!("shading/no_material.wgsl")
+}
+
+fn lighting_source() -> String {
     let constants =
         format!("const BLURRED_LEVELS = {BLURRED_LEVELS}.0; const CASCADE_OVERLAP = {CASCADE_OVERLAP:?};");
     let shading = [
-        include_str!("shading/geometry.wgsl"),
-        include_str!("shading/material.wgsl"),
+        include_str!("shading/surface.wgsl"),
         include_str!("shading/response.wgsl"),
         include_str!("shading/shadows.wgsl"),
+        include_str!("shading/relief.wgsl"),
         include_str!("shading/lighting.wgsl"),
-        include_str!("shading/meshes.wgsl"),
     ];
     [constants, super::view_source(), lights::wgsl(), reflectance::wgsl(), shading.concat()].concat()
 }

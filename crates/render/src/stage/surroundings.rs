@@ -25,6 +25,7 @@ pub struct Surroundings {
     pub occlusion: wgpu::TextureView,
     pub solid_depth: wgpu::TextureView,
     pub backdrop: wgpu::TextureView,
+    pub relief: wgpu::Buffer,
     shadow_sampler: wgpu::Sampler,
 }
 
@@ -35,7 +36,7 @@ impl Surroundings {
         let bindings = [(both, UNIFORM), (ShaderStages::VERTEX, STORAGE)]
             .into_iter()
             .chain(for_light.map(|ty| (ShaderStages::FRAGMENT, ty)))
-            .chain([(both, SAMPLER), (both, SAMPLER), (ShaderStages::FRAGMENT, COMPARISON)]);
+            .chain([(both, SAMPLER), (both, SAMPLER), (ShaderStages::FRAGMENT, COMPARISON), (both, STORAGE)]);
         let zeros = gpu.buffer("stand-in", 256, BufferUsages::STORAGE);
         let compare = Some(wgpu::CompareFunction::GreaterEqual);
         Self {
@@ -43,7 +44,8 @@ impl Surroundings {
             poses: zeros.clone(),
             lights: zeros.clone(),
             light_grid: zeros.clone(),
-            shadow_tiles: zeros,
+            shadow_tiles: zeros.clone(),
+            relief: zeros,
             shadow_maps: stand_in(device, DEPTH_FORMAT, TextureViewDimension::D2Array),
             environment: stand_in(device, LIGHT, TextureViewDimension::Cube),
             reflectance: gpu.blank.clone(),
@@ -58,7 +60,7 @@ impl Surroundings {
     }
 
     pub fn group(&self, gpu: &Gpu, view: &wgpu::Buffer) -> wgpu::BindGroup {
-        let bound: [Bound; 14] = [
+        let bound: [Bound; 15] = [
             view.into(),
             (&self.poses).into(),
             (&self.lights).into(),
@@ -73,6 +75,7 @@ impl Surroundings {
             (&gpu.smooth).into(),
             (&gpu.repeating).into(),
             (&self.shadow_sampler).into(),
+            (&self.relief).into(),
         ];
         gpu.bind(&self.layout, &bound)
     }

@@ -9,6 +9,7 @@ use super::{
     batches::Batch,
     drawing::{Drawing, Seen},
     eye::{Eye, ViewUniform},
+    land::{Land, Sight},
     lights::LightGridPass,
     marks::MarksPass,
     occlusion::OcclusionPass,
@@ -47,6 +48,7 @@ struct View<'a> {
     uniform: ViewUniform,
     buffer: wgpu::Buffer,
     queue: &'a Queue,
+    land: &'a Land,
     drawing: Drawing<'a>,
     shared: &'a mut Shared,
     cull: Option<&'a CullPass>,
@@ -66,6 +68,7 @@ impl StagePainter {
         let uniform = self.plan(gpu, &mut shot);
         let buffer = uniform.upload(gpu);
         self.queue.fill(frame.assets.jobs(), lists, &self.batches, &eye, &self.shadows.tiles);
+        self.land.cull(recorder, shot.order, &eye, &self.shadows.tiles)?;
         let Passes { cull, light_grid, occlusion, sky, marks, .. } = &mut self.passes;
         if uniform.light_count > 0 {
             let light_grid = light_grid.get_or_insert_with(|| LightGridPass::new(gpu));
@@ -94,7 +97,8 @@ impl StagePainter {
             .then(|| &*cull.get_or_insert_with(|| CullPass::new(gpu, &shared.resident.sceneries)));
         let has_sky = shot.sky_box().is_some() || lists.fog.is_some();
         let sky = has_sky.then(|| sky.get_or_insert_with(|| SkyPass::new(gpu)));
-        let mut view = View { shot, uniform, buffer, queue: &self.queue, drawing, shared, cull, sky };
+        let (queue, land) = (&self.queue, &self.land);
+        let mut view = View { shot, uniform, buffer, queue, land, drawing, shared, cull, sky };
 
         view.draw_shadows(recorder, &mut self.shadows)?;
         view.cull(recorder, &eye.frustum());
@@ -128,11 +132,15 @@ impl StagePainter {
         self.lights.choose(eye, &lists.lights, &mut view);
         view.features |= Features::LIGHTS.when(!lists.lights.is_empty());
 
+        let has_land = self.land.is_present();
         let is_lit = |batch: &Batch| !batch.state.features.has(Features::UNLIT);
-        let has_lit = lists.inspection.is_none() && self.batches.list.iter().any(is_lit);
+        let has_lit = lists.inspection.is_none() && (has_land || self.batches.list.iter().any(is_lit));
         self.shadows
             .begin(options.shadow_size.clamp(SMALLEST_SHADOW_MAP, gpu.limits.max_texture_dimension_2d));
-        if options.shadow_size > 0 && has_lit && self.batches.list.iter().any(Batch::casts_shadow) {
+        if options.shadow_size > 0
+            && has_lit
+            && (has_land || self.batches.list.iter().any(Batch::casts_shadow))
+        {
             if view.features.has(Features::SUNLIT) {
                 self.shadows.add_sun(eye, lists.sun.shadows, &mut view);
             }
@@ -189,7 +197,7 @@ impl View<'_> {
             return Ok(());
         }
         let (gpu, maps) = (recorder.gpu, plan.maps(recorder.gpu));
-        for (tile, casters) in plan.tiles.iter().zip(&self.queue.casters) {
+        for (index, (tile, casters)) in plan.tiles.iter().zip(&self.queue.casters).enumerate() {
             self.cull(recorder, &tile.frustum);
             let mut from_light = self.uniform;
             from_light.clip_from_offset = tile.clip_from_offset;
@@ -208,6 +216,7 @@ impl View<'_> {
                 1.0,
             );
             self.drawing.draw(&mut pass, &mut self.shared.resident.images, Purpose::Shadow, &seen, casters);
+            self.drawing.calls += self.land.draw(gpu, &mut pass, Purpose::Shadow, &seen, Sight::Light(index));
         }
         self.shot.around.shadow_tiles = gpu.upload("shadow tiles", BufferUsages::STORAGE, &plan.packed)?;
         self.shot.around.shadow_maps = maps.whole.clone();
@@ -231,6 +240,7 @@ impl View<'_> {
             &seen,
             &self.queue.solid,
         );
+        self.drawing.calls += self.land.draw(self.drawing.gpu, &mut pass, Purpose::Depth, &seen, Sight::Eye);
         self.shot.around.solid_depth = depth.clone();
         Some(depth)
     }
@@ -307,6 +317,7 @@ impl View<'_> {
                 &seen,
                 &self.queue.solid,
             );
+            self.drawing.calls += self.land.draw(gpu, &mut pass, Purpose::Light(samples), &seen, Sight::Eye);
             self.sky
                 .iter_mut()
                 .for_each(|sky| sky.draw(gpu, &mut pass, samples, &self.buffer, self.shot.sky_box()));

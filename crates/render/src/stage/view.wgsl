@@ -82,6 +82,14 @@ fn fog_clearness(offset: vec3f) -> f32 {
     return exp(-mean * length(offset));
 }
 
+// What reaches the eye of the light that leaves this offset, with what the air on the way adds.
+fn through_air(light: vec3f, offset: vec3f, features: u32) -> vec3f {
+    if (features & FOG) == 0u {
+        return light;
+    }
+    return mix(view.fog, light, fog_clearness(offset));
+}
+
 // From the world to the environment's own axes.
 fn environment_direction(direction: vec3f) -> vec3f {
     let turn = view.environment_turn;

@@ -112,6 +112,9 @@ pub struct StageLists {
     pub poses: Vec<Vec4>,
     /// What stays on the GPU.
     pub sceneries: Vec<Handle<Scenery>>,
+    /// The terrains.
+    #[cfg(feature = "terrain")]
+    pub terrains: Vec<fusee_terrain::Ground>,
     /// Live meshes, mirrors and copies.
     pub singles: Vec<Single>,
     /// Of all live meshes.
@@ -138,6 +141,8 @@ impl StageLists {
         self.posed_instances.clear();
         self.poses.clear();
         self.sceneries.clear();
+        #[cfg(feature = "terrain")]
+        self.terrains.clear();
         self.singles.clear();
         self.live_vertices.clear();
         self.live_indices.clear();

@@ -52,7 +52,7 @@ fn transmitted_light(f: Fragment, s: Surface, roughness: f32) -> vec3f {
     let alpha = roughness * roughness * saturate(2.0 * s.ior - 2.0);
     let beyond = surroundings(select(-f.to_eye, inside, s.thickness > 0.0), sqrt(alpha));
     let light = backdrop_light(pixel_of(f.offset + inside * s.thickness), alpha, beyond);
-    return light * exp(-material.absorption * s.thickness);
+    return light * exp(-absorption() * s.thickness);
 }
 
 // The four nearest texels count by how near their distance is to this pixel's own, so that edges stay sharp.

@@ -50,11 +50,21 @@ fn lit_row(across: vec3f, down: f32, layer: u32, depth: f32) -> vec3f {
     );
 }
 
-// From 0 in the sun's shadow to 1 outside it. The end of each cascade fades into the next, and the last into light.
+// From 0 in the sun's shadow to 1 outside it.
 fn sunlit_share(f: Fragment) -> f32 {
     if !has(SUN_SHADOWS) {
         return 1.0;
     }
+    var share = cascaded_share(f);
+    if relief.size.x != 0u {
+        let lie = lie_under(f.position);
+        share *= share_over(lie, max(f.position.y - lie.height, 0.0));
+    }
+    return share;
+}
+
+// The same by the shadow maps alone. The end of each cascade fades into the next, and the last into light.
+fn cascaded_share(f: Fragment) -> f32 {
     var shaded = 0.0;
     var left = 1.0;
     var cascade = u32(dot(vec4f(view.cascade_ends <= vec4f(f.distance)), vec4f(1.0)));

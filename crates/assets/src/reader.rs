@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use fusee_assets::{Asset, Assets, Handle, Recipe};
+use crate::{Asset, Assets, Builder, Handle, Recipe};
 
-/// Where picking and scenes find assets. Games pass `&tick.assets`, `&setup.assets` or `&frame.assets`.
+/// Where queries find assets. Games pass `&tick.assets`, `&setup.assets`, `&frame.assets` or a recipe's builder.
 pub trait AssetReader {
     /// An asset, waiting for it if need be. Recordings note the files that it came from.
     fn read<T: Asset>(&self, handle: Handle<T>) -> Arc<T>;
@@ -18,5 +18,15 @@ impl AssetReader for Assets {
 
     fn cached<R: Recipe>(&self, recipe: R) -> Arc<R::Asset> {
         self.get_to_draw(self.generate(recipe), true).expect("what is waited for is there")
+    }
+}
+
+impl AssetReader for Builder<'_> {
+    fn read<T: Asset>(&self, handle: Handle<T>) -> Arc<T> {
+        self.get(handle)
+    }
+
+    fn cached<R: Recipe>(&self, recipe: R) -> Arc<R::Asset> {
+        self.get(self.assets.generate(recipe))
     }
 }

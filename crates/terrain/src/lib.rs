@@ -1,0 +1,19 @@
+//! Terrain, free of any GPU: its surface, what covers it, and what to draw of it from where.
+
+mod brushes;
+mod edits;
+mod ground;
+mod layer;
+mod mottle;
+mod rays;
+mod rule;
+mod shared;
+mod survey;
+mod terrain;
+mod tileable;
+
+pub use fusee_assets::{Fractal, Heightmap};
+pub use ground::Ground;
+pub use layer::{Cover, Finish, Grain, Layer, MOST_LAYERS, PaintedMap};
+pub use rule::Rule;
+pub use terrain::Terrain;

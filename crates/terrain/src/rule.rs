@@ -1,0 +1,127 @@
+use bytemuck::{Pod, Zeroable};
+use fusee_math::{Vec2, Vec4, ln, sin, vec2, vec4};
+use serde::{Deserialize, Serialize};
+
+use crate::{Ground, mottle::SPREAD};
+
+/// How many times its own width an edge is moved by mottle of 1.
+pub const FRAYING: f32 = 5.0;
+/// The width of an edge between slopes, in the sine of their angle.
+const SLOPE_EDGE: f32 = 0.07;
+/// The width of a patch's edge, in mottle.
+const PATCH_EDGE: f32 = 0.12;
+
+/// Where a layer lies or a plant grows, by height and slope. Its edges are soft and frayed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Rule {
+    above: Option<f32>,
+    below: Option<f32>,
+    steeper_than: Option<f32>,
+    flatter_than: Option<f32>,
+    share: f32,
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self::EVERYWHERE
+    }
+}
+
+impl Rule {
+    /// No condition.
+    pub const EVERYWHERE: Self =
+        Self { above: None, below: None, steeper_than: None, flatter_than: None, share: 1.0 };
+    /// For a layer that is only painted.
+    pub const NOWHERE: Self = Self::EVERYWHERE.in_patches(0.0);
+
+    /// Only above this height.
+    pub const fn above(self, metres: f32) -> Self {
+        Self { above: Some(metres), ..self }
+    }
+
+    /// Only below this height.
+    pub const fn below(self, metres: f32) -> Self {
+        Self { below: Some(metres), ..self }
+    }
+
+    /// Only on slopes of more than this angle.
+    pub const fn steeper_than(self, radians: f32) -> Self {
+        Self { steeper_than: Some(radians), ..self }
+    }
+
+    /// Only on slopes of less than this angle.
+    pub const fn flatter_than(self, radians: f32) -> Self {
+        Self { flatter_than: Some(radians), ..self }
+    }
+
+    /// Only in patches that take about this share of the land, from 0 to 1.
+    pub const fn in_patches(self, share: f32) -> Self {
+        Self { share, ..self }
+    }
+
+    /// Rules with different `pattern`s have different patches.
+    pub(crate) fn ramps(&self, pattern: usize) -> Ramps {
+        // A shore line is sharp, and a snow line wide.
+        let height = |edge: Option<f32>| edge.map(|metres| (metres, 0.8 + 0.05 * metres.abs()));
+        let slope = |edge: Option<f32>| edge.map(|angle| (sin(angle.clamp(0.0, 1.57)), SLOPE_EDGE));
+        let ramp = |edge: Option<(f32, f32)>, sign: f32| match edge {
+            Some((middle, width)) if middle.is_finite() => vec2(sign / width, 0.5 - sign * middle / width),
+            Some((middle, _)) if sign * middle > 0.0 => Vec2::Y * -1e3,
+            _ => Vec2::Y * 1e3,
+        };
+        let [a, b, c, d] = [
+            ramp(height(self.above), 1.0),
+            ramp(height(self.below), -1.0),
+            ramp(slope(self.steeper_than), 1.0),
+            ramp(slope(self.flatter_than), -1.0),
+        ];
+        // The logistic curve is near enough to the normal distribution that mottle has.
+        let share = if self.share > 0.0 { self.share.min(1.0) } else { 0.0 };
+        let threshold = (0.59 * SPREAD * ln(share / (1.0 - share))).clamp(-10.0, 10.0);
+        let patches = (Vec2::from_angle(pattern as f32 * 2.4).extend(threshold) / PATCH_EDGE).extend(0.0);
+        Ramps {
+            scale: vec4(a.x, b.x, c.x, d.x),
+            offset: vec4(a.y, b.y, c.y, d.y),
+            patches: patches + Vec4::Z * 0.5,
+        }
+    }
+}
+
+/// What rules ask about a place.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub height: f32,
+    /// The sine of its slope.
+    pub steepness: f32,
+    pub mottle: Vec4,
+}
+
+impl Ground {
+    pub(crate) fn site(&self, place: Vec2) -> Site {
+        let normal = self.smooth_normal(place);
+        Site {
+            height: self.height(place),
+            steepness: vec2(normal.x, normal.z).length(),
+            mottle: self.mottle(place),
+        }
+    }
+}
+
+/// A rule as five ramps from 0 to 1, whose product is how well it holds. The shader does the same.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Ramps {
+    scale: Vec4,
+    offset: Vec4,
+    patches: Vec4,
+}
+
+impl Ramps {
+    pub(crate) fn at(&self, Site { height, steepness, mottle }: Site) -> f32 {
+        let fraying = vec4(mottle.x, -mottle.x, mottle.y, -mottle.y) * FRAYING;
+        let edges = vec4(height, height, steepness, steepness) * self.scale + self.offset + fraying;
+        let patches = self.patches.dot(vec4(mottle.z, mottle.w, 1.0, 0.0));
+        edges.clamp(Vec4::ZERO, Vec4::ONE).element_product() * patches.clamp(0.0, 1.0)
+    }
+}
