@@ -6,7 +6,7 @@ use fusee_base::Tree;
 use fusee_math::{Color, Vec3, Vec4};
 
 use super::{Hook, Mark};
-use crate::{Ambient, Camera3d, Count, Environment, Fog, Inspection, Occlusion, Sun};
+use crate::{Ambient, Camera3d, Count, Environment, Fog, Inspection, Occlusion, Sea, Sun};
 
 /// Copies of one mesh with one material.
 #[derive(Clone, Debug)]
@@ -94,6 +94,8 @@ pub struct StageLists {
     pub environment: Option<Environment>,
     /// The air.
     pub fog: Option<Fog>,
+    /// The water.
+    pub sea: Option<Sea>,
     /// How things shade their neighbours.
     pub occlusion: Occlusion,
     /// What meshes show in place of their materials.
@@ -135,6 +137,7 @@ impl StageLists {
     pub(crate) fn clear(&mut self) {
         (self.sun, self.ambient, self.environment, self.fog) = Default::default();
         (self.background, self.occlusion, self.inspection) = Default::default();
+        self.sea = None;
         self.lights.clear();
         self.draws.clear();
         self.posed.clear();
