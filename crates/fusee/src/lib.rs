@@ -55,7 +55,7 @@ pub mod prelude {
     pub use fusee_scene::{
         Align, Ambient, Anchor, Animator, Camera2d, Camera3d, Canvas, Content, Environment, Fit, Fly, Fog,
         Follow, Font, FontStack, Frame, LookAt, NineSlice, Node, Occlusion, Orbit, Particles, Pick, Picker,
-        Repeat, Route, Scene, Sea, Shadows, Sprite, SpriteClip, SpriteSheet, Stage, Sun, TextLayout,
+        Repeat, Route, Scene, Sea, Shadows, Sky, Sprite, SpriteClip, SpriteSheet, Stage, Sun, TextLayout,
         TextStyle, ToneMap, Vertex2d,
     };
     pub use fusee_sim::{

@@ -23,6 +23,7 @@ mod posing;
 mod quads;
 mod sea;
 mod shaders;
+mod sky;
 mod sprite;
 mod stage;
 #[cfg(feature = "terrain")]
@@ -57,6 +58,7 @@ pub use polygon::{DrawPolygon, DrawTriangles, Vertex2d};
 pub use quads::{DrawShape, DrawSprite};
 pub use sea::Sea;
 pub use shaders::{Count, ImageData, Threads};
+pub use sky::Sky;
 pub use sprite::{Sprite, SpriteClip, SpriteSheet};
 pub use stage::{Inspection, Stage};
 pub use surroundings::{Ambient, Environment, Fog, Occlusion, Shadows, Sun};
