@@ -64,7 +64,7 @@ pub mod prelude {
         Setup, SlotDone, Status, Subscription, Tick, Timer,
     };
     #[cfg(feature = "terrain")]
-    pub use fusee_terrain::{Fractal, Ground, Heightmap, Terrain};
+    pub use fusee_terrain::{Fractal, Ground, Heightmap, Plant, Plants, Species, Terrain};
     pub use fusee_ui::Ui;
     pub use serde::{Deserialize, Serialize};
 

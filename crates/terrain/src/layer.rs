@@ -164,6 +164,11 @@ impl Ground {
     }
 
     pub(crate) fn cover_at(&self, place: Vec2, site: Site) -> Cover {
+        self.cover_by(place, |index| self.layers()[index].rule.ramps(index).at(site))
+    }
+
+    /// `holds` says how well the rule of a layer holds there.
+    pub(crate) fn cover_by(&self, place: Vec2, holds: impl Fn(usize) -> f32) -> Cover {
         let mut cover = Cover::default();
         if self.is_painted() {
             let (cell, part) = self.locate(place);
@@ -173,8 +178,8 @@ impl Ground {
             });
         }
         let mut left = (1.0 - cover.iter().sum::<f32>()).max(0.0);
-        for (index, layer) in self.layers().iter().enumerate().rev() {
-            let share = if index == 0 { left } else { left * layer.rule.ramps(index).at(site) };
+        for index in (0..self.layers().len()).rev() {
+            let share = if index == 0 { left } else { left * holds(index) };
             (cover[index], left) = (cover[index] + share, left - share);
         }
         cover

@@ -119,8 +119,17 @@ pub struct Ramps {
 
 impl Ramps {
     pub(crate) fn at(&self, Site { height, steepness, mottle }: Site) -> f32 {
+        self.product(vec4(height, height, steepness, steepness), mottle)
+    }
+
+    /// No less than it is anywhere in a range of heights, on any slope.
+    pub(crate) fn at_best(&self, heights: Vec2, mottle: Vec4) -> f32 {
+        self.product(vec4(heights.y, heights.x, 1.0, 0.0), mottle)
+    }
+
+    fn product(&self, values: Vec4, mottle: Vec4) -> f32 {
         let fraying = vec4(mottle.x, -mottle.x, mottle.y, -mottle.y) * FRAYING;
-        let edges = vec4(height, height, steepness, steepness) * self.scale + self.offset + fraying;
+        let edges = values * self.scale + self.offset + fraying;
         let patches = self.patches.dot(vec4(mottle.z, mottle.w, 1.0, 0.0));
         edges.clamp(Vec4::ZERO, Vec4::ONE).element_product() * patches.clamp(0.0, 1.0)
     }

@@ -117,6 +117,9 @@ pub struct StageLists {
     /// The terrains.
     #[cfg(feature = "terrain")]
     pub terrains: Vec<fusee_terrain::Ground>,
+    /// Each kind of plant, with what it stands on and the wind there.
+    #[cfg(feature = "terrain")]
+    pub plants: Vec<(fusee_terrain::Plant, fusee_terrain::Bed, fusee_math::Vec2)>,
     /// Live meshes, mirrors and copies.
     pub singles: Vec<Single>,
     /// Of all live meshes.
@@ -146,6 +149,8 @@ impl StageLists {
         self.sceneries.clear();
         #[cfg(feature = "terrain")]
         self.terrains.clear();
+        #[cfg(feature = "terrain")]
+        self.plants.clear();
         self.singles.clear();
         self.live_vertices.clear();
         self.live_indices.clear();

@@ -1,0 +1,220 @@
+//! Where each plant stands. The world is cut into squares that have room for one, and each square decides alone.
+
+use std::f32::consts::TAU;
+
+use fusee_math::{DVec2, IVec2, Quat, Random, Rect, Transform, Vec2, Vec3, Vec4, ivec2, vec2, vec3};
+
+use super::{Bed, Plant};
+use crate::{
+    Cover, Ground, MOST_LAYERS,
+    rule::{Ramps, Site},
+};
+
+/// Squares along the side of a plot.
+pub const PLOT: i32 = 64;
+/// The share of its square's side that a plant may stand in. The rest keeps neighbours apart.
+const JITTER: f64 = 0.86;
+/// In metres: the side of a square if the density is next to nothing.
+const WIDEST_SQUARE: f64 = 1e5;
+
+/// One single plant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Specimen {
+    /// Of its root.
+    pub position: Vec3,
+    /// Radians about +Y.
+    pub turn: f32,
+    /// The factor on its model's size.
+    pub size: f32,
+    /// The radius of its trunk, in metres.
+    pub trunk: f32,
+}
+
+impl Specimen {
+    /// From its model's space to the world.
+    pub fn transform(&self) -> Transform {
+        Transform::at(self.position).rotation(Quat::from_rotation_y(self.turn)).scaled(self.size)
+    }
+}
+
+impl Plant {
+    /// Those whose roots are in an area of x and z: the very ones that are drawn, wherever the camera is.
+    pub fn within<B: Into<Bed>>(&self, bed: B, area: Rect) -> impl Iterator<Item = Specimen> + use<B> {
+        let sower = Sower::new(self, bed.into());
+        let plots = sower.plots_in(area);
+        plots.flat_map(move |plot| {
+            let mut found = Vec::new();
+            sower.sow(plot, area, |seedling| found.push(sower.specimen(&seedling)));
+            found
+        })
+    }
+}
+
+/// A plant with what was found out about its place.
+pub struct Seedling {
+    pub position: Vec3,
+    /// Its own random numbers: for its turn, its size and its rank.
+    pub traits: [u8; 3],
+}
+
+/// Scatters one kind over one bed.
+#[derive(Clone)]
+pub struct Sower {
+    pub(super) plant: Plant,
+    pub(super) bed: Bed,
+    /// Of a square, in metres.
+    side: f64,
+    pub(super) ramps: Ramps,
+    /// Those of the ground's layers.
+    layers: Vec<Ramps>,
+}
+
+impl Sower {
+    /// Cheap, as nothing is scattered yet.
+    pub fn new(plant: &Plant, bed: Bed) -> Self {
+        let layers = bed.ground().map_or(&[][..], Ground::layers).iter().enumerate();
+        Self {
+            side: f64::from(plant.sound_density()).sqrt().recip().min(WIDEST_SQUARE),
+            ramps: ramps_of(plant),
+            layers: layers.map(|(index, layer)| layer.rule.ramps(index)).collect(),
+            plant: plant.clone(),
+            bed,
+        }
+    }
+
+    /// Those that may have plants in an area. Listed places are all in one.
+    pub fn plots_in(&self, area: Rect) -> impl Iterator<Item = IVec2> + use<> {
+        let [first, last] = match self.plant.places {
+            Some(_) => [IVec2::ZERO; 2],
+            None => self.squares_in(area).map_or([IVec2::ONE, IVec2::ZERO], |squares| {
+                squares.map(|square| square.div_euclid(IVec2::splat(PLOT)))
+            }),
+        };
+        span(first, last)
+    }
+
+    /// It holds the roots of all the plot's plants.
+    pub(super) fn area_of(&self, plot: IVec2) -> Rect {
+        if self.plant.places.is_some() {
+            return EVERYWHERE;
+        }
+        let corner = |plot: IVec2| (plot.as_dvec2() * f64::from(PLOT) * self.side).as_vec2();
+        Rect { min: corner(plot), max: corner(plot + 1) }
+    }
+
+    /// Finds the plants of a plot that are in an area.
+    pub(super) fn sow(&self, plot: IVec2, area: Rect, mut found: impl FnMut(Seedling)) {
+        if let Some(places) = &self.plant.places {
+            for (place, index) in places.iter().zip(0..).filter(|(place, _)| holds(area, flat(**place))) {
+                let position = *place + Vec3::Y * self.bed.height(flat(*place));
+                found(Seedling { position, traits: traits(&mut self.random(ivec2(index, 0))) });
+            }
+        } else if let Some([first, last]) = self.squares_in(area) {
+            let (heights, bed) = (self.bed.heights(self.area_of(plot)), self.bed.area());
+            let is_wanted = |place| holds(area, place) && holds(bed, place);
+            span(first.max(plot * PLOT), last.min(plot * PLOT + (PLOT - 1)))
+                .filter_map(|square| self.seedling(square, heights, is_wanted))
+                .for_each(found);
+        }
+    }
+
+    pub(super) fn cover(&self, ground: &Ground, place: Vec2, site: Site) -> Cover {
+        ground.cover_by(place, |layer| self.layers[layer].at(site))
+    }
+
+    fn specimen(&self, &Seedling { position, traits: [turn, size, _] }: &Seedling) -> Specimen {
+        let [least, most] = self.plant.sound_sizes();
+        let size = least + (most - least) * f32::from(size) / 255.0;
+        Specimen { position, turn: f32::from(turn) / 255.0 * TAU, size, trunk: self.plant.trunk * size }
+    }
+
+    /// The first and the last, if there are any.
+    fn squares_in(&self, area: Rect) -> Option<[IVec2; 2]> {
+        const LAST: f64 = 1e9;
+        let bed = self.bed.area();
+        let is_sound = [area, bed].iter().all(|rect| rect.min.cmple(rect.max).all());
+        let (min, max) = (area.min.max(bed.min), area.max.min(bed.max));
+        // Rounding to `f32` can move a plant over the edge of its square.
+        let square = |place: Vec2, side: f64| {
+            let place = place.as_dvec2().clamp(DVec2::splat(-LAST), DVec2::splat(LAST));
+            let rounded = place + side * place.abs() * f64::from(f32::EPSILON);
+            (rounded / self.side).floor().clamp(DVec2::splat(-LAST), DVec2::splat(LAST)).as_ivec2()
+        };
+        let grows = self.plant.sound_density() > 0.0 && self.bed.height(min).is_finite();
+        (is_sound && grows && min.cmple(max).all()).then(|| [square(min, -1.0), square(max, 1.0)])
+    }
+
+    fn random(&self, square: IVec2) -> Random {
+        let number = u64::from(square.x as u32) << 32 | u64::from(square.y as u32);
+        Random::new(Random::new(self.plant.seed).bits() ^ number).fork()
+    }
+
+    /// Samples are dear, so it gives up as soon as what it knows rules the plant out.
+    fn seedling(&self, square: IVec2, heights: Vec2, is_wanted: impl Fn(Vec2) -> bool) -> Option<Seedling> {
+        let mut random = self.random(square);
+        let part = vec2(random.fraction(), random.fraction()).as_dvec2();
+        let place = ((square.as_dvec2() + 0.5 + (part - 0.5) * JITTER) * self.side).as_vec2();
+        let (need, mottle) = (random.fraction(), is_wanted(place).then(|| self.bed.mottle(place))?);
+        let height = (self.best_chance(heights, mottle) > need).then(|| self.bed.height(place))?;
+        let steepness = (self.best_chance(Vec2::splat(height), mottle) > need)
+            .then(|| self.bed.ground().map_or(0.0, |ground| flat(ground.smooth_normal(place)).length()))?;
+        (self.chance(place, Site { height, steepness, mottle }) > need)
+            .then(|| Seedling { position: vec3(place.x, height, place.y), traits: traits(&mut random) })
+    }
+
+    fn chance(&self, place: Vec2, site: Site) -> f32 {
+        let of_layers = self.bed.ground().zip(self.plant.layers).map_or(1.0, |(ground, bits)| {
+            let cover = self.cover(ground, place, site);
+            chance_on(self.among(bits).map(|layer| cover[layer]).sum())
+        });
+        self.ramps.at(site) * of_layers
+    }
+
+    /// No less than the chance at any of these heights, on any slope.
+    fn best_chance(&self, heights: Vec2, mottle: Vec4) -> f32 {
+        const ROUNDING: f32 = 1e-3;
+        let of_layers = self.bed.ground().zip(self.plant.layers).map_or(1.0, |(ground, bits)| {
+            let best_share = |layer: usize| {
+                let is_painted = ground.layers()[layer].map.is_some()
+                    || ground.terrain.edits.paint.contains_key(&(layer as u8));
+                if layer == 0 || is_painted { 1.0 } else { self.layers[layer].at_best(heights, mottle) }
+            };
+            chance_on(self.among(bits).map(best_share).sum::<f32>() + ROUNDING)
+        });
+        self.ramps.at_best(heights, mottle) * of_layers
+    }
+
+    fn among(&self, bits: u16) -> impl Iterator<Item = usize> {
+        (0..self.layers.len()).filter(move |layer| bits >> layer & 1 == 1)
+    }
+}
+
+pub const EVERYWHERE: Rect = Rect { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY };
+
+/// Its patches are none of the layers'.
+pub fn ramps_of(plant: &Plant) -> Ramps {
+    plant.rule.ramps(MOST_LAYERS + (plant.seed % 1000) as usize)
+}
+
+pub fn flat(point: Vec3) -> Vec2 {
+    vec2(point.x, point.z)
+}
+
+/// Nothing grows where its layers have less than half of the ground.
+fn chance_on(share: f32) -> f32 {
+    ((share - 0.5) * 2.5).clamp(0.0, 1.0)
+}
+
+/// Without its far edges, so that areas side by side share no plant.
+fn holds(area: Rect, place: Vec2) -> bool {
+    place.cmpge(area.min).all() && place.cmplt(area.max).all()
+}
+
+fn traits(random: &mut Random) -> [u8; 3] {
+    let [turn, size, rank, ..] = random.bits().to_le_bytes();
+    [turn, size, rank]
+}
+
+fn span(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> {
+    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| ivec2(x, y)))
+}
