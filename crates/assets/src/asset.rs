@@ -20,6 +20,12 @@ pub trait Asset: Any + Send + Sync {
 pub trait FromFile: Asset + Sized {
     /// Makes it from the file's contents. The error need not name the file.
     fn from_file(bytes: &[u8], builder: &mut Builder) -> Result<Self>;
+
+    /// Lets a kind of the engine's own, whose files are huge, read them piece by piece.
+    #[doc(hidden)]
+    fn from_disk(builder: &mut Builder) -> Result<Self> {
+        Self::from_file(&builder.read_own_file()?, builder)
+    }
 }
 
 /// A small description from which an asset is built, on a job, and built again if it was dropped.

@@ -18,6 +18,13 @@ const FILE_LIMIT: u64 = 2 << 30;
 
 pub(crate) type Erased = Arc<dyn Any + Send + Sync>;
 
+/// A file's contents, on disk or in memory.
+#[cfg(feature = "terrain")]
+pub(crate) trait OpenFile: std::io::BufRead + std::io::Seek {}
+
+#[cfg(feature = "terrain")]
+impl<T: std::io::BufRead + std::io::Seek> OpenFile for T {}
+
 /// What a file reader or a recipe can reach while it builds an asset.
 pub struct Builder<'a> {
     pub(crate) assets: &'a Assets,
@@ -76,6 +83,27 @@ impl Builder<'_> {
 
     pub(crate) fn read_own_file(&self) -> Result<Vec<u8>> {
         self.read_noting(&self.assets.locate(self.path))
+    }
+
+    /// Notes a file as `read` does, but leaves a large one on disk.
+    #[cfg(feature = "terrain")]
+    pub(crate) fn open(&self, path: &Path) -> Result<Box<dyn OpenFile>> {
+        use std::io::{BufReader, Cursor, Read, Seek};
+
+        const PIECE: u64 = 16 << 20;
+        if !path.metadata().is_ok_and(|found| found.is_file() && (PIECE..=FILE_LIMIT).contains(&found.len()))
+        {
+            return Ok(Box::new(Cursor::new(self.read_noting(path)?)));
+        }
+        lock(&self.ingredients).push(Ingredient::file(path));
+        let (mut file, mut piece, mut hash) = (std::fs::File::open(path)?, Vec::new(), 0);
+        while (&file).take(PIECE).read_to_end(&mut piece)? > 0 {
+            hash = hash_bytes(hash, &piece);
+            piece.clear();
+        }
+        self.contents.fetch_add(hash, Relaxed);
+        file.rewind()?;
+        Ok(Box::new(BufReader::new(file)))
     }
 
     fn read_noting(&self, path: &Path) -> Result<Vec<u8>> {

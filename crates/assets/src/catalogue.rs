@@ -73,6 +73,12 @@ impl Assets {
         self.register_data::<Mesh>();
         self.register_data::<Material>();
         self.register_data::<Scenery>();
+        #[cfg(feature = "terrain")]
+        {
+            self.register_file::<crate::Heightmap>();
+            self.register::<crate::Fractal>();
+            self.register::<crate::RawHeights>();
+        }
         let Tree::List(entries) = catalogue else { return Err(DAMAGED.into()) };
         let mut adopted = Vec::new();
         for entry in entries {

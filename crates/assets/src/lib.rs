@@ -45,7 +45,7 @@ pub use deformation::{Deformation, Influence, MorphOffset};
 pub use gpu_data::{BlankImage, GpuBuffer};
 pub use handle::{AssetId, Handle, SourceId};
 #[cfg(feature = "terrain")]
-pub use heightmap::{Fractal, Heightmap};
+pub use heightmap::{Fractal, Heightmap, RawHeights};
 pub use image::Image;
 pub use light::{Cone, LUX_PER_UNIT, Light};
 pub use map::{

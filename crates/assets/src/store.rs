@@ -168,7 +168,7 @@ impl Assets {
         self.register_file::<T>();
         let (name, parts) = (self.locate(&path).display().to_string(), parts_of(&path));
         let origin = Origin::new::<T>(FILE, move || Tree::of(&parts));
-        self.start(id, name, origin, path, |builder| T::from_file(&builder.read_own_file()?, builder))
+        self.start(id, name, origin, path, T::from_disk)
     }
 
     pub(crate) fn generate_as<R: Recipe>(&self, id: SourceId, recipe: R) -> Handle<R::Asset> {

@@ -13,7 +13,7 @@ mod survey;
 mod terrain;
 mod tileable;
 
-pub use fusee_assets::{Fractal, Heightmap};
+pub use fusee_assets::{Fractal, Heightmap, RawHeights};
 pub use ground::Ground;
 pub use layer::{Cover, Finish, Grain, Layer, MOST_LAYERS, PaintedMap};
 pub use plants::{Bed, Plant, PlantModel, Plants, Species, Specimen};

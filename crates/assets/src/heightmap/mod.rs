@@ -1,23 +1,40 @@
 //! Heights on a regular grid.
 
+mod archive;
+mod earth;
+mod file;
 mod fractal;
+mod georeference;
+mod geotiff;
+mod hgt;
+mod packed;
+mod picture;
+mod raw;
+mod voids;
+
+use std::{io::Cursor, ops::RangeInclusive};
 
 pub use fractal::Fractal;
 use fusee_base::Result;
 use fusee_jobs::Jobs;
 use fusee_math::{UVec2, Vec2, uvec2};
+pub use raw::RawHeights;
 
+use self::packed::{NO_RANGE, Packed, widened};
 use crate::{Asset, Builder, FromFile};
 
 /// A function of more samples than this is asked again whenever one is needed.
 const MOST_KEPT: u64 = 4097 * 4097;
 
 enum Samples {
+    Packed { grid: Packed, range: RangeInclusive<f32>, voids: usize },
     Real(Vec<f32>),
     Computed(Box<dyn Fn(UVec2) -> f32 + Send + Sync>),
 }
 
 /// Heights on a regular grid, with no voids. Row 0 is north.
+///
+/// It loads from a grey PNG, 16-bit `.raw` or `.r16`, SRTM `.hgt` or GeoTIFF file, or from a zip that holds one.
 pub struct Heightmap {
     size: UVec2,
     spacing: Option<Vec2>,
@@ -28,18 +45,41 @@ impl Heightmap {
     /// The most samples along a side.
     pub const MAX_SIDE: u32 = 65_537;
 
-    /// From rows of samples, which must fill `size` exactly.
+    /// The most samples in all, but for those of a function.
+    pub const MAX_SAMPLES: u64 = 1 << 29;
+
+    /// From rows of samples, which must fill `size` exactly. What is not finite is a void, and is filled in.
     pub fn from_samples(size: UVec2, samples: Vec<f32>) -> Result<Self> {
-        if samples.is_empty() || samples.len() as u64 != size.as_u64vec2().element_product() {
+        let (count, UVec2 { x: width, y: height }) = (samples.len(), size);
+        if count == 0 || count as u64 != size.as_u64vec2().element_product() {
+            return Err(format!("{count} samples do not make a heightmap of {width}x{height}").into());
+        }
+        Self::from_rows([width.into(), height.into()], |row, own| {
+            own.copy_from_slice(&samples[row * own.len()..][..own.len()]);
+            Ok(())
+        })
+    }
+
+    /// Asks for each row in turn, from the north.
+    fn from_rows(size: [u64; 2], mut read_row: impl FnMut(usize, &mut [f32]) -> Result) -> Result<Self> {
+        let size = check_size(size)?;
+        let (mut range, mut voids) = (NO_RANGE, 0);
+        let mut grid = Packed::from_rows(size.x as usize, size.y as usize, |row, samples| -> Result {
+            read_row(row, samples)?;
+            for void in samples.iter_mut().filter(|sample| !sample.is_finite()) {
+                (*void, voids) = (f32::NAN, voids + 1);
+            }
+            range = widened(range, samples);
+            Ok(())
+        })?;
+        if voids == grid.width * grid.height {
             return Err(format!(
-                "{} samples do not make a heightmap of {}x{}",
-                samples.len(),
-                size.x,
-                size.y
+                "all of its {voids} samples are voids, so it holds no elevation; use a tile that has data"
             )
             .into());
         }
-        Ok(Self { size, spacing: None, samples: Samples::Real(samples) })
+        voids::fill(&mut grid, voids);
+        Ok(Self { size, spacing: None, samples: Samples::Packed { grid, range: range.0..=range.1, voids } })
     }
 
     /// With each sample given by its column and row; what is not finite counts as 0. A large one takes no memory.
@@ -74,11 +114,27 @@ impl Heightmap {
         self.spacing
     }
 
+    /// How many samples its source had no value for. They were filled in from their surroundings.
+    pub fn voids(&self) -> usize {
+        if let Samples::Packed { voids, .. } = self.samples { voids } else { 0 }
+    }
+
+    /// The least and the greatest of its source's values. A function is asked for all of them.
+    pub fn range(&self) -> RangeInclusive<f32> {
+        if let Samples::Packed { range, .. } = &self.samples {
+            return range.clone();
+        }
+        let places = (0..self.size.y).flat_map(|row| (0..self.size.x).map(move |column| uvec2(column, row)));
+        let (low, high) = places.fold(NO_RANGE, |range, at| widened(range, &[self.sample(at)]));
+        low..=high
+    }
+
     /// The value at a column and row; beyond the edge, the nearest one.
     #[inline]
     pub fn sample(&self, at: UVec2) -> f32 {
         let at = at.min(self.size - 1);
         match &self.samples {
+            Samples::Packed { grid, .. } => grid.sample(at),
             Samples::Real(samples) => samples[at.y as usize * self.size.x as usize + at.x as usize],
             Samples::Computed(height) => height(at),
         }
@@ -92,6 +148,7 @@ impl Asset for Heightmap {
 
     fn bytes(&self) -> usize {
         match &self.samples {
+            Samples::Packed { grid, .. } => grid.bytes(),
             Samples::Real(samples) => size_of_val(&samples[..]),
             Samples::Computed(_) => 0,
         }
@@ -99,7 +156,27 @@ impl Asset for Heightmap {
 }
 
 impl FromFile for Heightmap {
-    fn from_file(_: &[u8], _: &mut Builder) -> Result<Self> {
-        Err("this is not a heightmap that can be read".into())
+    fn from_file(bytes: &[u8], builder: &mut Builder) -> Result<Self> {
+        file::read(&mut Cursor::new(bytes), &file_name(builder))
     }
+
+    fn from_disk(builder: &mut Builder) -> Result<Self> {
+        file::read(&mut *builder.open(&builder.assets.locate(builder.path))?, &file_name(builder))
+    }
+}
+
+fn file_name(builder: &Builder) -> String {
+    builder.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Call it before taking memory or time for that many columns and rows.
+fn check_size([width, height]: [u64; 2]) -> Result<UVec2> {
+    let (side, all) = (Heightmap::MAX_SIDE, Heightmap::MAX_SAMPLES);
+    if width.max(height) > side.into() || width * height > all {
+        return Err(format!(
+            "its {width}x{height} samples are over the limit of {side} a side and {all} in all; scale it down or cut it up"
+        )
+        .into());
+    }
+    Ok(uvec2(width as u32, height as u32))
 }

@@ -6,6 +6,8 @@ mod fbx;
 mod gltf_animation;
 mod gltf_geometry;
 mod gltf_materials;
+#[cfg(feature = "terrain")]
+mod heightmaps;
 mod images;
 #[cfg(feature = "tiled")]
 mod maps;

@@ -1,0 +1,172 @@
+use std::{borrow::Cow, collections::BTreeMap, io::Write};
+
+use flate2::{
+    Compression,
+    write::{DeflateEncoder, GzEncoder, ZlibEncoder},
+};
+use png::{BitDepth, ColorType};
+use rawzip::{CompressionMethod, ZipArchiveWriter};
+
+pub fn big_endian(numbers: &[u16]) -> Vec<u8> {
+    numbers.iter().flat_map(|number| number.to_be_bytes()).collect()
+}
+
+pub fn hgt(width: i32, height: i32, sample: impl Fn(i32, i32) -> i16) -> Vec<u8> {
+    (0..width * height).flat_map(|index| sample(index % width, index / width).to_be_bytes()).collect()
+}
+
+pub fn header(size: [u32; 2], color: ColorType, depth: u8) -> png::Info<'static> {
+    let mut info = png::Info::with_size(size[0], size[1]);
+    (info.color_type, info.bit_depth) = (color, BitDepth::from_u8(depth).unwrap());
+    info
+}
+
+pub fn with_palette(mut info: png::Info<'static>, palette: &'static [u8]) -> png::Info<'static> {
+    info.palette = Some(Cow::Borrowed(palette));
+    info
+}
+
+/// From rows of bytes with no filter, however many the header promises.
+pub fn png_of_rows(info: png::Info, rows: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Vec<u8> {
+    let filtered: Vec<u8> = rows.into_iter().flat_map(|row| [&[0], row.as_ref()].concat()).collect();
+    let mut file = Vec::new();
+    let mut writer = png::Encoder::with_info(&mut file, info).unwrap().write_header().unwrap();
+    writer.write_chunk(png::chunk::IDAT, &zlib(&filtered)).unwrap();
+    drop(writer);
+    file
+}
+
+pub fn grey_png(width: usize, numbers: &[u16]) -> Vec<u8> {
+    let info = header([width as u32, (numbers.len() / width) as u32], ColorType::Grayscale, 16);
+    png_of_rows(info, numbers.chunks(width).map(big_endian))
+}
+
+pub fn interlaced_png(width: usize, numbers: &[u16]) -> Vec<u8> {
+    const ADAM7: [[usize; 4]; 7] =
+        [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]];
+    let mut info = header([width as u32, (numbers.len() / width) as u32], ColorType::Grayscale, 16);
+    info.interlaced = true;
+    let rows = ADAM7.into_iter().flat_map(|[left, top, across, down]| {
+        let thinned = move |row: &[u16]| row.iter().copied().skip(left).step_by(across).collect::<Vec<_>>();
+        numbers.chunks(width).skip(top).step_by(down).map(move |row| big_endian(&thinned(row)))
+    });
+    png_of_rows(info, rows.filter(|row| !row.is_empty()))
+}
+
+fn zlib(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut output = Vec::new();
+    let mut archive = ZipArchiveWriter::new(&mut output);
+    for &(name, bytes) in files {
+        let file = archive.new_file(name).compression_method(CompressionMethod::DEFLATE);
+        let (mut entry, config) = file.start().unwrap();
+        let mut writer = config.wrap(DeflateEncoder::new(&mut entry, Compression::fast()));
+        writer.write_all(bytes).unwrap();
+        let (encoder, descriptor) = writer.finish().unwrap();
+        encoder.finish().unwrap();
+        entry.finish(descriptor).unwrap();
+    }
+    archive.finish().unwrap();
+    output
+}
+
+/// A big-endian TIFF file in deflated tiles, which the `tiff` crate cannot write.
+#[derive(Clone, Default)]
+pub struct TiledTiff {
+    /// Each one's type, count and bytes.
+    tags: BTreeMap<u16, (u16, usize, Vec<u8>)>,
+    /// An empty one is left out, as in a sparse file.
+    pub tiles: Vec<Vec<u8>>,
+}
+
+impl TiledTiff {
+    const SIDE: usize = 16;
+
+    /// Of 32-bit floats.
+    pub fn new(width: usize, samples: &[f32]) -> Self {
+        let height = samples.len() / width;
+        let tile = |left: usize, top: usize| {
+            let places = (top..top + Self::SIDE).flat_map(|y| (left..left + Self::SIDE).map(move |x| (x, y)));
+            let values =
+                places.map(|(x, y)| if x < width && y < height { samples[y * width + x] } else { 7e7 });
+            zlib(&values.flat_map(f32::to_be_bytes).collect::<Vec<_>>())
+        };
+        let corners = (0..height)
+            .step_by(Self::SIDE)
+            .flat_map(|top| (0..width).step_by(Self::SIDE).map(move |left| (left, top)));
+        let file = Self { tiles: corners.map(|(left, top)| tile(left, top)).collect(), ..Self::default() };
+        [
+            (256, width),
+            (257, height),
+            (258, 32),
+            (259, 8),
+            (262, 1),
+            (322, Self::SIDE),
+            (323, Self::SIDE),
+            (339, 3),
+        ]
+        .into_iter()
+        .fold(file, |file, (tag, value)| file.shorts(tag, &[value as u16]))
+    }
+
+    pub fn shorts(mut self, tag: u16, values: &[u16]) -> Self {
+        self.tags.insert(tag, (3, values.len(), big_endian(values)));
+        self
+    }
+
+    pub fn longs(mut self, tag: u16, values: &[u32]) -> Self {
+        self.tags
+            .insert(tag, (4, values.len(), values.iter().flat_map(|value| value.to_be_bytes()).collect()));
+        self
+    }
+
+    pub fn doubles(mut self, tag: u16, values: &[f64]) -> Self {
+        self.tags
+            .insert(tag, (12, values.len(), values.iter().flat_map(|value| value.to_be_bytes()).collect()));
+        self
+    }
+
+    pub fn no_data(mut self, text: &str) -> Self {
+        self.tags.insert(42113, (2, text.len() + 1, [text.as_bytes(), &[0]].concat()));
+        self
+    }
+
+    pub fn geo_keys(self, keys: &[[u16; 2]]) -> Self {
+        let entries = keys.iter().flat_map(|&[key, value]| [key, 0, 1, value]);
+        self.shorts(34735, &[1, 1, 0, keys.len() as u16].into_iter().chain(entries).collect::<Vec<_>>())
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        let mut file = b"MM\0*\0\0\0\0".to_vec();
+        let mut append = |bytes: &[u8]| {
+            file.extend(bytes);
+            (file.len() - bytes.len()) as u32
+        };
+        let (offsets, lengths): (Vec<_>, Vec<_>) =
+            self.tiles.iter().map(|tile| (append(tile), tile.len() as u32)).unzip();
+        let tags = self.clone().longs(324, &offsets).longs(325, &lengths).tags;
+        let mut directory = big_endian(&[tags.len() as u16]);
+        for (tag, (kind, count, mut bytes)) in tags {
+            if bytes.len() > 4 {
+                bytes = append(&bytes).to_be_bytes().to_vec();
+            }
+            bytes.resize(4, 0);
+            directory.extend([big_endian(&[tag, kind, 0, count as u16]), bytes].concat());
+        }
+        directory.extend([0; 4]);
+        let start = append(&directory);
+        file[4..8].copy_from_slice(&start.to_be_bytes());
+        file
+    }
+}
