@@ -25,4 +25,5 @@ pages! {
     sound = "docs/sound.md",
     tile_maps = "docs/tile_maps.md",
     animation = "docs/animation.md",
+    heightmaps = "docs/heightmaps.md",
 }

@@ -1,6 +1,6 @@
-use std::path::Path;
+use std::{fs::File, io::Read, path::Path, str::FromStr};
 
-use fusee::Result;
+use fusee::{prelude::*, terrain::RawHeights};
 
 /// What a file is taken for, by its extension.
 #[derive(Clone, Copy)]
@@ -9,12 +9,15 @@ pub enum FileKind {
     Image,
     Sound,
     Map,
+    Heightmap,
 }
 
 impl FileKind {
     pub fn of(path: &Path) -> Result<Self> {
         match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "gltf" | "glb" | "fbx" | "obj" | "stl" | "ply" => Ok(Self::Model),
+            "hgt" | "tif" | "tiff" | "raw" | "r16" | "zip" | "gz" => Ok(Self::Heightmap),
+            "png" if is_deep_grey_png(path) => Ok(Self::Heightmap),
             "png" | "jpg" | "jpeg" | "bmp" | "tga" | "hdr" => Ok(Self::Image),
             "wav" | "ogg" | "oga" | "flac" | "mp3" => Ok(Self::Sound),
             "tmx" | "tmj" | "json" => Ok(Self::Map),
@@ -25,10 +28,56 @@ impl FileKind {
                 Err(format!("{}: this is a folder; name a file in it", path.display()).into())
             }
             _ => Err(format!(
-                "{}: not a kind of file that Fusee reads; it takes .gltf, .glb, .fbx, .obj, .stl, .ply, .tmx, .tmj, .wav, .ogg, .flac, .mp3, .png, .jpg, .bmp, .tga and .hdr",
+                "{}: not a kind of file that Fusee reads; it takes .gltf, .glb, .fbx, .obj, .stl, .ply, .tmx, .tmj, .wav, .ogg, .flac, .mp3, .png, .jpg, .bmp, .tga, .hdr, .hgt, .tif, .raw, .r16 and .zip",
                 path.display()
             )
             .into()),
+        }
+    }
+}
+
+/// Pictures for the eye are seldom both grey and of 16 bits.
+fn is_deep_grey_png(path: &Path) -> bool {
+    const GREY: u8 = 0;
+    const GREY_AND_ALPHA: u8 = 4;
+    let mut header = [0; 26];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok()
+        && matches!(header, [0x89, b'P', b'N', b'G', .., 16, GREY | GREY_AND_ALPHA])
+}
+
+/// What flags say of a file that its name cannot.
+#[derive(Clone, Copy, Default)]
+pub struct Reading {
+    pub kind: Option<FileKind>,
+    /// Of a raw heightmap.
+    pub width: Option<u32>,
+}
+
+impl Reading {
+    pub const KIND_HELP: &str =
+        "What the file is [default: a picture is a heightmap if it is a 16-bit grey PNG]";
+    pub const WIDTH_HELP: &str = "The samples in a row of a raw 16-bit heightmap that is not square";
+
+    pub fn kind_of(self, path: &Path) -> Result<FileKind> {
+        self.kind.or(self.width.map(|_| FileKind::Heightmap)).map_or_else(|| FileKind::of(path), Ok)
+    }
+
+    /// The recipe for it, if `load` will not do.
+    pub fn raw_heights(self, path: &Path) -> Option<RawHeights> {
+        self.width.map(|width| RawHeights { width: Some(width), ..RawHeights::new(path.to_string_lossy()) })
+    }
+}
+
+/// The kinds that a picture can be.
+impl FromStr for FileKind {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.to_lowercase().as_str() {
+            "heightmap" => Ok(Self::Heightmap),
+            "image" => Ok(Self::Image),
+            _ => Err("expected heightmap or image"),
         }
     }
 }

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use fusee::{jobs::Workers, prelude::*};
 
-use crate::file_kind::FileKind;
+use crate::file_kind::{FileKind, Reading};
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -11,6 +11,7 @@ pub enum Facts {
     Image { width: u32, height: u32 },
     Sound { sample_rate: u32, channels: usize, frames: u64, rms: f32 },
     Map { orientation: &'static str, layers: usize, tiles: usize, objects: usize, width: u32, height: u32 },
+    Heightmap { width: u32, height: u32, min: f32, max: f32, voids: usize, spacing: Option<Vec2> },
 }
 
 #[derive(Serialize)]
@@ -19,10 +20,15 @@ pub struct Clip {
     seconds: f32,
 }
 
-pub fn run(path: &Path, as_json: bool) -> Result {
+pub fn run(path: &Path, reading: Reading, as_json: bool) -> Result {
     let workers = Workers::start(Workers::usual_count())?;
     let assets = Assets::new("", workers.jobs().clone());
-    let facts = match FileKind::of(path)? {
+    let facts = match reading.kind_of(path)? {
+        FileKind::Heightmap => {
+            let handle =
+                reading.raw_heights(path).map_or_else(|| assets.load(path), |raw| assets.generate(raw));
+            Facts::of_heightmap(&assets.get(handle))
+        }
         FileKind::Model => Facts::of_model(&assets.get(assets.load(path))),
         FileKind::Map => Facts::of_map(&assets.get(assets.load(path))),
         FileKind::Image => Facts::of_image(&assets.get(assets.load(path))),
@@ -76,6 +82,11 @@ impl Facts {
         }
     }
 
+    pub fn of_heightmap(heightmap: &Heightmap) -> Self {
+        let (UVec2 { x: width, y: height }, (min, max)) = (heightmap.size(), heightmap.range().into_inner());
+        Self::Heightmap { width, height, min, max, voids: heightmap.voids(), spacing: heightmap.spacing() }
+    }
+
     /// The main facts, on one line.
     pub fn summary(&self) -> String {
         match self {
@@ -95,6 +106,13 @@ impl Facts {
                 "{orientation} map of {width} × {height} pixels: {layers} layers, {tiles} tiles, {objects} objects"
             ),
             Self::Image { width, height } => format!("image of {width} × {height} pixels"),
+            Self::Heightmap { width, height, min, max, voids, spacing } => {
+                let apart =
+                    spacing.map(|Vec2 { x, y }| format!(", {x:.2} × {y:.2} m apart")).unwrap_or_default();
+                format!(
+                    "heightmap of {width} × {height} samples{apart}, from {min} to {max}, with {voids} voids"
+                )
+            }
         }
     }
 

@@ -9,9 +9,13 @@ use std::{env, path::PathBuf, process::ExitCode};
 
 use clap::{Arg, ArgAction, Command, value_parser};
 
+use crate::file_kind::{FileKind, Reading};
+
 fn command() -> Command {
     let file = Arg::new("FILE").required(true).value_parser(value_parser!(PathBuf));
     let json = Arg::new("json").long("json").action(ArgAction::SetTrue).help("Print one line of JSON");
+    let kind = Arg::new("as").long("as").value_name("heightmap|image").value_parser(value_parser!(FileKind));
+    let width = Arg::new("width").long("width").value_name("SAMPLES").value_parser(value_parser!(u32));
     Command::new("fusee")
         .about("The tool of the Fusee game engine")
         .version(env!("CARGO_PKG_VERSION"))
@@ -29,8 +33,8 @@ fn command() -> Command {
         .subcommand(Command::new("view").about(view::ABOUT))
         .subcommand(
             Command::new("inspect")
-                .about("Tells what a model, a Tiled map, an image or a sound holds")
-                .args([file, json]),
+                .about("Tells what a model, a Tiled map, a heightmap, an image or a sound holds")
+                .args([file, json, kind.help(Reading::KIND_HELP), width.help(Reading::WIDTH_HELP)]),
         )
 }
 
@@ -42,7 +46,9 @@ fn main() -> ExitCode {
     let matches = command().get_matches();
     let outcome = match matches.subcommand() {
         Some(("inspect", flags)) => {
-            flags.get_one::<PathBuf>("FILE").map(|file| inspect::run(file, flags.get_flag("json")))
+            let reading =
+                Reading { kind: flags.get_one("as").copied(), width: flags.get_one("width").copied() };
+            flags.get_one::<PathBuf>("FILE").map(|file| inspect::run(file, reading, flags.get_flag("json")))
         }
         Some(("console", flags)) => {
             flags.get_one::<String>("HOST:PORT").map(|address| console::run(address, flags.get_many("LINE")))

@@ -193,3 +193,96 @@ fn the_console_drives_a_running_game() -> Result {
     assert!(game.wait()?.success());
     Ok(())
 }
+
+#[test]
+fn inspect_reports_heightmaps_and_flags_say_how_to_read_a_file() -> Result {
+    let folder = tempfile::tempdir()?;
+    let run = |line: &str| fusee(folder.path(), &line.split(' ').collect::<Vec<_>>());
+    let inspect = |flags: &str| json::from_str::<json::Value>(&run(&format!("inspect --json {flags}")).1);
+    fs::write(folder.path().join("a.r16"), [5, 0, 0, 1, 9, 0])?;
+    let expected = json::json!({
+        "kind": "heightmap", "width": 3, "height": 1, "min": 5.0, "max": 256.0, "voids": 0, "spacing": null
+    });
+    assert_eq!(inspect("a.r16 --width 3")?, expected);
+    Image::from_fn(4, 2, |x, _| Color::hex(0x101010 * x)).save(folder.path().join("grey.png"))?;
+    assert_eq!(inspect("grey.png")?["kind"], "image");
+    assert_eq!(inspect("grey.png --as heightmap")?["max"], 48.0);
+
+    Image::from_fn(4, 2, |_, _| Color::RED).save(folder.path().join("red.png"))?;
+    fs::write(folder.path().join("N42E001.hgt"), [0; 1000])?;
+    for (flags, cause) in
+        [("a.r16", "--width"), ("red.png --as heightmap", "colour picture"), ("N42E001.hgt", "1000 bytes")]
+    {
+        for (status, _, errors) in
+            [run(&format!("inspect {flags}")), run(&format!("view {flags} --headless --ticks 1"))]
+        {
+            assert!(
+                status == 1 && errors.lines().count() == 1 && errors.contains(cause),
+                "{flags}: {errors}"
+            );
+        }
+    }
+    for flags in ["--as sound", "--spacing 0", "--height-scale nan", "--width wide"] {
+        assert_eq!(run(&format!("view grey.png --headless --ticks 1 {flags}")).0, 2, "{flags}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_heightmap_is_framed_whatever_its_size_and_relief() -> Result {
+    let folder = tempfile::tempdir()?;
+    for (side, peak, flags) in
+        [(40, 200.0, ""), (300, 65_000.0, ""), (40, 0.0, ""), (40, 30.0, " --spacing 2")]
+    {
+        let height = |index: u32| {
+            let place = uvec2(index % side, index / side).as_vec2() / side as f32;
+            (peak * math::sin(PI * place.x) * math::sin(PI * place.y)) as u16
+        };
+        let bytes: Vec<u8> = (0..side * side).flat_map(|index| height(index).to_le_bytes()).collect();
+        fs::write(folder.path().join("a.raw"), bytes)?;
+        let line =
+            format!("view a.raw --headless --ticks 1 --size 96x54 --transparent --screenshot a.png{flags}");
+        assert_eq!(fusee(folder.path(), &line.split(' ').collect::<Vec<_>>()).0, 0);
+        let picture = Image::decode(&fs::read(folder.path().join("a.png"))?)?;
+        let covered = picture.pixels().iter().filter(|pixel| pixel[3] > 0).count();
+        let mut rim = (0..96).flat_map(|x| [(x, 0), (x, 53), (0, x), (95, x)]);
+        assert!(covered > 96 * 54 / 7, "{side}, {peak}: only {covered} pixels");
+        assert!(rim.all(|(x, y)| picture.pixel(x, y)[3] == 0), "{side}, {peak}: it is cut off");
+    }
+    Ok(())
+}
+
+/// The figures are GDAL's. The assets crate's tests compare each sample with the file's bytes.
+#[test]
+fn real_heightmaps_are_inspected_and_their_ground_has_the_files_heights() -> Result {
+    let Some(data) = std::env::var_os("FUSEE_TEST_DATA").map(PathBuf::from) else {
+        eprintln!("left out: FUSEE_TEST_DATA is not set");
+        return Ok(());
+    };
+    let (folder, assets) = (tempfile::tempdir()?, Assets::default());
+    let stride = if std::env::var_os("FUSEE_FULL_TESTS").is_some() { 1 } else { 7 };
+    for (name, figures) in [
+        ("N42E001.hgt", [1201.0, 1201.0, 349.0, 3100.0, 7652.0]),
+        ("S29W072.hgt.zip", [1201.0, 1201.0, -5.0, 1899.0, 21.0]),
+        ("N55W003.hgt.zip", [1201.0, 1201.0, -22.0, 816.0, 0.0]),
+        ("N44W072_metres.png", [1201.0, 1201.0, 115.0, 1908.0, 0.0]),
+        ("ETOPO1_1deg.tif", [361.0, 181.0, -9200.0, 5855.0, 0.0]),
+    ] {
+        let path = data.join("heightmaps").join(name);
+        let facts: json::Value =
+            json::from_str(&fusee(folder.path(), &["inspect", "--json", &path.to_string_lossy()]).1)?;
+        assert_eq!(
+            ["width", "height", "min", "max", "voids"].map(|key| facts[key].as_f64()),
+            figures.map(Some)
+        );
+        let handle = assets.load::<Heightmap>(path);
+        let (heightmap, ground) = (assets.try_get(handle)?, Terrain::new(handle).ground(&assets));
+        let (size, spacing) = (heightmap.size(), heightmap.spacing().unwrap_or(Vec2::ONE));
+        for at in
+            (0..size.element_product()).step_by(stride).map(|index| uvec2(index % size.x, index / size.x))
+        {
+            assert_eq!(ground.height(at.as_vec2() * spacing), heightmap.sample(at), "{name} at {at}");
+        }
+    }
+    Ok(())
+}

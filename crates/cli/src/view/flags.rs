@@ -4,7 +4,9 @@ use std::str::FromStr;
 
 use fusee::{UsageError, prelude::*, scene::Look, sim::Flags};
 
-pub const ALL: [Flag; 10] = [
+use crate::file_kind::{FileKind, Reading};
+
+pub const ALL: [Flag; 14] = [
     Flag::value(
         "orbit",
         "THETA,PHI,RADIUS",
@@ -19,7 +21,22 @@ pub const ALL: [Flag; 10] = [
     Flag::value("time", "SECONDS", "Holds the clip at this time"),
     Flag::value("camera", "NAME|INDEX", "One of the model's own cameras"),
     Flag::value("show", "shaded|normals|wireframe|skeleton", "[default: shaded]"),
+    Flag::value("as", "heightmap|image", Reading::KIND_HELP),
+    Flag::value("width", "SAMPLES", Reading::WIDTH_HELP),
+    Flag::value("spacing", "METRES", "Between a heightmap's samples [default: the file's, or what suits it]"),
+    Flag::value(
+        "height-scale",
+        "FACTOR",
+        "From a heightmap's values to metres [default: 1, or what suits it]",
+    ),
 ];
+
+/// How to read the file that the viewer starts with.
+pub fn reading(flags: &Flags) -> Result<Reading> {
+    let is_scaled = flags.has("spacing") || flags.has("height-scale");
+    let kind = flags.get("as")?.or(is_scaled.then_some(FileKind::Heightmap));
+    Ok(Reading { kind, width: flags.get("width")? })
+}
 
 /// What is shown of a model.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -51,6 +68,8 @@ pub struct Wishes {
     pub time: Option<f32>,
     camera: Option<String>,
     pub mode: Mode,
+    pub spacing: Option<f32>,
+    pub height_scale: Option<f32>,
 }
 
 impl Wishes {
@@ -83,12 +102,14 @@ impl Wishes {
             time: number("time", 0.0..1e9)?,
             camera: flags.get("camera")?,
             mode,
+            spacing: number("spacing", 0.001..1e6)?,
+            height_scale: number("height-scale", 0.0..1e6)?,
         })
     }
 
     /// Without what names a part of the file that the viewer started with.
     pub fn for_another_file(&self) -> Self {
-        Self { clip: None, time: None, camera: None, ..self.clone() }
+        Self { clip: None, time: None, camera: None, spacing: None, height_scale: None, ..self.clone() }
     }
 
     pub fn fixes_orbit(&self) -> bool {
@@ -102,11 +123,32 @@ impl Wishes {
 
     /// The orbit that shows `bounds`, but for what the flags fix.
     pub fn orbit(&self, bounds: Aabb, view: View) -> Orbit {
+        self.adjusted(self.unplaced_orbit().framing(bounds, aspect(view)))
+    }
+
+    /// The same for land, which is seen from higher up, and from as near as its corners allow.
+    pub fn orbit_over(&self, bounds: Aabb, view: View) -> Orbit {
+        let orbit = Orbit { target: bounds.center(), yaw: 0.25, pitch: 0.6, ..self.unplaced_orbit() };
+        let to_view = orbit.camera().transform.rotation.inverse();
+        let half_view = vec2(aspect(view), 1.0) * math::tan(orbit.fov / 2.0);
+        let distance_for = |corner: Vec3| {
+            let corner = to_view * (corner - orbit.target);
+            corner.z + (corner.truncate().abs() / half_view).max_element()
+        };
+        self.adjusted(Orbit {
+            distance: bounds.corners().into_iter().map(distance_for).fold(1.0, f32::max),
+            ..orbit
+        })
+    }
+
+    fn unplaced_orbit(&self) -> Orbit {
+        let orbit = Orbit::new(Vec3::ZERO, 1.0);
+        Orbit { fov: self.fov.map_or(orbit.fov, f32::to_radians), ..orbit }
+    }
+
+    fn adjusted(&self, mut orbit: Orbit) -> Orbit {
         /// Leaves room for the captions.
         const MARGIN: f32 = 1.1;
-        let mut orbit = Orbit::new(Vec3::ZERO, 1.0);
-        orbit.fov = self.fov.map_or(orbit.fov, f32::to_radians);
-        orbit = orbit.framing(bounds, view.size.x as f32 / view.size.y as f32);
         (orbit.target, orbit.distance) = (self.target.unwrap_or(orbit.target), orbit.distance * MARGIN);
         if let Some(Vec3 { x: theta, y: phi, z: radius }) = self.orbit {
             (orbit.yaw, orbit.pitch, orbit.distance) =
@@ -114,6 +156,10 @@ impl Wishes {
         }
         orbit
     }
+}
+
+fn aspect(view: View) -> f32 {
+    view.size.x as f32 / view.size.y as f32
 }
 
 struct Triple(Vec3);

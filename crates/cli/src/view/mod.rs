@@ -1,6 +1,7 @@
 //! `fusee view`: a Fusee game that shows one file.
 
 mod flags;
+mod landscape;
 mod map;
 mod model;
 mod picture;
@@ -17,10 +18,16 @@ use std::{
 
 use fusee::prelude::*;
 
-use self::{flags::Wishes, map::MapView, model::ModelView, picture::PictureView, sound::SoundView};
-use crate::{file_kind::FileKind, inspect::Facts};
+use self::{
+    flags::Wishes, landscape::LandscapeView, map::MapView, model::ModelView, picture::PictureView,
+    sound::SoundView,
+};
+use crate::{
+    file_kind::{FileKind, Reading},
+    inspect::Facts,
+};
 
-pub const ABOUT: &str = "Shows a model, a Tiled map, an image or a sound";
+pub const ABOUT: &str = "Shows a model, a Tiled map, a heightmap, an image or a sound";
 
 const FAINT: Color = Color::hex(0xaab2c5);
 
@@ -34,7 +41,7 @@ fn config() -> Config {
     let config = Config::new("fusee view")
         .about(ABOUT)
         .assets("")
-        .flag(Flag::positional("file", "A model, a Tiled map, an image or a sound"))
+        .flag(Flag::positional("file", "A model, a Tiled map, a heightmap, an image or a sound"))
         .flag(Flag::switch("transparent", "No background or captions; alpha is coverage"));
     flags::ALL.into_iter().fold(config, Config::flag)
 }
@@ -45,6 +52,7 @@ enum Shown {
     Picture(PictureView),
     Sound(SoundView),
     Map(MapView),
+    Landscape(Box<LandscapeView>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -80,7 +88,7 @@ impl Application for Viewer {
         let file: PathBuf = setup.flags.get("file")?.unwrap_or_default();
         Ok(Self {
             transparent: setup.flags.has("transparent"),
-            ..Self::open(&file, wishes, &mut setup.assets, setup.view)?
+            ..Self::open(&file, flags::reading(setup.flags)?, wishes, &mut setup.assets, setup.view)?
         })
     }
 
@@ -90,6 +98,7 @@ impl Application for Viewer {
             Shown::Picture(picture) => picture.tick(tick),
             Shown::Sound(sound) => sound.tick(tick),
             Shown::Map(map) => map.tick(tick),
+            Shown::Landscape(landscape) => landscape.tick(tick),
         }
         if tick.input.pressed("quit") {
             tick.quit();
@@ -107,6 +116,7 @@ impl Application for Viewer {
             Shown::Picture(picture) => picture.draw(frame, self.transparent),
             Shown::Sound(sound) => sound.draw(frame),
             Shown::Map(map) => map.draw(frame, self.transparent),
+            Shown::Landscape(landscape) => landscape.draw(frame, self.transparent),
         }
     }
 
@@ -120,8 +130,16 @@ impl Application for Viewer {
 }
 
 impl Viewer {
-    fn open(path: &Path, wishes: Wishes, assets: &mut Loader, view: View) -> Result<Self> {
-        let (shown, facts) = match FileKind::of(path)? {
+    fn open(path: &Path, reading: Reading, wishes: Wishes, assets: &mut Loader, view: View) -> Result<Self> {
+        let (shown, facts) = match reading.kind_of(path)? {
+            FileKind::Heightmap => {
+                let handle = match reading.raw_heights(path) {
+                    Some(raw) => assets.generate(raw),
+                    None => assets.load(path),
+                };
+                let landscape = LandscapeView::new(handle, wishes.clone(), assets, view)?;
+                (Shown::Landscape(Box::new(landscape)), Facts::of_heightmap(&assets.get(handle)))
+            }
             FileKind::Model => {
                 let handle = assets.load(path);
                 let model = assets.try_get(handle)?;
@@ -158,7 +176,13 @@ impl Viewer {
     fn replace(&mut self, path: &Path, tick: &mut Tick) -> Result {
         *self = Self {
             transparent: self.transparent,
-            ..Self::open(path, self.wishes.for_another_file(), &mut tick.assets, tick.input.view())?
+            ..Self::open(
+                path,
+                Reading::default(),
+                self.wishes.for_another_file(),
+                &mut tick.assets,
+                tick.input.view(),
+            )?
         };
         Ok(())
     }
@@ -171,6 +195,9 @@ impl Viewer {
         let help = match self.shown {
             Shown::Model(_) => {
                 "drag: turn · right drag: move · wheel: zoom · F: reset · up, down: clip · space: pause · V: view · C: camera · drop a file to open it"
+            }
+            Shown::Landscape(_) => {
+                "drag: turn · right drag: move · wheel: zoom · F: reset · drop a file to open it"
             }
             Shown::Sound(_) => "space: play or pause · F: from the start · drop a file to open it",
             Shown::Picture(_) | Shown::Map(_) => {

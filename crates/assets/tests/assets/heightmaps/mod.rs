@@ -3,6 +3,7 @@
 mod bad;
 mod formats;
 mod geotiff;
+mod real;
 mod voids;
 mod writers;
 

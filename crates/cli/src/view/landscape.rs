@@ -1,0 +1,123 @@
+//! A heightmap as land under a sky, at a scale that suits whatever it holds.
+
+use fusee::{prelude::*, terrain::Layer};
+
+use super::flags::Wishes;
+
+/// Metres. Wider land is shown as a smaller model of itself.
+const WIDEST: f32 = 160_000.0;
+/// The differences of height, in a file with no spacing, that are taken for metres.
+const PLAUSIBLE_RELIEF: std::ops::Range<f32> = 256.0..9000.0;
+/// The metres that any other is stretched to.
+const USUAL_RELIEF: f32 = 1500.0;
+/// The mean slope of hill country, along one axis.
+const USUAL_SLOPE: f32 = 0.16;
+/// The most relief for each metre of width, unless the file or a flag says otherwise.
+const TALLEST: f32 = 0.2;
+const SNOW_LINE: f32 = 2600.0;
+
+#[derive(Serialize, Deserialize)]
+pub struct LandscapeView {
+    terrain: Terrain,
+    /// Of what lies above the sea.
+    bounds: Aabb,
+    sea: Option<Sea>,
+    wishes: Wishes,
+    orbit: Smooth<Orbit>,
+}
+
+impl LandscapeView {
+    pub fn new(handle: Handle<Heightmap>, wishes: Wishes, assets: &Loader, view: View) -> Result<Self> {
+        let heightmap = assets.try_get(handle)?;
+        let Scale { spacing, height, lift, snow_line } = Scale::of(&heightmap, &wishes);
+        let terrain = Terrain::new(handle).spacing(spacing).height_scale(height).at(Vec3::Y * lift);
+        let terrain = terrain.layers(Layer::natural(snow_line));
+        let mut bounds = terrain.ground(assets).bounds();
+        let sea = (bounds.min.y <= 0.0 && bounds.max.y > 1.0).then(calm_sea);
+        if sea.is_some() {
+            bounds.min.y = 0.0;
+        }
+        let orbit = Smooth::new(wishes.orbit_over(bounds, view));
+        Ok(Self { terrain, bounds, sea, wishes, orbit })
+    }
+
+    pub fn tick(&mut self, tick: &Tick) {
+        self.orbit.edit(tick).follow_mouse(tick.input);
+        if tick.input.pressed("reset") {
+            self.orbit.teleport(self.wishes.orbit_over(self.bounds, tick.input.view()));
+        }
+    }
+
+    pub fn draw(&self, frame: &mut Frame, transparent: bool) {
+        let orbit = frame.blend(&self.orbit);
+        frame.look = self.wishes.look;
+        let mut stage = frame.stage(&orbit.camera());
+        stage.terrain(&self.terrain);
+        // A low sun brings out the relief; clouds and haze would hide it from this far.
+        let sky = Sky { clouds: 0.0, haze: 0.1, flare: 0.0, ..Sky::at(15.8) };
+        match self.wishes.environment {
+            Some(panorama) => {
+                stage.clear_lights();
+                stage.environment(Environment { sky_box: !transparent, ..panorama.into() });
+            }
+            None if transparent => stage.sun(Sun::along(sky.sun().direction)),
+            None => stage.sky(sky),
+        }
+        if let Some(sea) = self.sea.filter(|_| !transparent) {
+            stage.sea(sea);
+        }
+    }
+}
+
+/// Most files have no depths, but 0 for all of the sea, so it lies a little higher and hides its bed.
+fn calm_sea() -> Sea {
+    Sea { level: 0.5, wind: vec2(2.0, 1.0), visibility: Vec3::splat(0.2), foam: 0.0, ..Sea::default() }
+}
+
+/// How samples become metres.
+struct Scale {
+    spacing: Vec2,
+    height: f32,
+    lift: f32,
+    snow_line: f32,
+}
+
+impl Scale {
+    fn of(heightmap: &Heightmap, wishes: &Wishes) -> Self {
+        let (lowest, highest) = heightmap.range().into_inner();
+        let (relief, cells) = (highest - lowest, (heightmap.size() - 1).max(UVec2::ONE).as_vec2());
+        // The spacing at which it would look like hill country, in the unit of its heights.
+        let natural = (mean_step(heightmap) / USUAL_SLOPE).max(relief / (TALLEST * cells.max_element()));
+        let stated = wishes.spacing.map(Vec2::splat).or(heightmap.spacing());
+        let is_in_metres = stated.is_some() || PLAUSIBLE_RELIEF.contains(&relief) || relief < 1e-6;
+        let unit = if is_in_metres { 1.0 } else { USUAL_RELIEF / relief };
+        let spacing = stated.unwrap_or(Vec2::splat((natural * unit).max(1.0)));
+        let shrink =
+            if wishes.spacing.is_some() { 1.0 } else { (WIDEST / (spacing * cells).max_element()).min(1.0) };
+        let spacing = (spacing * shrink).max(Vec2::splat(f32::MIN_POSITIVE));
+        // A model's heights shrink less than its width, or a continent would be flat.
+        let fitted = if shrink < 1.0 { unit.min(spacing.min_element() / natural) } else { unit };
+        let height = wishes.height_scale.unwrap_or(fitted);
+        Self {
+            spacing,
+            height,
+            // In an unknown unit, a height above 0 means nothing.
+            lift: if is_in_metres || wishes.height_scale.is_some() {
+                0.0
+            } else {
+                -(lowest.max(0.0) * height) * 0.99
+            },
+            snow_line: SNOW_LINE * if stated.is_some() && shrink < 1.0 { height } else { 1.0 },
+        }
+    }
+}
+
+/// The mean difference between neighbouring samples, from some of them.
+fn mean_step(heightmap: &Heightmap) -> f32 {
+    const PROBES: u32 = 64;
+    let step = |index: u32| {
+        let at = uvec2(index % PROBES, index / PROBES) * (heightmap.size() - 1) / PROBES;
+        UVec2::AXES.map(|axis| (heightmap.sample(at + axis) - heightmap.sample(at)).abs())
+    };
+    (0..PROBES * PROBES).flat_map(step).sum::<f32>() / (2 * PROBES * PROBES) as f32
+}
