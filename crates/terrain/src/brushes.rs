@@ -68,6 +68,9 @@ impl Terrain {
         let edge = self.ground(assets).spacing.max_element().max(width / 4.0);
         let area = Rect { min: from.min(to), max: from.max(to) }.grown(width / 2.0 + edge);
         self.paint(assets, layer, area, |place| {
+            if width <= 0.0 {
+                return 0.0;
+            }
             let along = (place - from).dot(to - from) / from.distance_squared(to).max(f32::MIN_POSITIVE);
             (width / 2.0 - place.distance(from.lerp(to, along.clamp(0.0, 1.0)))) / edge + 0.5
         });

@@ -6,6 +6,7 @@ use std::{
 };
 
 use fusee_assets::Image;
+use fusee_base::stable_hash;
 use fusee_math::{Aabb, DVec2, IVec2, Rect, Triangle, UVec2, Vec2, Vec3, uvec2, vec2, vec3};
 
 use crate::{Terrain, edits::CHUNK, survey::Survey};
@@ -107,6 +108,15 @@ impl Ground {
         Arc::ptr_eq(&self.survey, &other.survey) && placing(self) == placing(other)
     }
 
+    /// A hash of its heightmap's relief and of where that lies, whatever was reshaped or painted.
+    ///
+    /// Unlike [`has_base_of`](Self::has_base_of), it stays the same when the heightmap is loaded again.
+    pub fn base_hash(&self) -> u64 {
+        let nodes: Vec<_> = self.survey.level(1).items.iter().map(|node| (node.range, node.error)).collect();
+        let placing = (self.terrain.origin, self.terrain.height_scale, self.spacing);
+        stable_hash(&(placing, self.size(), nodes)).expect("numbers can be hashed")
+    }
+
     /// The first and last sample of each block whose heights were reshaped differently in the two.
     pub fn reshaped_since<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = [UVec2; 2]> + 'a {
         let (own, others) = (&self.terrain.edits, &other.terrain.edits);
@@ -130,18 +140,24 @@ impl Ground {
         vec2(heights.min_element(), heights.max_element())
     }
 
+    /// The nearest place on it. NaN counts as its first column or row.
+    pub(crate) fn nearest_place(&self, place: Vec2) -> Vec2 {
+        let Rect { min, max } = self.area();
+        Vec2::select(place.is_nan_mask(), min, place).clamp(min, max)
+    }
+
     /// A place as a column and row with fractions.
     pub(crate) fn grid_place(&self, place: Vec2) -> DVec2 {
-        (place.as_dvec2() - self.place_of(UVec2::ZERO).as_dvec2()) / self.spacing.as_dvec2()
+        let exact = (place.as_dvec2() - self.place_of(UVec2::ZERO).as_dvec2()) / self.spacing.as_dvec2();
+        // An `f32` cannot name most samples' places exactly, and yet they are meant.
+        let rounding = (place.abs() + self.area().min.abs()) * f32::EPSILON / self.spacing;
+        let is_sample = (exact - exact.round()).abs().cmple(rounding.as_dvec2());
+        DVec2::select(is_sample, exact.round(), exact)
     }
 
     /// The cell that a place is in, and how far across it.
     pub(crate) fn locate(&self, place: Vec2) -> (UVec2, Vec2) {
-        let exact = self.grid_place(place);
-        // An `f32` cannot name most samples' places exactly, and yet they are meant.
-        let rounding = (place.abs() + self.area().min.abs()) * f32::EPSILON / self.spacing;
-        let is_sample = (exact - exact.round()).abs().cmple(rounding.as_dvec2());
-        let at = DVec2::select(is_sample, exact.round(), exact);
+        let at = self.grid_place(place);
         let at = DVec2::select(at.is_nan_mask(), DVec2::ZERO, at).clamp(DVec2::ZERO, self.last().as_dvec2());
         let cell = at.as_uvec2().min(self.last().saturating_sub(UVec2::ONE));
         (cell, (at - cell.as_dvec2()).as_vec2())

@@ -201,7 +201,9 @@ impl Ground {
         for (&layer, amounts) in self.terrain.edits.paint.range(..self.layers().len() as u8) {
             brushed[usize::from(layer)] = f32::from(amounts.get(at)) / 255.0;
         }
-        let left = (1.0 - brushed.iter().sum::<f32>()).max(0.0) / cover.iter().sum::<f32>().max(1.0);
-        std::array::from_fn(|layer| brushed[layer] + left * cover[layer])
+        // Each amount was rounded alone, so together they may come to a little over 1.
+        let total = brushed.iter().sum::<f32>();
+        let left = (1.0 - total).max(0.0) / cover.iter().sum::<f32>().max(1.0);
+        std::array::from_fn(|layer| brushed[layer] / total.max(1.0) + left * cover[layer])
     }
 }

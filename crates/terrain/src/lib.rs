@@ -1,5 +1,6 @@
 //! Terrain, free of any GPU: its surface, what covers it, and what to draw of it from where.
 
+mod blocks;
 mod brushes;
 mod edits;
 mod ground;

@@ -103,7 +103,7 @@ impl Ground {
         Site {
             height: self.height(place),
             steepness: vec2(normal.x, normal.z).length(),
-            mottle: self.mottle(place),
+            mottle: self.mottle(self.nearest_place(place)),
         }
     }
 }

@@ -1,0 +1,4 @@
+mod edits;
+mod layers;
+mod queries;
+mod support;
