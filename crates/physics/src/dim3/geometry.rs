@@ -17,12 +17,12 @@ use crate::finite::require_finite;
 /// The triangles of a mesh, or of a model in its rest pose, to make colliders of. Each shape is built only once.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Geometry {
-    source: Source,
-    scale: Vec3,
+    pub(super) source: Source,
+    pub(super) scale: Vec3,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum Source {
+pub(super) enum Source {
     Mesh(Handle<Mesh>),
     Model(Handle<Model>),
 }

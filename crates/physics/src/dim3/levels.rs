@@ -5,14 +5,15 @@
 
 use std::ops::{Deref, DerefMut};
 
+use fusee_assets::{Handle, Mesh, Model};
 use fusee_base::Result;
-use fusee_math::Transform;
+use fusee_math::{Transform, Vec3};
 use fusee_scene::AssetReader;
 use serde::{Deserialize, Serialize, Serializer, ser::SerializeStruct};
 
 use super::{
     Geometry, IntoPose, Physics, Storage,
-    geometry::Form,
+    geometry::{Form, Source},
     rapier::prelude::{Collider, ColliderBuilder, ColliderHandle, ColliderSet, PhysicsWorld, SharedShape},
 };
 use crate::finite::require_finite;
@@ -20,19 +21,69 @@ use crate::finite::require_finite;
 /// rapier's world, and which of its colliders are levels.
 #[derive(Default, Deserialize)]
 pub(super) struct World {
-    rapier: PhysicsWorld,
-    levels: Vec<Level>,
+    pub rapier: PhysicsWorld,
+    pub levels: Vec<Level>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Level {
-    collider: ColliderHandle,
-    geometry: Geometry,
-    hash: u64,
+pub(super) struct Level {
+    pub collider: ColliderHandle,
+    pub geometry: Contents,
+    pub hash: u64,
     /// Its collider has all of rapier's marks of change. Otherwise it has only that of being listed.
     is_changed: bool,
     #[serde(skip)]
     has_shape: bool,
+}
+
+/// What a level is made of. Saves have it in the layout of a [`Geometry`], which cannot hold a terrain.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Contents {
+    source: Kind,
+    scale: Vec3,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Kind {
+    Mesh(Handle<Mesh>),
+    Model(Handle<Model>),
+    #[cfg(feature = "terrain")]
+    Terrain(fusee_terrain::Terrain),
+}
+
+impl Contents {
+    fn of(Geometry { source, scale }: Geometry) -> Self {
+        let source = match source {
+            Source::Mesh(mesh) => Kind::Mesh(mesh),
+            Source::Model(model) => Kind::Model(model),
+        };
+        Self { source, scale }
+    }
+
+    #[cfg(feature = "terrain")]
+    pub fn terrain(terrain: fusee_terrain::Terrain) -> Self {
+        Self { source: Kind::Terrain(terrain), scale: Vec3::ONE }
+    }
+
+    #[cfg(feature = "terrain")]
+    pub fn is_terrain(&self) -> bool {
+        matches!(self.source, Kind::Terrain(_))
+    }
+
+    /// Its shape, and the hash of what that is made from.
+    fn build(&self, assets: &impl AssetReader) -> (SharedShape, u64) {
+        let source = match &self.source {
+            Kind::Mesh(mesh) => Source::Mesh(*mesh),
+            Kind::Model(model) => Source::Model(*model),
+            #[cfg(feature = "terrain")]
+            Kind::Terrain(terrain) => {
+                let ground = terrain.ground(assets);
+                return (SharedShape::new(super::terrain::Surface::new(&ground)), ground.base_hash());
+            }
+        };
+        let built = Geometry { source, scale: self.scale }.built(Form::Triangles, assets);
+        (built.shape().unwrap_or_else(|_| stand_in()), built.hash)
+    }
 }
 
 impl Physics {
@@ -50,20 +101,23 @@ impl Physics {
         let geometry = geometry.scaled(place.scale);
         let built = geometry.built(Form::Triangles, assets);
         let collider = self.add_collider(ColliderBuilder::new(built.shape()?).position(place.into_pose()));
-        let level = Level { collider, geometry, hash: built.hash, is_changed: true, has_shape: true };
-        self.world.levels.push(level);
+        self.world.levels.push(Level::new(collider, Contents::of(geometry), built.hash));
         Ok(collider)
     }
 
-    /// Gives the levels of a restored world their triangles again. Call it from `Application::restored`.
+    /// Gives a restored world the triangles of its levels and its terrain again. Call it from `Application::restored`.
     pub fn restored(&mut self, assets: &impl AssetReader) {
         let World { rapier, levels } = &mut self.world;
         let mut outdated = Vec::new();
         for level in levels {
-            let built = level.geometry.built(Form::Triangles, assets);
-            level.swap_shape(&mut rapier.colliders, built.shape().unwrap_or_else(|_| stand_in()));
+            let (shape, hash) = level.geometry.build(assets);
+            level.swap_shape(&mut rapier.colliders, shape);
+            #[cfg(feature = "terrain")]
+            if level.geometry.is_terrain() {
+                super::terrain::teach(rapier);
+            }
             level.has_shape = true;
-            if std::mem::replace(&mut level.hash, built.hash) != built.hash {
+            if std::mem::replace(&mut level.hash, hash) != hash {
                 outdated.push(level.collider);
             }
         }
@@ -72,11 +126,15 @@ impl Physics {
     }
 }
 
-fn stand_in() -> SharedShape {
+pub(super) fn stand_in() -> SharedShape {
     SharedShape::ball(0.0)
 }
 
 impl Level {
+    pub fn new(collider: ColliderHandle, geometry: Contents, hash: u64) -> Self {
+        Self { collider, geometry, hash, is_changed: true, has_shape: true }
+    }
+
     fn swap_shape(&self, colliders: &mut ColliderSet, shape: SharedShape) {
         if let Some(collider) = colliders.get_mut(self.collider) {
             collider.set_shape(shape);
@@ -99,7 +157,7 @@ impl Storage for World {
     fn require_shapes(&self) {
         assert!(
             self.levels.iter().all(|level| level.has_shape),
-            "physics: a restored world lacks the triangles of its levels; \
+            "physics: a restored world lacks the triangles of its levels or its terrain; \
              call `physics.restored(assets)` in `Application::restored`"
         );
     }

@@ -6,6 +6,8 @@ mod outline;
 #[cfg_attr(feature = "dim2", expect(clippy::duplicate_mod, reason = "one source serves both dimensions"))]
 #[path = "../shared/mod.rs"]
 mod shared;
+#[cfg(feature = "terrain")]
+mod terrain;
 
 use fusee_math::{Ray3 as Ray, Transform};
 pub use geometry::Geometry;

@@ -23,6 +23,10 @@ pub fn trace(shape: TypedShape, line: &mut dyn FnMut(Vec3, Vec3)) {
         TypedShape::HeightField(field) => {
             return field.triangles().flat_map(|face| face.edges()).for_each(|edge| line(edge.a, edge.b));
         }
+        #[cfg(feature = "terrain")]
+        TypedShape::Custom(shape) => {
+            return shape.as_shape::<super::terrain::Surface>().map_or((), |surface| surface.trace(line));
+        }
         _ => return,
     };
     edges.iter().for_each(|&[a, b]| line(points[a as usize], points[b as usize]));

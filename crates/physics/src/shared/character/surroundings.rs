@@ -6,7 +6,7 @@ use super::{
     super::{
         colliders::OneWay,
         rapier::{
-            parry::query::{ShapeCastOptions, cast_shapes, contact},
+            parry::query::{Contact, ShapeCastOptions},
             prelude::{
                 BoundingVolume, Collider, ColliderHandle, Pose, QueryPipeline, Ray, RigidBodyHandle, Vector,
             },
@@ -80,7 +80,8 @@ impl<'a> Surroundings<'a> {
             stop_at_penetration: false,
             ..ShapeCastOptions::with_max_time_of_impact(reach)
         };
-        let cast = cast_shapes(place, Vector::ZERO, other.shape(), &pose, direction, own, options).ok()?;
+        let (pose, heading) = (place.inv_mul(&pose), place.rotation.inverse() * direction);
+        let cast = self.queries.dispatcher.cast_shapes(&pose, heading, other.shape(), own, options).ok()?;
         let cast = cast.map(|hit| hit.transform1_by(place)).filter(|hit| hit.normal1.dot(direction) < 0.0);
         let cast = cast.map(|hit| Obstacle {
             collider,
@@ -91,8 +92,7 @@ impl<'a> Surroundings<'a> {
 
         // parry's casts now and then miss a corner, so look whether this one ends inside.
         let end = cast.map_or(reach, |cast| cast.distance);
-        let inside = contact(place, other.shape(), &self.pose_at(position + direction * end), own, 0.0);
-        let missed = inside.ok().flatten().and_then(|inside| {
+        let missed = self.contact(other, position + direction * end, 0.0).and_then(|inside| {
             let (depth, closing) = (-inside.dist, -inside.normal1.dot(direction));
             let distance = (end - depth / closing).max(0.0);
             let obstacle = Obstacle { collider, distance, point: inside.point1, normal: inside.normal1 };
@@ -106,8 +106,7 @@ impl<'a> Surroundings<'a> {
         let pose = self.pose_at(position);
         let near = self.own.shape().compute_aabb(&pose).loosened(self.skin);
         let contacts = self.queries.intersect_aabb_conservative(near).filter_map(|(handle, other)| {
-            let found =
-                contact(other.position(), other.shape(), &pose, self.own.shape(), self.skin / 2.0).ok()??;
+            let found = self.contact(other, position, self.skin / 2.0)?;
             // A dynamic body gives way itself, unless it is underfoot.
             let stands_firm = self.dynamic_body(handle).is_none() || self.is_walkable(found.normal1);
             (stands_firm && !OneWay::holds_for(other)).then_some(found)
@@ -159,6 +158,15 @@ impl<'a> Surroundings<'a> {
 
     pub fn dynamic_body(&self, collider: ColliderHandle) -> Option<RigidBodyHandle> {
         self.queries.colliders[collider].parent().filter(|&body| self.queries.bodies[body].is_dynamic())
+    }
+
+    /// Through the world's dispatcher, which may know more shapes than parry does.
+    fn contact(&self, other: &Collider, position: Vector, margin: f32) -> Option<Contact> {
+        let (place, pose, own) = (other.position(), self.pose_at(position), self.own.shape());
+        let mut contact =
+            self.queries.dispatcher.contact(&place.inv_mul(&pose), other.shape(), own, margin).ok()??;
+        contact.transform_by_mut(place, &pose);
+        Some(contact)
     }
 
     fn is_solid(&self, other: &Collider, &Obstacle { distance, normal, .. }: &Obstacle) -> bool {
