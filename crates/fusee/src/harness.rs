@@ -97,7 +97,12 @@ impl<G: Application> Harness<G> {
 
     /// Draws the same frame without waiting for its pixels, as a benchmark wants.
     pub fn draw(&mut self) -> Result {
-        self.session.draw_offscreen()
+        self.session.draw_offscreen(true)
+    }
+
+    /// The same as a window draws it: what has not loaded or streamed in yet is left out.
+    pub fn draw_live(&mut self) -> Result {
+        self.session.draw_offscreen(false)
     }
 
     /// The game's runner, with its hash, settings and assets.

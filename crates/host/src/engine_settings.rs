@@ -45,6 +45,14 @@ pub const SHADOW_SIZE: Setting<u32> = Setting::new(
 .local();
 pub const OCCLUSION: Setting<bool> =
     Setting::new("render.occlusion", true, "Darkens corners that ambient light hardly reaches.").local();
+pub const TERRAIN_ERROR: Setting<f32> =
+    Setting::new("render.terrain_error", 3.0, "The pixels by which a drawn terrain may be off.")
+        .range(0.5, 32.0)
+        .local();
+pub const TERRAIN_MEMORY: Setting<u32> =
+    Setting::new("render.terrain_memory", 256, "MiB on the GPU for the tiles of each terrain.")
+        .range(1.0, 4096.0)
+        .local();
 pub const DEAD_ZONE: Setting<f32> =
     Setting::new("gamepad.dead_zone", DeadZones::USUAL.stick, "How far a stick leans before it counts.")
         .range(0.0, 0.9)
@@ -93,6 +101,7 @@ pub fn declare(settings: &mut Settings) -> Result {
     settings.declare(&OVERLAY)?;
     settings.declare(&DEAD_ZONE)?;
     settings.declare(&TRIGGER_DEAD_ZONE)?;
+    settings.declare(&TERRAIN_ERROR)?;
     settings.declare(&RUMBLE)?;
     settings.declare(&NET_MODE)?;
     settings.declare(&NET_TIMEOUT)?;
@@ -105,7 +114,7 @@ pub fn declare(settings: &mut Settings) -> Result {
     [FULLSCREEN, VSYNC, MSAA, BLOOM, OCCLUSION, RELOAD]
         .iter()
         .try_for_each(|setting| settings.declare(setting).map(drop))?;
-    [FRAME_CAP, SHADOW_SIZE, ASSET_BUDGET, VOICES]
+    [FRAME_CAP, SHADOW_SIZE, TERRAIN_MEMORY, ASSET_BUDGET, VOICES]
         .iter()
         .try_for_each(|setting| settings.declare(setting).map(drop))
 }
@@ -118,6 +127,8 @@ pub fn render_options(values: &SettingValues) -> RenderOptions {
         bloom: values.get(&BLOOM),
         shadow_size: values.get(&SHADOW_SIZE),
         occlusion: values.get(&OCCLUSION),
+        terrain_error: values.get(&TERRAIN_ERROR),
+        terrain_memory: values.get(&TERRAIN_MEMORY),
         vsync: values.get(&VSYNC),
         time_passes: shows_overlay(values),
     }

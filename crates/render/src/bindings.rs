@@ -9,6 +9,8 @@ pub const STORAGE: BindingType = buffer(wgpu::BufferBindingType::Storage { read_
 pub const WRITABLE_STORAGE: BindingType = buffer(wgpu::BufferBindingType::Storage { read_only: false });
 pub const TEXTURE: BindingType =
     texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2);
+pub const TEXTURE_LAYERS: BindingType =
+    texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2Array);
 pub const CUBE: BindingType =
     texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::Cube);
 pub const UNFILTERED: BindingType =

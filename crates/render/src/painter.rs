@@ -112,9 +112,10 @@ impl Painter {
         gpu.timer.end_frame(&mut recorder.encoder);
         let submission = gpu.queue.submit([recorder.encoder.finish()]);
         gpu.groups.borrow_mut().end_frame();
+        let of_stages = passes.stage.as_mut().map_or(0, StagePainter::end_frame);
         let Shared { counts, resident, .. } = &mut passes.shared;
         (counts.resident_bytes, counts.stalls, counts.is_compiling) =
-            (resident.end_frame(), gpu.compiler.stalls.get(), gpu.compiler.is_busy());
+            (resident.end_frame() + of_stages, gpu.compiler.stalls.get(), gpu.compiler.is_busy());
         painted.and(gpu.check()).map(|()| submission)
     }
 }

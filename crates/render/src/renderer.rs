@@ -26,6 +26,10 @@ pub struct RenderOptions {
     pub shadow_size: u32,
     /// Darkens corners that ambient light hardly reaches.
     pub occlusion: bool,
+    /// The pixels by which a drawn terrain may be off its true surface.
+    pub terrain_error: f32,
+    /// MiB for the tiles of each terrain.
+    pub terrain_memory: u32,
     /// Waits for the display between frames.
     pub vsync: bool,
     /// Measures each pass, for [`Renderer::pass_times`].
@@ -40,6 +44,8 @@ impl Default for RenderOptions {
             bloom: true,
             shadow_size: 2048,
             occlusion: true,
+            terrain_error: 3.0,
+            terrain_memory: 256,
             vsync: true,
             time_passes: false,
         }

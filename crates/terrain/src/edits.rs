@@ -16,10 +16,6 @@ const ROWS: usize = CHUNK as usize;
 pub struct Sparse<T>(BTreeMap<(u32, u32), Shared<[[T; ROWS]; ROWS]>>);
 
 impl<T: Copy + Default + PartialEq> Sparse<T> {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     #[inline]
     pub fn get(&self, at: UVec2) -> T {
         let chunk = self.0.get(&(at.y / CHUNK, at.x / CHUNK));

@@ -4,31 +4,13 @@ use fusee_assets::{Handle, Image};
 use fusee_math::{Color, UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::{Ground, Rule, ground::bilinear, rule::Site};
+use crate::{Grain, Ground, Rule, ground::bilinear, rule::Site};
 
 /// The most layers that a terrain can have.
 pub const MOST_LAYERS: usize = 16;
 
 /// The share of each layer at a place. They add up to 1.
 pub type Cover = [f32; MOST_LAYERS];
-
-/// A texture of the engine's own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Grain {
-    /// Blades and tufts.
-    Grass,
-    /// Earth with a few stones.
-    Soil,
-    /// Loose stones.
-    Gravel,
-    /// Cracked beds.
-    Rock,
-    /// Ripples.
-    Sand,
-    /// Soft drifts.
-    Snow,
-}
 
 /// What a layer looks like from near by.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

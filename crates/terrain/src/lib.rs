@@ -2,7 +2,9 @@
 
 mod blocks;
 mod brushes;
+pub mod drawing;
 mod edits;
+mod grain;
 mod ground;
 mod layer;
 mod mottle;
@@ -15,8 +17,9 @@ mod terrain;
 mod tileable;
 
 pub use fusee_assets::{Fractal, Heightmap, RawHeights};
+pub use grain::Grain;
 pub use ground::Ground;
-pub use layer::{Cover, Finish, Grain, Layer, MOST_LAYERS, PaintedMap};
+pub use layer::{Cover, Finish, Layer, MOST_LAYERS, PaintedMap};
 pub use plants::{Bed, Plant, PlantModel, Plants, Species, Specimen};
 pub use rule::Rule;
 pub use terrain::Terrain;

@@ -19,8 +19,8 @@ impl Session {
     }
 
     /// Draws the same frame offscreen, without waiting for its pixels.
-    pub fn draw_offscreen(&mut self) -> Result {
-        self.draw(1.0, 1.0 / self.runner.tick_rate() as f32, true);
+    pub fn draw_offscreen(&mut self, waits_for_assets: bool) -> Result {
+        self.draw(1.0, 1.0 / self.runner.tick_rate() as f32, waits_for_assets);
         self.graphics.renderer(self.runner.settings().values())?.draw_offscreen(&self.frame)
     }
 

@@ -133,6 +133,11 @@ impl StagePainter {
         self.passes.light_grid.get_or_insert_with(|| LightGridPass::new(gpu));
     }
 
+    /// Gives the bytes that it holds of its own.
+    pub fn end_frame(&mut self) -> u64 {
+        self.land.end_frame()
+    }
+
     pub fn paint(&mut self, recorder: &mut Recorder, shared: &mut Shared, order: &Order) -> Result<Lit> {
         let (gpu, &Order { frame, lists, size, .. }) = (recorder.gpu, order);
         let (resident, standard, library) = (&mut shared.resident, &self.standard, &mut self.library);

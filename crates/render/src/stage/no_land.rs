@@ -10,7 +10,7 @@ use crate::{gpu::Gpu, recording::Recorder, resident::Resident};
 pub enum Sight {
     Eye,
     /// One of the view's shadow tiles.
-    Light(usize),
+    Light(#[expect(dead_code)] usize),
 }
 
 #[derive(Default)]
@@ -47,6 +47,10 @@ impl Land {
         _seen: &Seen,
         _from: Sight,
     ) -> usize {
+        0
+    }
+
+    pub fn end_frame(&mut self) -> u64 {
         0
     }
 }

@@ -46,6 +46,7 @@ pub struct Tile {
     pub clip_from_offset: Mat4,
     /// Holds all that can cast a shadow in it.
     pub frustum: Frustum,
+    pub is_of_sun: bool,
     pub layer: u32,
     pub corner: UVec2,
     pub side: u32,
@@ -180,7 +181,7 @@ impl ShadowPlan {
             texel,
             padding: [0; 2],
         });
-        self.tiles.push(Tile { clip_from_offset, frustum, layer, corner, side });
+        self.tiles.push(Tile { clip_from_offset, frustum, is_of_sun: per_side == 1, layer, corner, side });
     }
 }
 

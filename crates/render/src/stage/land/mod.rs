@@ -1,7 +1,10 @@
 //! A stage's terrains and plants, which cull and draw themselves.
 
+mod terrain;
+
 use fusee_base::Result;
 
+use self::terrain::Terrains;
 use super::{Order, drawing::Seen, eye::Eye, shaders::Purpose, shadows::Tile, surroundings::Surroundings};
 use crate::{gpu::Gpu, recording::Recorder, resident::Resident};
 
@@ -14,39 +17,51 @@ pub enum Sight {
 }
 
 #[derive(Default)]
-pub struct Land {}
+pub struct Land {
+    terrains: Option<Terrains>,
+}
 
 impl Land {
     /// Once for each stage: streams in what its camera needs.
     pub fn prepare(
         &mut self,
-        _recorder: &mut Recorder,
+        recorder: &mut Recorder,
         _resident: &mut Resident,
-        _order: &Order,
-        _around: &mut Surroundings,
+        order: &Order,
+        around: &mut Surroundings,
     ) -> Result {
+        if self.terrains.is_some() || !order.lists.terrains.is_empty() {
+            self.terrains
+                .get_or_insert_with(|| Terrains::new(recorder.gpu, around))
+                .prepare(recorder, order, around);
+        }
         Ok(())
     }
 
     /// Whether the stage has any.
     pub fn is_present(&self) -> bool {
-        false
+        self.terrains.as_ref().is_some_and(Terrains::is_present)
     }
 
     /// Once for each view, before its passes: finds what the eye and each shadow tile see.
-    pub fn cull(&mut self, _recorder: &mut Recorder, _order: &Order, _eye: &Eye, _tiles: &[Tile]) -> Result {
-        Ok(())
+    pub fn cull(&mut self, recorder: &mut Recorder, order: &Order, eye: &Eye, tiles: &[Tile]) -> Result {
+        self.terrains.iter_mut().try_for_each(|terrains| terrains.cull(recorder.gpu, order, eye, tiles))
     }
 
     /// Gives the number of draw calls.
     pub fn draw(
         &self,
-        _gpu: &Gpu,
-        _pass: &mut wgpu::RenderPass,
-        _purpose: Purpose,
-        _seen: &Seen,
-        _from: Sight,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass,
+        purpose: Purpose,
+        seen: &Seen,
+        from: Sight,
     ) -> usize {
-        0
+        self.terrains.as_ref().map_or(0, |terrains| terrains.draw(gpu, pass, purpose, seen, from))
+    }
+
+    /// Gives the bytes that it holds on the GPU.
+    pub fn end_frame(&mut self) -> u64 {
+        self.terrains.as_mut().map_or(0, Terrains::end_frame)
     }
 }

@@ -38,7 +38,7 @@ fn lie_under(position: vec3f) -> Lie {
     let north = u32(cell.y) * relief.size.x + u32(cell.x);
     let south = north + relief.size.x;
     let found = mix(mix(relief_texel(north), relief_texel(north + 1u), part.x), mix(relief_texel(south), relief_texel(south + 1u), part.x), part.y);
-    return Lie(found.x, found.y, 0.15 / relief.density.x + 255.0 * found.z * found.z, found.w);
+    return Lie(found.x, found.y, 0.06 / relief.density.x + 255.0 * found.z * found.z, found.w);
 }
 
 // From 0 in the terrain's shadow to 1 outside it, so many metres over the ground.

@@ -1,0 +1,213 @@
+//! Draws terrains as copies of one patch.
+
+mod relief;
+mod resident;
+mod shader;
+mod tiles;
+
+use std::ops::Range;
+
+use fusee_base::Result;
+use fusee_math::{Vec3, vec2};
+use fusee_scene::Inspection;
+use fusee_terrain::{
+    Ground,
+    drawing::{Lens, Outlook, Patch, Quadtree},
+};
+use wgpu::BufferUsages;
+
+use self::{
+    relief::ReliefPass,
+    resident::GpuTerrain,
+    shader::{Style, TerrainShader},
+};
+use super::Sight;
+use crate::{
+    gpu::Gpu,
+    recording::Recorder,
+    stage::{Order, drawing::Seen, eye::Eye, shaders::Purpose, shadows::Tile, surroundings::Surroundings},
+};
+
+/// Frames without use after which a terrain leaves the GPU.
+const IDLE_FRAMES: u64 = 300;
+/// An eye with no perspective counts as one that is this many metres away, with a lens to match.
+const FAR_AWAY: f32 = 1e9;
+
+/// One of the stage's terrains.
+struct Placed {
+    /// Among those on the GPU.
+    resident: usize,
+    /// With its own layers, at the world's origin.
+    ground: Ground,
+    origin: Vec3,
+    /// Whether the relief has all the shadow that it casts.
+    is_shaded_by_relief: bool,
+}
+
+/// One terrain in one view.
+struct Draw {
+    group: wgpu::BindGroup,
+    style: Style,
+    /// Its first item in [`Terrains::runs`]: that of the eye, which one for each shadow tile follows.
+    first_run: usize,
+}
+
+pub struct Terrains {
+    shader: TerrainShader,
+    relief: ReliefPass,
+    residents: Vec<GpuTerrain>,
+    placed: Vec<Placed>,
+    draws: Vec<Draw>,
+    patches: Vec<Patch>,
+    runs: Vec<Range<u32>>,
+    frame: u64,
+}
+
+impl Terrains {
+    pub fn new(gpu: &Gpu, around: &Surroundings) -> Self {
+        let (residents, placed, draws, patches, runs) = Default::default();
+        let (shader, relief) = (TerrainShader::new(gpu, around), ReliefPass::new(gpu));
+        Self { shader, relief, residents, placed, draws, patches, runs, frame: 1 }
+    }
+
+    pub fn prepare(&mut self, recorder: &mut Recorder, order: &Order, around: &mut Surroundings) {
+        let (gpu, eye) = (recorder.gpu, Eye::new(&order.lists.camera, order.size));
+        self.placed.clear();
+        for ground in &order.lists.terrains {
+            let (ground, origin) = ground.unplaced();
+            let index = self.resident_for(gpu, order, &ground);
+            let resident = &mut self.residents[index];
+            resident.follow(gpu, order.frame, &ground, self.frame);
+            let outlook = Outlook { eye: eye.place.position - origin, frustum: &eye.frustum() };
+            let lens = lens_of(&eye, order, resident.tree(), origin);
+            resident.stream(gpu, order.frame, &lens, outlook);
+            let mut is_shaded_by_relief = false;
+            if let Some(relief) = self.placed.is_empty().then(|| resident.relief(gpu, order.frame)).flatten()
+            {
+                around.relief =
+                    self.relief.run(recorder, order, relief, origin).unwrap_or_else(|| around.relief.clone());
+                is_shaded_by_relief = relief.has_every_sample();
+            }
+            self.placed.push(Placed { resident: index, ground, origin, is_shaded_by_relief });
+        }
+    }
+
+    pub fn is_present(&self) -> bool {
+        !self.placed.is_empty()
+    }
+
+    pub fn cull(&mut self, gpu: &Gpu, order: &Order, eye: &Eye, tiles: &[Tile]) -> Result {
+        self.patches.clear();
+        self.runs.clear();
+        self.draws.clear();
+        let (own_frustum, mut lenses) = (eye.frustum(), Vec::new());
+        for placed in &self.placed {
+            let tree = self.residents[placed.resident].tree();
+            let lens = lens_of(eye, order, tree, placed.origin);
+            let casts_in = |tile: &&Tile| !(placed.is_shaded_by_relief && tile.is_of_sun);
+            for frustum in [Some(&own_frustum)]
+                .into_iter()
+                .chain(tiles.iter().map(|tile| Some(tile).filter(casts_in).map(|tile| &tile.frustum)))
+            {
+                let start = self.patches.len() as u32;
+                if let Some(frustum) = frustum {
+                    tree.choose(
+                        &lens,
+                        Outlook { eye: eye.place.position - placed.origin, frustum },
+                        &mut self.patches,
+                    );
+                }
+                self.runs.push(start..self.patches.len() as u32);
+            }
+            lenses.push(lens);
+        }
+        let patches = gpu.upload("terrain patches", BufferUsages::STORAGE, &self.patches)?;
+        for (index, (placed, lens)) in self.placed.iter().zip(lenses).enumerate() {
+            let resident = &self.residents[placed.resident];
+            let style = Style {
+                layers: placed.ground.layers().len(),
+                sheets: placed.ground.painted_sheets(),
+                is_wireframe: order.lists.inspection == Some(Inspection::Wireframe),
+            };
+            let group = self.shader.group(
+                gpu,
+                resident,
+                &placed.ground,
+                (eye.place.position - placed.origin, &lens),
+                &patches,
+            );
+            self.draws.push(Draw { group, style, first_run: index * (tiles.len() + 1) });
+        }
+        Ok(())
+    }
+
+    pub fn draw(
+        &self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass,
+        purpose: Purpose,
+        seen: &Seen,
+        from: Sight,
+    ) -> usize {
+        let run = match from {
+            Sight::Eye => 0,
+            Sight::Light(tile) => tile + 1,
+        };
+        let draw = |draw: &&Draw| {
+            let patches = self.runs[draw.first_run + run].clone();
+            !patches.is_empty()
+                && self.shader.draw(
+                    gpu,
+                    pass,
+                    (purpose, draw.style),
+                    [&seen.group, &draw.group],
+                    seen.features,
+                    patches,
+                )
+        };
+        self.draws.iter().filter(draw).count()
+    }
+
+    /// Gives the bytes that are held.
+    pub fn end_frame(&mut self) -> u64 {
+        self.frame += 1;
+        self.placed.clear();
+        self.draws.clear();
+        let (frame, any_in_use) =
+            (self.frame, self.residents.iter().any(|resident| resident.last_used + 1 == self.frame));
+        // One that was replaced goes at once, or a slider for the height scale would fill the memory.
+        self.residents
+            .retain(|resident| resident.last_used + if any_in_use { 2 } else { IDLE_FRAMES } >= frame);
+        self.residents.iter().map(GpuTerrain::bytes).sum()
+    }
+
+    /// One that shows the same already, or else one that only its edits set apart and this frame has not used.
+    fn resident_for(&mut self, gpu: &Gpu, order: &Order, ground: &Ground) -> usize {
+        let budget = u64::from(order.options.terrain_memory) << 20;
+        let find = |suits: &dyn Fn(&GpuTerrain) -> bool| {
+            self.residents.iter().position(|resident| resident.can_follow(ground, budget) && suits(resident))
+        };
+        let found = find(&|resident| resident.shows(ground))
+            .or_else(|| find(&|resident| resident.last_used < self.frame));
+        found.unwrap_or_else(|| {
+            self.residents.push(GpuTerrain::new(gpu, ground, budget));
+            self.residents.len() - 1
+        })
+    }
+}
+
+fn lens_of(eye: &Eye, order: &Order, tree: &Quadtree, origin: Vec3) -> Lens {
+    let (place, pixels_per_metre) =
+        (eye.place.position - origin, eye.size.y as f32 / (2.0 * eye.half_extent().y));
+    let (clearance, focal_length) = if eye.is_orthographic() {
+        (FAR_AWAY, pixels_per_metre * FAR_AWAY)
+    } else {
+        (tree.clearance(place), pixels_per_metre)
+    };
+    Lens {
+        place: vec2(place.x, place.z),
+        clearance,
+        focal_length,
+        error_limit: order.options.terrain_error.max(0.1),
+    }
+}

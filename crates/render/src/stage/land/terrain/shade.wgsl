@@ -1,0 +1,74 @@
+// The light that leaves the ground.
+
+// The nearest reading of the mottle repeats this many times as often as the fine one.
+const NEAR_MOTTLE = 9.3;
+// How much it adds to the fraying of edges, which queries leave out.
+const NEAR_FRAYING = 0.3;
+// Where two layers meet, how strongly the one that stands out wins.
+const CONTRAST = 5.0;
+
+// All layers give their mean colours. The two that show most add their patterns, as far as they outdo the third,
+// so that nothing jumps where the order changes.
+fn coated(f: Fragment, at: TilePlace) -> Surface {
+    let place = f.offset.xz + terrain.eye.xz;
+    let near = read_mottle(place * (coating.mottle.y * NEAR_MOTTLE));
+    let mottle = read_mottle(place * coating.mottle.x) * coating.mottle.z + read_mottle(place * coating.mottle.y) * coating.mottle.w;
+    let footprint = footprint_of(f, near.w + 0.5);
+    let cover = cover_at(at, f.position.y, length(f.normal.xz), mottle + near * NEAR_FRAYING);
+    let indices = cover.greatest.xy & vec2u(LAYER_BITS);
+    var shares = bitcast<vec2f>(cover.greatest.xy) - bitcast<f32>(cover.greatest.z);
+    shares.y = max(shares.y - 0.03, 0.0);
+
+    let first = finish_of(indices.x, footprint);
+    var color = cover.mean.rgb + (first.color - coating.layers[indices.x].mean) * shares.x;
+    var tilt = first.tilt * shares.x;
+    if shares.y > 0.0 {
+        let second = finish_of(indices.y, footprint);
+        let won = clamp((first.height - second.height) * CONTRAST * shares.y, -shares.y, shares.y);
+        color += (second.color - coating.layers[indices.y].mean) * shares.y + (first.color - second.color) * won;
+        tilt += second.tilt * shares.y + (first.tilt - second.tilt) * won;
+    }
+    return paint(saturate(color), normalize(f.normal + tilt), cover.mean.a);
+}
+
+// Ground is matte, so the sun and the sky need only a few terms of `lit`.
+fn lit_ground(f: Fragment, s: Surface) -> vec3f {
+    let lie = lie_under(f.position);
+    var open = lie.open;
+    if has(OCCLUDED) {
+        open *= open_share(f);
+    }
+    var light = s.color * surroundings(s.normal, 1.0) * open / max(1.0 - s.color * (1.0 - open), vec3f(1e-4));
+    // Bumps cannot catch a sun that the slope itself has lost.
+    let n_dot_l = saturate(dot(s.normal, view.to_sun)) * saturate(8.0 * dot(f.normal, view.to_sun));
+    if has(SUNLIT) && n_dot_l > 0.0 {
+        var share = select(1.0, share_over(lie, 0.0), has(SUN_SHADOWS));
+        if has(SUN_SHADOWS) && share > 0.0 {
+            share *= cascaded_share(f);
+        }
+        let halfway = normalize(view.to_sun + f.to_eye);
+        let gloss = highlight(s.normal, s.roughness, n_dot_l, saturate(dot(s.normal, f.to_eye)) + 0.1, halfway) * COAT_HEAD_ON * saturate(2.0 - 2.0 * s.roughness);
+        light += (s.color + gloss) * view.sun * (n_dot_l * share);
+    }
+    if has(LIGHTS) {
+        light += clustered_light(f, s, response_of(f, s));
+    }
+    return light;
+}
+
+@fragment
+fn shade_terrain(@builtin(position) @invariant clip: vec4f) -> @location(0) vec4f {
+    var f = fragment_at(clip, vec3f());
+    let at = tile_place(f);
+    let gradient = read_tiles(gradients, at).xy;
+    f.normal = normalize(vec3f(-gradient.x, 1.0, -gradient.y));
+    let s = coated(f, at);
+    let light = lit_ground(f, s);
+    if is_behind_mirror(f.offset) {
+        discard;
+    }
+    if has(INSPECTED) {
+        return vec4f(select(vec3f(0.8), from_srgb(s.normal * 0.5 + 0.5), view.shows_normals != 0u), 1.0);
+    }
+    return solid_pixel(light, f.offset);
+}

@@ -1,0 +1,85 @@
+//! A terrain's layers, as the shader takes them.
+
+use bytemuck::{Pod, Zeroable};
+use fusee_math::{Vec2, Vec3, Vec4, vec3};
+
+use super::{
+    Finishes, Sheets,
+    finishes::{from_bytes, mip_levels, to_bytes},
+};
+use crate::{
+    Finish, Ground, MOST_LAYERS, mottle,
+    rule::{FRAYING, Ramps},
+    survey::Table,
+};
+
+/// The patterns that are read near by repeat within this many of a layer's spans.
+const SPANS_TO_REPEAT: f32 = 64.0;
+
+/// `Layer` of the terrain's shader.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct PackedLayer {
+    ramps: Ramps,
+    mean: Vec3,
+    roughness: f32,
+    tint: Vec3,
+    strength_from_afar: f32,
+    /// The eye, less whole repeats of the pattern.
+    eye: Vec3,
+    spans_per_metre: f32,
+    /// Sheets of the finishes; −1 for none.
+    relief: i32,
+    picture: i32,
+    padding: [u32; 2],
+}
+
+/// `Coating` of the terrain's shader.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Coating {
+    /// Repeats to a metre of the broad reading and of the fine one, and the weights of the two.
+    mottle: Vec4,
+    fraying: f32,
+    padding: [u32; 3],
+    layers: [PackedLayer; MOST_LAYERS],
+}
+
+impl Coating {
+    /// Until their finishes are made, the layers are plain.
+    pub fn new(ground: &Ground, finishes: Option<&Finishes>, eye: Vec3) -> Self {
+        let ([broad, fine], [of_broad, of_fine]) = (ground.mottle_periods(), mottle::WEIGHTS);
+        let mottle = Vec2::new(broad, fine).recip().extend(of_broad).extend(of_fine);
+        let mut coating = Self { mottle, fraying: FRAYING, ..Self::zeroed() };
+        for (index, (layer, packed)) in ground.layers().iter().zip(&mut coating.layers).enumerate() {
+            let entry =
+                finishes.and_then(|made| made.entries.iter().find(|entry| entry.finish == layer.finish));
+            let (picture, tint) =
+                (entry.and_then(|entry| entry.picture), vec3(layer.color.r, layer.color.g, layer.color.b));
+            let metres = if layer.metres.is_normal() { layer.metres.abs() } else { 1.0 };
+            *packed = PackedLayer {
+                ramps: layer.rule.ramps(index),
+                mean: tint * picture.map_or(Vec3::ONE, |(_, mean)| mean),
+                roughness: layer.roughness,
+                tint,
+                strength_from_afar: if let Finish::Grain(grain) = layer.finish {
+                    grain.strength_from_afar()
+                } else {
+                    1.0
+                },
+                eye: eye % (metres * SPANS_TO_REPEAT),
+                spans_per_metre: metres.recip(),
+                relief: entry.map_or(-1, |entry| entry.relief as i32),
+                picture: picture.map_or(-1, |(sheet, _)| sheet as i32),
+                padding: [0; 2],
+            };
+        }
+        coating
+    }
+
+    /// The noise that frays the rules' edges, as one sheet.
+    pub fn mottle() -> Sheets {
+        let items = mottle::TABLE.items.iter().copied().map(from_bytes).collect();
+        Sheets(vec![mip_levels(Table { size: mottle::TABLE.size, items }, to_bytes)])
+    }
+}

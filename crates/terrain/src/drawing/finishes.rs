@@ -1,0 +1,195 @@
+//! The layers' patterns, as sheets of one size with their mip levels.
+
+use std::sync::{Arc, OnceLock};
+
+use fusee_assets::{Asset, Assets, Builder, Handle, Image, Recipe};
+use fusee_base::Result;
+use fusee_math::{Color, UVec2, Vec2, Vec3, Vec4, uvec2, vec2, vec3, vec4};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Finish, Grain, Ground,
+    ground::{CORNERS, bilinear},
+    survey::{Table, span},
+};
+
+const GRAIN_SIDE: u32 = 512;
+/// Larger pictures are scaled down to this.
+const LARGEST_SIDE: u32 = 2048;
+/// The middle of each channel: no shade, no tilt and no warmth.
+const FLAT: Vec4 = Vec4::splat(0.5);
+
+/// Square pictures of one size. Each has all its mip levels, the largest first.
+#[derive(Default)]
+pub struct Sheets(pub Vec<Vec<Vec<[u8; 4]>>>);
+
+/// What the shader reads of a terrain's layers.
+#[derive(Default)]
+pub struct Finishes {
+    /// Half the shade, the tilt along the rows and down the columns, and the warmth; the last three around ½.
+    pub reliefs: Sheets,
+    /// In sRGB.
+    pub pictures: Sheets,
+    pub(super) entries: Vec<Entry>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub finish: Finish,
+    pub relief: usize,
+    /// With its mean colour.
+    pub picture: Option<(usize, Vec3)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct FinishesOf(Vec<Finish>);
+
+impl Finishes {
+    /// Those of a ground's layers, or `None` while they are being made and `wait` is false.
+    pub fn of(ground: &Ground, assets: &Assets, wait: bool) -> Option<Arc<Self>> {
+        let mut finishes = Vec::new();
+        for layer in ground.layers().iter().filter(|layer| layer.finish != Finish::Plain) {
+            finishes.extend((!finishes.contains(&layer.finish)).then_some(layer.finish));
+        }
+        assets.get_to_draw(assets.generate(FinishesOf(finishes)), wait)
+    }
+}
+
+impl Asset for Finishes {
+    fn placeholder(_: &mut Builder) -> Self {
+        Self::default()
+    }
+
+    fn bytes(&self) -> usize {
+        self.reliefs.0.iter().chain(&self.pictures.0).flatten().map(|level| size_of_val(&level[..])).sum()
+    }
+}
+
+impl Recipe for FinishesOf {
+    type Asset = Finishes;
+
+    fn build(&self, builder: &mut Builder) -> Result<Finishes> {
+        let builder = &*builder;
+        let side_of = |finish: &Finish| match *finish {
+            Finish::Texture { color, .. } => builder.get(color).size().max_element(),
+            _ => GRAIN_SIDE,
+        };
+        let side = self.0.iter().map(side_of).max().unwrap_or(1).next_power_of_two().min(LARGEST_SIDE);
+        let sheets = builder.jobs().map(&self.0, |finish| match *finish {
+            Finish::Plain => (mip_levels(Table::new(UVec2::splat(side), FLAT), to_bytes), None),
+            Finish::Grain(grain) => (grain_levels(grain, side), None),
+            Finish::Texture { color, normal } => texture_levels(builder, color, normal, side),
+        });
+        let mut made = Finishes::default();
+        for (&finish, (relief, picture)) in self.0.iter().zip(sheets) {
+            let mean =
+                picture.as_ref().and_then(|levels| Some(from_srgb(*levels.last()?.first()?).truncate()));
+            let entry = Entry {
+                finish,
+                relief: made.reliefs.0.len(),
+                picture: mean.map(|mean| (made.pictures.0.len(), mean)),
+            };
+            made.entries.push(entry);
+            made.reliefs.0.push(relief);
+            made.pictures.0.extend(picture);
+        }
+        Ok(made)
+    }
+}
+
+type Levels = Vec<Vec<[u8; 4]>>;
+
+fn grain_levels(grain: Grain, side: u32) -> Levels {
+    // Each takes a while to make, and most terrains have the same.
+    static MADE: [OnceLock<Levels>; 6] = [const { OnceLock::new() }; 6];
+    let levels = MADE[grain as usize].get_or_init(|| mip_levels(grain_relief(grain), to_bytes));
+    if side == GRAIN_SIDE {
+        return levels.clone();
+    }
+    let size = UVec2::splat(GRAIN_SIDE);
+    mip_levels(resized(size, side, |at| from_bytes(levels[0][(at.y * size.x + at.x) as usize])), to_bytes)
+}
+
+fn grain_relief(grain: Grain) -> Table<Vec4> {
+    let (size, places) = (UVec2::splat(GRAIN_SIDE), || span(UVec2::ZERO, UVec2::splat(GRAIN_SIDE - 1)));
+    let specks =
+        Table { size, items: places().map(|at| grain.at(at.as_vec2() / GRAIN_SIDE as f32)).collect() };
+    let mean = specks.items.iter().map(|speck| vec2(speck.shade, speck.warmth)).sum::<Vec2>()
+        / specks.items.len() as f32;
+    let texel = |at: UVec2| {
+        let fall = |step: UVec2| specks[(at + size - step) % size].height - specks[(at + step) % size].height;
+        let tilt = vec2(fall(UVec2::X), fall(UVec2::Y)) * (GRAIN_SIDE as f32 / 2.0);
+        FLAT + vec4(specks[at].shade / mean.x - 1.0, tilt.x, tilt.y, specks[at].warmth - mean.y) / 2.0
+    };
+    Table { size, items: places().map(texel).collect() }
+}
+
+fn texture_levels(
+    builder: &Builder,
+    color: Handle<Image>,
+    normal: Option<Handle<Image>>,
+    side: u32,
+) -> (Levels, Option<Levels>) {
+    let color = builder.get(color);
+    let picture = resized(color.size(), side, |at| from_srgb(color.pixel(at.x, at.y)));
+    let mut relief = normal.map(|normal| builder.get(normal)).map_or_else(
+        || Table::new(picture.size, FLAT),
+        |normal| {
+            resized(normal.size(), side, |at| {
+                let normal = from_bytes(normal.pixel(at.x, at.y)) * 2.0 - 1.0;
+                FLAT + vec4(0.0, normal.x, -normal.y, 0.0) / (2.0 * normal.z.max(0.1))
+            })
+        },
+    );
+    // Where two layers meet, the bright parts of each stand out.
+    let brightness = |texel: &Vec4| texel.truncate().dot(vec3(0.3, 0.6, 0.1));
+    let mean = (picture.items.iter().map(brightness).map(f64::from).sum::<f64>() / picture.items.len() as f64)
+        as f32;
+    relief
+        .items
+        .iter_mut()
+        .zip(&picture.items)
+        .for_each(|(relief, texel)| relief.x = brightness(texel) / (2.0 * mean.max(1e-3)));
+    (
+        mip_levels(relief, to_bytes),
+        Some(mip_levels(picture, |texel| Color::linear(texel.x, texel.y, texel.z).to_srgb8())),
+    )
+}
+
+/// Of a picture that repeats.
+fn resized(size: UVec2, side: u32, texel: impl Fn(UVec2) -> Vec4) -> Table<Vec4> {
+    let taps = size.map(|length| length.div_ceil(side));
+    let read = |tap: UVec2| {
+        let place = (tap.as_vec2() + 0.5) * size.as_vec2() / (taps * side).as_vec2() + size.as_vec2() - 0.5;
+        bilinear(place.fract(), |corner| texel((place.as_uvec2() + corner) % size))
+    };
+    let mean = |at: UVec2| {
+        span(at * taps, (at + 1) * taps - 1).map(read).sum::<Vec4>() / taps.element_product() as f32
+    };
+    Table { size: uvec2(side, side), items: span(UVec2::ZERO, UVec2::splat(side - 1)).map(mean).collect() }
+}
+
+pub(super) fn mip_levels(largest: Table<Vec4>, encode: impl Fn(Vec4) -> [u8; 4]) -> Levels {
+    let halved = |level: &Table<Vec4>| {
+        let mean = |at: UVec2| CORNERS.iter().map(|&corner| level[at * 2 + corner]).sum::<Vec4>() / 4.0;
+        (level.size.x > 1).then(|| Table {
+            size: level.size / 2,
+            items: span(UVec2::ZERO, level.size / 2 - 1).map(mean).collect(),
+        })
+    };
+    std::iter::successors(Some(largest), halved)
+        .map(|level| level.items.into_iter().map(&encode).collect())
+        .collect()
+}
+
+pub(super) fn to_bytes(texel: Vec4) -> [u8; 4] {
+    texel.to_array().map(|value| (value * 255.0 + 0.5) as u8)
+}
+
+pub(super) fn from_bytes(texel: [u8; 4]) -> Vec4 {
+    Vec4::from(texel.map(f32::from)) / 255.0
+}
+
+fn from_srgb(texel: [u8; 4]) -> Vec4 {
+    Color::from_srgb8(texel).to_array().into()
+}

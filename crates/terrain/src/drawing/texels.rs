@@ -1,0 +1,121 @@
+//! What a part of a tile holds.
+
+use fusee_math::{IVec2, UVec2, Vec2};
+
+use crate::{
+    Ground, MOST_LAYERS,
+    survey::{Table, span},
+};
+
+/// Paint is kept on sheets of four layers each.
+pub const SHEETS: usize = MOST_LAYERS / 4;
+
+/// Every 2ⁿth sample of a part of the heightmap. Those beyond its edge are the edge's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Window {
+    /// That n.
+    pub level: u32,
+    /// Its first texel among all of its level.
+    pub first: UVec2,
+    /// In texels.
+    pub size: UVec2,
+}
+
+impl Window {
+    /// The part of it that depends on any of some blocks of samples.
+    pub fn touched_by(self, ground: &Ground, blocks: &[[UVec2; 2]]) -> Option<Self> {
+        let own_last = self.first + self.size - 1;
+        let touched = blocks.iter().filter_map(|&[first, last]| {
+            let beyond = UVec2::select(last.cmpge(ground.last()), UVec2::MAX, (last >> self.level) + 1);
+            let (first, last) =
+                ((first >> self.level).saturating_sub(UVec2::ONE).max(self.first), beyond.min(own_last));
+            first.cmple(last).all().then_some((first, last))
+        });
+        let (first, last) = touched.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+        Some(Self { level: self.level, first, size: last - first + 1 })
+    }
+
+    /// Row by row.
+    pub fn heights(self, ground: &Ground) -> Vec<f32> {
+        self.texels().map(|texel| ground.sample(texel << self.level)).collect()
+    }
+
+    fn texels(self) -> impl Iterator<Item = UVec2> {
+        span(self.first, self.first + self.size - 1)
+    }
+}
+
+/// A [`Window`]'s texels, row by row.
+pub struct Texels {
+    /// In metres.
+    pub heights: Vec<f32>,
+    /// The rise for each metre along x and z, as 16-bit floats.
+    pub gradients: Vec<[u16; 2]>,
+    /// What was painted of each layer; empty for a sheet with no paint anywhere.
+    pub paint: [Vec<[u8; 4]>; SHEETS],
+}
+
+impl Texels {
+    /// Reads them from the ground.
+    pub fn of(ground: &Ground, window: Window) -> Self {
+        let Window { level, first, size } = window;
+        let sample_of = |texel: IVec2| (texel.max(IVec2::ZERO).as_uvec2() << level).min(ground.last());
+        let bordered = |at: UVec2| sample_of((first + at).as_ivec2() - 1);
+        let heights = Table {
+            size: size + 2,
+            items: span(UVec2::ZERO, size + 1).map(|at| ground.sample(bordered(at))).collect(),
+        };
+        let gradient = |at: UVec2| {
+            let rise = Vec2::new(
+                heights[at + UVec2::X] - heights[at - UVec2::X],
+                heights[at + UVec2::Y] - heights[at - UVec2::Y],
+            );
+            let run = (bordered(at + 1) - bordered(at - 1)).max(UVec2::ONE).as_vec2() * ground.spacing;
+            (rise / run).to_array().map(half_float)
+        };
+        let sheets = ground.painted_sheets();
+        let mut paint: [Vec<[u8; 4]>; SHEETS] = Default::default();
+        for texel in window.texels().take_while(|_| sheets.contains(&true)) {
+            let cover = ground.painted(texel << level).map(|share| (share * 255.0).round() as u8);
+            for ((texels, shares), _) in
+                paint.iter_mut().zip(cover.as_chunks().0).zip(sheets).filter(|(_, is_used)| *is_used)
+            {
+                texels.push(*shares);
+            }
+        }
+        let inner = || span(UVec2::ONE, size);
+        Self {
+            heights: inner().map(|at| heights[at]).collect(),
+            gradients: inner().map(gradient).collect(),
+            paint,
+        }
+    }
+}
+
+impl Ground {
+    /// Which sheets have any paint.
+    pub fn painted_sheets(&self) -> [bool; SHEETS] {
+        let mut sheets = [false; SHEETS];
+        for (index, layer) in self.layers().iter().enumerate() {
+            sheets[index / 4] |= layer.map.is_some() || self.terrain.edits.paint.contains_key(&(index as u8));
+        }
+        sheets
+    }
+
+    /// Whether the two have as many layers, with the same painted maps.
+    pub fn has_maps_of(&self, other: &Self) -> bool {
+        self.layers().iter().map(|layer| layer.map).eq(other.layers().iter().map(|layer| layer.map))
+            && self.maps.iter().zip(&other.maps).all(|(a, b)| std::sync::Arc::ptr_eq(a, b))
+    }
+
+    /// Whether the two were reshaped and painted alike.
+    pub fn has_edits_of(&self, other: &Self) -> bool {
+        self.terrain.edits == other.terrain.edits
+    }
+}
+
+/// Scaling moves the exponent to where a 16-bit float has it.
+fn half_float(value: f32) -> u16 {
+    let bits = (value.clamp(-1e4, 1e4) * f32::from_bits(15 << 23)).to_bits();
+    (bits >> 16 & 0x8000 | (bits + 0x1000) >> 13 & 0x7fff) as u16
+}
