@@ -17,8 +17,9 @@ struct Footprint {
     offset: vec3f,
     across: vec3f,
     down: vec3f,
-    // How much it is seen along each axis.
+    // How much it is seen along each axis, and a bit for each where it is at all.
     planes: vec3f,
+    axes: u32,
     // The logarithm to base 4 of its width in metres.
     size: f32,
     // Wanders smoothly from place to place.
@@ -41,9 +42,11 @@ struct Reading {
 }
 
 fn footprint_of(f: Fragment, chance: f32) -> Footprint {
-    let planes = max(f.normal * f.normal * vec3f(1.0, 1.5, 1.0) - 0.7 * largest(f.normal * f.normal * vec3f(1.0, 1.5, 1.0)), vec3f(0.0));
+    let facing = f.normal * f.normal * vec3f(1.0, 1.5, 1.0);
+    let planes = max(facing - 0.7 * largest(facing), vec3f(0.0));
+    let axes = dot(vec3u(planes > vec3f(0.0)), vec3u(1u, 2u, 4u));
     let size = 0.5 * log2(metres_per_pixel(length(f.offset)));
-    return Footprint(f.offset, dpdx(f.offset), dpdy(f.offset), planes / dot(planes, vec3f(1.0)), size, chance);
+    return Footprint(f.offset, dpdx(f.offset), dpdy(f.offset), planes / dot(planes, vec3f(1.0)), axes, size, chance);
 }
 
 fn grain_reading(index: u32, at: Footprint, size: f32) -> Reading {
@@ -69,10 +72,7 @@ fn read_sheet(sheets: texture_2d_array<f32>, sheet: i32, at: Footprint, reading:
 }
 
 fn add_plane(sum: Finish, index: u32, at: Footprint, a: Reading, b: Reading, blend: f32, axis: u32) -> Finish {
-    let weight = at.planes[axis];
-    if weight <= 0.0 {
-        return sum;
-    }
+    let weight = select(select(at.planes.z, at.planes.y, axis == 1u), at.planes.x, axis == 0u);
     let layer = &coating.layers[index];
     // The mean of two unrelated readings is flatter than either.
     let weights = vec2f(1.0 - blend, blend) * inverseSqrt(1.0 - 2.0 * blend * (1.0 - blend)) * (2.0 * weight);
@@ -102,7 +102,8 @@ fn finish_of(index: u32, at: Footprint) -> Finish {
         blend = smoothstep(0.3, 0.7, fract(number));
     }
     var sum = Finish();
-    sum = add_plane(sum, index, at, a, b, blend, 0u);
-    sum = add_plane(sum, index, at, a, b, blend, 1u);
-    return add_plane(sum, index, at, a, b, blend, 2u);
+    for (var axes = at.axes; axes != 0u; axes &= axes - 1u) {
+        sum = add_plane(sum, index, at, a, b, blend, firstTrailingBit(axes));
+    }
+    return sum;
 }

@@ -98,7 +98,12 @@ impl TerrainShader {
             mottle: upload_sheets(gpu, &Coating::mottle(), TextureFormat::Rgba8Unorm),
             no_sheets: upload_sheets(gpu, &Sheets::default(), TextureFormat::Rgba8Unorm),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                anisotropy_clamp: ANISOTROPY,
+                // With it, Mesa's software Vulkan takes minutes over one picture.
+                anisotropy_clamp: if gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu {
+                    1
+                } else {
+                    ANISOTROPY
+                },
                 ..smooth_sampler(wgpu::AddressMode::Repeat)
             }),
         }
