@@ -20,7 +20,7 @@ use crate::{
 type Bench = fn(&Request) -> Result<fusee::json::Value>;
 
 /// Each scene with its usual count.
-const SCENES: [(&str, u32, Bench); 13] = [
+const SCENES: [(&str, u32, Bench); 15] = [
     ("empty", 0, time_frames::<Empty>),
     ("sprites", 100_000, time_frames::<Sprites>),
     ("map", 1_000, time_frames::<Map>),
@@ -28,6 +28,8 @@ const SCENES: [(&str, u32, Bench); 13] = [
     ("cubes-moving", 160_000, time_frames::<MovingCubes>),
     ("foxes", 1_000, time_frames::<Foxes>),
     ("lights", 4_096, time_frames::<Lights>),
+    ("terrain", 16_385, scenes::terrain::alone),
+    ("terrain-full", 16_385, scenes::terrain::full),
     ("physics", 2_000, physics::stack),
     ("fidelity", 0, fidelity::measure),
     ("link-bursts", 1_000_000, link::bursts),
@@ -65,6 +67,7 @@ fn command() -> Command {
             .long("passes")
             .action(clap::ArgAction::SetTrue)
             .help("Also give each pass's time on the GPU"),
+        option("set", "KEY=VALUE").action(clap::ArgAction::Append).help("A setting, over the scene's own"),
         option("model", "FILE").help("For scenes that draw a model"),
     ])
 }

@@ -21,6 +21,29 @@ impl Stopwatch {
 
 /// A frame is one tick and one draw, through the same runner as any game's.
 pub fn time_frames<G: Application>(request: &Request) -> Result<fusee::json::Value> {
+    Ok(time_drawing::<G>(request, Harness::draw)?.0)
+}
+
+/// The same where frames do not wait for what streams in, with what the main thread and the GPU's memory are used for.
+pub fn time_streaming<G: Application>(request: &Request) -> Result<(fusee::json::Value, Harness<G>)> {
+    let (mut report, mut game) = time_drawing::<G>(request, Harness::draw_live)?;
+    // With the GPU idle, a frame takes only the main thread's own time.
+    let mut busy_ms = 0.0;
+    for _ in 0..WARM_UP_FRAMES {
+        game.renderer()?.device().poll(wgpu::PollType::wait_indefinitely())?;
+        let stopwatch = Stopwatch::start();
+        game.tick().and_then(|()| game.draw_live())?;
+        busy_ms += stopwatch.milliseconds();
+    }
+    report["main_thread_ms"] = json!(busy_ms / f64::from(WARM_UP_FRAMES));
+    report["resident_mb"] = json!(game.renderer()?.counts().resident_bytes >> 20);
+    Ok((report, game))
+}
+
+fn time_drawing<G: Application>(
+    request: &Request,
+    draw: fn(&mut Harness<G>) -> Result,
+) -> Result<(fusee::json::Value, Harness<G>)> {
     let Request { scene, count, flags, .. } = *request;
     let size = flags.get_one::<String>("size").ok_or("no size")?;
     let config = Config::new(scene)
@@ -30,6 +53,9 @@ pub fn time_frames<G: Application>(request: &Request) -> Result<fusee::json::Val
     let config = config.flag(Flag::value("count", "N", "")).flag(Flag::value("model", "FILE", ""));
     let mut arguments = vec!["--size".into(), size.clone(), format!("--count={count}")];
     arguments.extend(flags.get_one::<String>("model").map(|model| format!("--model={model}")));
+    arguments.extend(
+        flags.get_many::<String>("set").into_iter().flatten().map(|setting| format!("--set={setting}")),
+    );
     let config = config.arguments(arguments);
     let mut game = Harness::<G>::new(config)?;
     game.draw()?;
@@ -38,7 +64,7 @@ pub fn time_frames<G: Application>(request: &Request) -> Result<fusee::json::Val
 
     let mut frame = || {
         let stopwatch = Stopwatch::start();
-        game.tick().and_then(|()| game.draw()).map(|()| stopwatch.milliseconds())
+        game.tick().and_then(|()| draw(&mut game)).map(|()| stopwatch.milliseconds())
     };
     (0..WARM_UP_FRAMES).try_for_each(|_| frame().map(drop))?;
     let cpu_before = cpu_milliseconds();
@@ -53,6 +79,8 @@ pub fn time_frames<G: Application>(request: &Request) -> Result<fusee::json::Val
         "count": count,
         "frame_ms": times.iter().sum::<f64>() / times.len() as f64,
         "p99_ms": times[times.len() * 99 / 100],
+        "median_ms": times[times.len() / 2],
+        "worst_ms": times.last(),
         "cpu_ms": cpu.map(|cpu| cpu / times.len() as f64),
         "peak_mb": peak_mebibytes(),
         "first_frame_ms": first_frame_ms,
@@ -61,15 +89,18 @@ pub fn time_frames<G: Application>(request: &Request) -> Result<fusee::json::Val
         game.picture()?.save(path)?;
     }
     if flags.get_flag("passes") {
-        report["passes_ms"] = time_passes(&mut game)?;
+        report["passes_ms"] = time_passes(&mut game, draw)?;
     }
-    Ok(report)
+    Ok((report, game))
 }
 
 /// The answers come a few frames late.
-fn time_passes<G: Application>(game: &mut Harness<G>) -> Result<fusee::json::Value> {
+fn time_passes<G: Application>(
+    game: &mut Harness<G>,
+    draw: fn(&mut Harness<G>) -> Result,
+) -> Result<fusee::json::Value> {
     game.run("set debug.overlay on")?;
-    (0..10).try_for_each(|_| game.draw())?;
+    (0..10).try_for_each(|_| game.tick().and_then(|()| draw(game)))?;
     Ok(game.renderer()?.pass_times().into_iter().collect())
 }
 

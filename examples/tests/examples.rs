@@ -252,6 +252,14 @@ examples! {
         game.run("wait 10")?;
         assert!(first.pixel(95, 55)[0] > 120 && game.picture()? != first);
     }
+    terrain {
+        let mut game = play::<Hike>(small(), "axis walk 0 1; wait 30")?;
+        let (Hike { terrain, eye }, assets) = (game.state(), game.runner().assets());
+        let ground = terrain.ground(assets).height(vec2(eye.position.x, eye.position.z));
+        assert!(eye.position.z > 2049.0 && (eye.position.y - ground - 1.7).abs() < 1e-3);
+        let [red, green, blue, _] = game.picture()?.pixel(160, 175);
+        assert!(green > blue && red > 20, "{red} {green} {blue}");
+    }
     text {
         let mut game = Harness::<Page>::new(config().arguments(["--font", "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"]))?;
         let picture = game.picture()?;

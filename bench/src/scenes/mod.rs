@@ -5,6 +5,7 @@ mod foxes;
 mod lights;
 mod map;
 mod sprites;
+pub mod terrain;
 
 pub use cubes::{Cubes, MovingCubes};
 pub use foxes::Foxes;

@@ -49,14 +49,30 @@ impl Grain {
         }
     }
 
-    /// How much of it is left where it is enlarged to give the distance some detail.
-    pub(crate) fn strength_from_afar(self) -> f32 {
+    /// How strongly [`crags`] take its place in the distance.
+    pub(crate) fn cragginess(self) -> f32 {
         match self {
-            Self::Rock => 0.9,
-            Self::Grass | Self::Soil | Self::Gravel => 0.55,
-            Self::Sand | Self::Snow => 0.3,
+            Self::Rock => 1.0,
+            Self::Gravel => 0.7,
+            Self::Soil => 0.5,
+            Self::Grass | Self::Snow => 0.33,
+            Self::Sand => 0.12,
         }
     }
+}
+
+/// Crests and gullies. They look right at any size, which blades and pebbles do not.
+pub fn crags(uv: Vec2) -> Speck {
+    let bent = warped(70, uv, 9, 0.015);
+    let crests = |octave: u32| {
+        0.3 - waves(72 + u64::from(octave), bent + 0.37 * octave as f32, IVec2::splat(6 << octave)).abs()
+    };
+    let (mut height, mut shade) = (0.0, 1.0 + 0.1 * clouds(80, uv, 7, 6, 0.95));
+    for octave in 0..6 {
+        height += 0.017 * crests(octave) / (1 << octave) as f32;
+        shade += 0.2 * crests(octave);
+    }
+    Speck { height, shade, warmth: 0.35 * clouds(81, uv, 5, 3, 0.8) }
 }
 
 /// A place pushed about by noise, so that straight edges wander.
@@ -113,7 +129,7 @@ fn rock(uv: Vec2) -> Speck {
         height += weight * weight * (0.06 * tilt - 0.004 * crack);
         shade *= 1.0 + weight * (0.24 * (block.chance.x - 0.5) - 0.5 * crack);
     }
-    Speck { height, shade, warmth: 0.6 * clouds(48, bent, 3, 3, 0.7) }
+    Speck { height, shade, warmth: 0.35 * clouds(48, bent, 3, 3, 0.7) }
 }
 
 fn sand(uv: Vec2) -> Speck {

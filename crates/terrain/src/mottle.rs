@@ -15,7 +15,7 @@ pub const SIDE: u32 = 256;
 /// The standard deviation of each channel, around ½.
 pub const SPREAD: f32 = 0.16;
 /// Of the broad reading and of the fine one. Their squares add up to 1, which keeps the spread.
-pub const WEIGHTS: [f32; 2] = [0.8, 0.6];
+pub const WEIGHTS: [f32; 2] = [0.866, 0.5];
 
 /// Four unrelated channels.
 pub static TABLE: LazyLock<Table<[u8; 4]>> = LazyLock::new(|| {
@@ -32,7 +32,7 @@ pub static TABLE: LazyLock<Table<[u8; 4]>> = LazyLock::new(|| {
 impl Ground {
     /// The metres after which the broad reading and the fine one repeat.
     pub(crate) fn mottle_periods(&self) -> [f32; 2] {
-        let broad = (self.area().size().max_element() * 0.3).clamp(500.0, 30_000.0);
+        let broad = self.area().size().max_element().clamp(2000.0, 40_000.0);
         [broad, broad / 13.7]
     }
 

@@ -9,7 +9,7 @@ pub const FRAYING: f32 = 5.0;
 /// The width of an edge between slopes, in the sine of their angle.
 const SLOPE_EDGE: f32 = 0.07;
 /// The width of a patch's edge, in mottle.
-const PATCH_EDGE: f32 = 0.12;
+const PATCH_EDGE: f32 = 0.16;
 
 /// Where a layer lies or a plant grows, by height and slope. Its edges are soft and frayed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -29,5 +29,9 @@ mod shadows;
 mod skins;
 mod stage;
 mod studio;
+#[cfg(feature = "terrain")]
+mod terrain_shape;
+#[cfg(feature = "terrain")]
+mod terrain_surface;
 mod text;
 mod views;

@@ -24,7 +24,7 @@ struct PackedLayer {
     mean: Vec3,
     roughness: f32,
     tint: Vec3,
-    strength_from_afar: f32,
+    cragginess: f32,
     /// The eye, less whole repeats of the pattern.
     eye: Vec3,
     spans_per_metre: f32,
@@ -41,7 +41,8 @@ pub struct Coating {
     /// Repeats to a metre of the broad reading and of the fine one, and the weights of the two.
     mottle: Vec4,
     fraying: f32,
-    padding: [u32; 3],
+    crags: i32,
+    padding: [u32; 2],
     layers: [PackedLayer; MOST_LAYERS],
 }
 
@@ -50,7 +51,8 @@ impl Coating {
     pub fn new(ground: &Ground, finishes: Option<&Finishes>, eye: Vec3) -> Self {
         let ([broad, fine], [of_broad, of_fine]) = (ground.mottle_periods(), mottle::WEIGHTS);
         let mottle = Vec2::new(broad, fine).recip().extend(of_broad).extend(of_fine);
-        let mut coating = Self { mottle, fraying: FRAYING, ..Self::zeroed() };
+        let crags = finishes.map_or(0, |made| made.reliefs.0.len() as i32 - 1);
+        let mut coating = Self { mottle, fraying: FRAYING, crags, ..Self::zeroed() };
         for (index, (layer, packed)) in ground.layers().iter().zip(&mut coating.layers).enumerate() {
             let entry =
                 finishes.and_then(|made| made.entries.iter().find(|entry| entry.finish == layer.finish));
@@ -62,11 +64,7 @@ impl Coating {
                 mean: tint * picture.map_or(Vec3::ONE, |(_, mean)| mean),
                 roughness: layer.roughness,
                 tint,
-                strength_from_afar: if let Finish::Grain(grain) = layer.finish {
-                    grain.strength_from_afar()
-                } else {
-                    1.0
-                },
+                cragginess: if let Finish::Grain(grain) = layer.finish { grain.cragginess() } else { 1.0 },
                 eye: eye % (metres * SPANS_TO_REPEAT),
                 spans_per_metre: metres.recip(),
                 relief: entry.map_or(-1, |entry| entry.relief as i32),

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Finish, Grain, Ground,
+    grain::{Speck, crags},
     ground::{CORNERS, bilinear},
     survey::{Table, span},
 };
@@ -26,7 +27,8 @@ pub struct Sheets(pub Vec<Vec<Vec<[u8; 4]>>>);
 /// What the shader reads of a terrain's layers.
 #[derive(Default)]
 pub struct Finishes {
-    /// Half the shade, the tilt along the rows and down the columns, and the warmth; the last three around ½.
+    /// Half the shade, the tilt along the rows and down the columns, and the warmth; all around ½.
+    /// If any layer has a grain, the last is that of the crags.
     pub reliefs: Sheets,
     /// In sRGB.
     pub pictures: Sheets,
@@ -77,7 +79,7 @@ impl Recipe for FinishesOf {
         let side = self.0.iter().map(side_of).max().unwrap_or(1).next_power_of_two().min(LARGEST_SIDE);
         let sheets = builder.jobs().map(&self.0, |finish| match *finish {
             Finish::Plain => (mip_levels(Table::new(UVec2::splat(side), FLAT), to_bytes), None),
-            Finish::Grain(grain) => (grain_levels(grain, side), None),
+            Finish::Grain(grain) => (grain_levels(Some(grain), side), None),
             Finish::Texture { color, normal } => texture_levels(builder, color, normal, side),
         });
         let mut made = Finishes::default();
@@ -93,16 +95,20 @@ impl Recipe for FinishesOf {
             made.reliefs.0.push(relief);
             made.pictures.0.extend(picture);
         }
+        let has_grain = self.0.iter().any(|finish| matches!(finish, Finish::Grain(_)));
+        made.reliefs.0.extend(has_grain.then(|| grain_levels(None, side)));
         Ok(made)
     }
 }
 
 type Levels = Vec<Vec<[u8; 4]>>;
 
-fn grain_levels(grain: Grain, side: u32) -> Levels {
+/// With no grain, those of the crags.
+fn grain_levels(grain: Option<Grain>, side: u32) -> Levels {
     // Each takes a while to make, and most terrains have the same.
-    static MADE: [OnceLock<Levels>; 6] = [const { OnceLock::new() }; 6];
-    let levels = MADE[grain as usize].get_or_init(|| mip_levels(grain_relief(grain), to_bytes));
+    static MADE: [OnceLock<Levels>; 7] = [const { OnceLock::new() }; 7];
+    let make = || mip_levels(relief_of(|uv| grain.map_or_else(|| crags(uv), |grain| grain.at(uv))), to_bytes);
+    let levels = MADE[grain.map_or(0, |grain| grain as usize + 1)].get_or_init(make);
     if side == GRAIN_SIDE {
         return levels.clone();
     }
@@ -110,10 +116,9 @@ fn grain_levels(grain: Grain, side: u32) -> Levels {
     mip_levels(resized(size, side, |at| from_bytes(levels[0][(at.y * size.x + at.x) as usize])), to_bytes)
 }
 
-fn grain_relief(grain: Grain) -> Table<Vec4> {
+fn relief_of(speck: impl Fn(Vec2) -> Speck) -> Table<Vec4> {
     let (size, places) = (UVec2::splat(GRAIN_SIDE), || span(UVec2::ZERO, UVec2::splat(GRAIN_SIDE - 1)));
-    let specks =
-        Table { size, items: places().map(|at| grain.at(at.as_vec2() / GRAIN_SIDE as f32)).collect() };
+    let specks = Table { size, items: places().map(|at| speck(at.as_vec2() / GRAIN_SIDE as f32)).collect() };
     let mean = specks.items.iter().map(|speck| vec2(speck.shade, speck.warmth)).sum::<Vec2>()
         / specks.items.len() as f32;
     let texel = |at: UVec2| {

@@ -1,3 +1,4 @@
+mod detail;
 mod edits;
 mod layers;
 mod queries;

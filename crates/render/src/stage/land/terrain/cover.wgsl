@@ -7,7 +7,7 @@ struct Layer {
     mean: vec3f,
     roughness: f32,
     tint: vec3f,
-    strength_from_afar: f32,
+    cragginess: f32,
     // The eye, less whole repeats of the pattern.
     eye: vec3f,
     spans_per_metre: f32,
@@ -20,6 +20,8 @@ struct Coating {
     // Repeats to a metre of the broad reading and of the fine one, and the weights of the two.
     mottle: vec4f,
     fraying: f32,
+    // The sheet that stands in for grains in the distance.
+    crags: i32,
     layers: array<Layer, 16>,
 }
 

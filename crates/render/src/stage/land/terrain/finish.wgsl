@@ -4,7 +4,7 @@
 @group(1) @binding(7) var reliefs: texture_2d_array<f32>;
 @group(1) @binding(8) var pictures: texture_2d_array<f32>;
 
-// A grain gives way to one four times as large where its span shrinks to this many pixels.
+// A grain gives way to crags four times as large, and those to larger ones, where a span is this many pixels.
 const SMALLEST_SPAN = 130.0;
 // The sizes of a grain that repeat along with `Layer.eye`.
 const NEAR_SIZES = 3.0;
@@ -39,6 +39,7 @@ struct Reading {
     place: vec3f,
     scale: f32,
     strength: f32,
+    relief: i32,
 }
 
 fn footprint_of(f: Fragment, chance: f32) -> Footprint {
@@ -53,12 +54,12 @@ fn grain_reading(index: u32, at: Footprint, size: f32) -> Reading {
     let layer = &coating.layers[index];
     let scale = layer.spans_per_metre * exp2(-2.0 * size);
     let place = (at.offset + select(terrain.eye, layer.eye, size <= NEAR_SIZES)) * scale + size * 0.37;
-    return Reading(place, scale, select(layer.strength_from_afar, 1.0, size == 0.0));
+    return Reading(place, scale, select(layer.cragginess, 1.0, size == 0.0), select(coating.crags, layer.relief, size == 0.0));
 }
 
 fn picture_reading(index: u32, at: Footprint, number: f32) -> Reading {
     let layer = &coating.layers[index];
-    return Reading((at.offset + layer.eye) * layer.spans_per_metre + fract(number * vec3f(0.618, 0.414, 0.732)), layer.spans_per_metre, 1.0);
+    return Reading((at.offset + layer.eye) * layer.spans_per_metre + fract(number * vec3f(0.618, 0.414, 0.732)), layer.spans_per_metre, 1.0, layer.relief);
 }
 
 // The two axes of a plane: to the right in the pattern, and down it.
@@ -76,7 +77,7 @@ fn add_plane(sum: Finish, index: u32, at: Footprint, a: Reading, b: Reading, ble
     let layer = &coating.layers[index];
     // The mean of two unrelated readings is flatter than either.
     let weights = vec2f(1.0 - blend, blend) * inverseSqrt(1.0 - 2.0 * blend * (1.0 - blend)) * (2.0 * weight);
-    let relief = (read_sheet(reliefs, layer.relief, at, a, axis) - 0.5) * (weights.x * a.strength) + (read_sheet(reliefs, layer.relief, at, b, axis) - 0.5) * (weights.y * b.strength);
+    let relief = (read_sheet(reliefs, a.relief, at, a, axis) - 0.5) * (weights.x * a.strength) + (read_sheet(reliefs, b.relief, at, b, axis) - 0.5) * (weights.y * b.strength);
     var color = layer.mean * (weight + relief.x + WARMTH * relief.w);
     if layer.picture >= 0 {
         color = layer.tint * weight * mix(read_sheet(pictures, layer.picture, at, a, axis).rgb, read_sheet(pictures, layer.picture, at, b, axis).rgb, blend);

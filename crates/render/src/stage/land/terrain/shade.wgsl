@@ -6,6 +6,8 @@ const NEAR_MOTTLE = 9.3;
 const NEAR_FRAYING = 0.3;
 // Where two layers meet, how strongly the one that stands out wins.
 const CONTRAST = 5.0;
+// The share of the sky's light that any rough surface mirrors.
+const SKY_GLOSS = 0.035;
 
 // All layers give their mean colours. The two that show most add their patterns, as far as they outdo the third,
 // so that nothing jumps where the order changes.
@@ -38,9 +40,9 @@ fn lit_ground(f: Fragment, s: Surface) -> vec3f {
     if has(OCCLUDED) {
         open *= open_share(f);
     }
-    var light = s.color * surroundings(s.normal, 1.0) * open / max(1.0 - s.color * (1.0 - open), vec3f(1e-4));
+    var light = (s.color + SKY_GLOSS) * surroundings(s.normal, 1.0) * open / max(1.0 - s.color * (1.0 - open), vec3f(1e-4));
     // Bumps cannot catch a sun that the slope itself has lost.
-    let n_dot_l = saturate(dot(s.normal, view.to_sun)) * saturate(8.0 * dot(f.normal, view.to_sun));
+    let n_dot_l = saturate(min(dot(s.normal, view.to_sun), 4.0 * dot(f.normal, view.to_sun)));
     if has(SUNLIT) && n_dot_l > 0.0 {
         var share = select(1.0, share_over(lie, 0.0), has(SUN_SHADOWS));
         if has(SUN_SHADOWS) && share > 0.0 {
