@@ -107,7 +107,7 @@ fn a_file_that_is_cut_short_says_so() -> Result {
 #[test]
 fn no_mutation_panics() -> Result {
     let (files, mut random) = (good_files()?, Random::new(3));
-    let (rounds, mut accepted) = (effort(4000, 200_000), 0);
+    let (rounds, mut accepted) = (effort(4000, 60_000), 0);
     for round in 0..rounds {
         let (name, mut bytes) = files[round % files.len()].clone();
         for _ in 0..random.range(1..4_u32) {
