@@ -14,6 +14,8 @@ const USUAL_RELIEF: f32 = 1500.0;
 const USUAL_SLOPE: f32 = 0.16;
 /// The most relief for each metre of width, unless the file or a flag says otherwise.
 const TALLEST: f32 = 0.2;
+/// The height that the lowest sample of stretched land stays under.
+const HIGHEST_FOOT: f32 = 300.0;
 const SNOW_LINE: f32 = 2600.0;
 
 #[derive(Serialize, Deserialize)]
@@ -21,7 +23,7 @@ pub struct LandscapeView {
     terrain: Terrain,
     /// Of what lies above the sea.
     bounds: Aabb,
-    sea: Option<Sea>,
+    has_sea: bool,
     wishes: Wishes,
     orbit: Smooth<Orbit>,
 }
@@ -33,12 +35,13 @@ impl LandscapeView {
         let terrain = Terrain::new(handle).spacing(spacing).height_scale(height).at(Vec3::Y * lift);
         let terrain = terrain.layers(Layer::natural(snow_line));
         let mut bounds = terrain.ground(assets).bounds();
-        let sea = (bounds.min.y <= 0.0 && bounds.max.y > 1.0).then(calm_sea);
-        if sea.is_some() {
+        // With nothing above it, a sea would hide all that the file holds.
+        let has_sea = bounds.min.y <= 0.0 && bounds.max.y > 0.0;
+        if has_sea {
             bounds.min.y = 0.0;
         }
         let orbit = Smooth::new(wishes.orbit_over(bounds, view));
-        Ok(Self { terrain, bounds, sea, wishes, orbit })
+        Ok(Self { terrain, bounds, has_sea, wishes, orbit })
     }
 
     pub fn tick(&mut self, tick: &Tick) {
@@ -63,15 +66,10 @@ impl LandscapeView {
             None if transparent => stage.sun(Sun::along(sky.sun().direction)),
             None => stage.sky(sky),
         }
-        if let Some(sea) = self.sea.filter(|_| !transparent) {
-            stage.sea(sea);
+        if self.has_sea && !transparent {
+            stage.sea(Sea::default());
         }
     }
-}
-
-/// Most files have no depths, but 0 for all of the sea, so it lies a little higher and hides its bed.
-fn calm_sea() -> Sea {
-    Sea { level: 0.5, wind: vec2(2.0, 1.0), visibility: Vec3::splat(0.2), foam: 0.0, ..Sea::default() }
 }
 
 /// How samples become metres.
@@ -98,16 +96,13 @@ impl Scale {
         // A model's heights shrink less than its width, or a continent would be flat.
         let fitted = if shrink < 1.0 { unit.min(spacing.min_element() / natural) } else { unit };
         let height = wishes.height_scale.unwrap_or(fitted);
+        // Stretched from far above 0, all of it would lie under snow.
+        let lift = if is_in_metres { 0.0 } else { (HIGHEST_FOOT - lowest * height).min(0.0) };
         Self {
             spacing,
             height,
-            // In an unknown unit, a height above 0 means nothing.
-            lift: if is_in_metres || wishes.height_scale.is_some() {
-                0.0
-            } else {
-                -(lowest.max(0.0) * height) * 0.99
-            },
-            snow_line: SNOW_LINE * if stated.is_some() && shrink < 1.0 { height } else { 1.0 },
+            lift,
+            snow_line: SNOW_LINE * if is_in_metres && shrink < 1.0 { height } else { 1.0 },
         }
     }
 }
