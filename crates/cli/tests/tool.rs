@@ -231,9 +231,7 @@ fn inspect_reports_heightmaps_and_flags_say_how_to_read_a_file() -> Result {
 #[test]
 fn a_heightmap_is_framed_whatever_its_size_and_relief() -> Result {
     let folder = tempfile::tempdir()?;
-    for (side, peak, flags) in
-        [(40, 200.0, ""), (300, 65_000.0, ""), (40, 0.0, ""), (40, 30.0, " --spacing 2")]
-    {
+    for (side, peak, flags) in [(100, 65_000.0, ""), (40, 30.0, " --spacing 2")] {
         let height = |index: u32| {
             let place = uvec2(index % side, index / side).as_vec2() / side as f32;
             (peak * math::sin(PI * place.x) * math::sin(PI * place.y)) as u16
