@@ -84,6 +84,18 @@ fn a_level_stays_out_of_snapshots_and_must_be_restored() -> Result {
 }
 
 #[test]
+fn a_snapshot_has_a_level_in_the_layout_of_its_geometry() -> Result {
+    let assets = Assets::default();
+    for geometry in [Geometry::mesh(assets.add(Mesh::cube(1.0))), Geometry::model(assets.generate(Twins))] {
+        let mut physics = Physics3d::new();
+        let level = physics.add_level(&assets, geometry, Transform::IDENTITY)?;
+        let expected = postcard::to_allocvec(&(level, geometry))?;
+        assert!(postcard::to_allocvec(&physics)?.windows(expected.len()).any(|bytes| bytes == expected));
+    }
+    Ok(())
+}
+
+#[test]
 fn bodies_on_a_restored_level_go_on_and_sleep_bit_for_bit() -> Result {
     let assets = Assets::default();
     let (mut physics, level) = bowl(&assets)?;

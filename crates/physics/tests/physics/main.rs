@@ -2,3 +2,4 @@ mod dim2;
 mod dim3;
 mod geometry;
 mod support;
+mod terrain;
