@@ -168,6 +168,22 @@ examples! {
         assert!(top(&game).y < 0.0, "knocked down: {}", top(&game));
         assert!(game.run("state physics.world.bodies")?.contains("linvel"));
     }
+    craters {
+        let mut game = play::<Craters>(small(), "axis move 0 1; wait 40; axis move 0 0; pointer 160 70; wait 1")?;
+        let ground = |game: &Harness<Craters>| game.state().terrain.ground(game.runner().assets());
+        let place_of = |point: Vec3| vec2(point.x, point.z);
+        let (before, aim) = (ground(&game), place_of(game.state().aim.expect("the pointer is over the ground")));
+        game.run("press dig; wait 60")?;
+        let (after, Craters { physics, hero, balls, .. }) = (ground(&game), game.state());
+        assert!((before.height(aim) - after.height(aim) - DEPTH).abs() < 0.1 && after.layer(aim) == Layer::DIRT);
+        assert!(physics.character(*hero).unwrap().is_grounded() && physics[*hero].translation().z < -4.0);
+        for position in balls.iter().map(|&ball| physics[ball].translation()) {
+            assert!(position.y > after.height(place_of(position)) + 0.4, "a ball has sunk to {position}");
+        }
+        let plain = game.picture()?;
+        game.run("key f1; wait 1")?;
+        assert_ne!(game.picture()?, plain);
+    }
     platformer3d {
         let hero = |game: &Harness<Platformer>| game.state().course.physics[game.state().hero].translation();
         let mut game = play::<Platformer>(small(), "axis move 0 1; wait 230; axis move 0 0; wait 120")?;
