@@ -67,6 +67,6 @@ pub fn alone(request: &Request) -> Result<fusee::json::Value> {
 pub fn full(request: &Request) -> Result<fusee::json::Value> {
     let (mut report, game) = time_streaming::<Flight<true>>(request)?;
     let (Flight { terrain, plants, position, .. }, assets) = (game.state(), game.runner().assets());
-    report["plants"] = json!(plants.count_around(terrain.ground(assets), vec2(position.x, position.z)));
+    report["plants"] = json!(plants.count_around(&terrain.ground(assets), vec2(position.x, position.z)));
     Ok(report)
 }

@@ -49,7 +49,7 @@ impl Grain {
         }
     }
 
-    /// How strongly [`crags`] take its place in the distance.
+    /// How strongly [`crags`] show on it.
     pub(crate) fn cragginess(self) -> f32 {
         match self {
             Self::Rock => 1.0,
@@ -69,10 +69,10 @@ pub fn crags(uv: Vec2) -> Speck {
     };
     let (mut height, mut shade) = (0.0, 1.0 + 0.1 * clouds(80, uv, 7, 6, 0.95));
     for octave in 0..6 {
-        height += 0.017 * crests(octave) / (1 << octave) as f32;
+        height += 0.024 * crests(octave) / (1 << octave) as f32;
         shade += 0.2 * crests(octave);
     }
-    Speck { height, shade, warmth: 0.35 * clouds(81, uv, 5, 3, 0.8) }
+    Speck { height, shade, warmth: 0.22 * clouds(81, uv, 5, 3, 0.8) }
 }
 
 /// A place pushed about by noise, so that straight edges wander.

@@ -83,8 +83,8 @@ impl Layer {
     /// With a pattern of the engine's own, at its natural size.
     pub const fn grain(self, grain: Grain) -> Self {
         let metres = match grain {
-            Grain::Rock => 14.0,
-            Grain::Snow => 9.0,
+            Grain::Rock => 9.0,
+            Grain::Snow => 7.0,
             _ => 3.0,
         };
         Self { finish: Finish::Grain(grain), metres, ..self }
@@ -110,12 +110,12 @@ impl Layer {
         let (any, tree_line) = (Rule::EVERYWHERE, 0.76 * snow_line);
         let layer = |color, grain, rule| Self::new(Color::hex(color)).grain(grain).by_rule(rule);
         vec![
-            layer(0x5a6f38, Grain::Grass, any),
-            layer(0x737a43, Grain::Grass, any.in_patches(0.35)),
-            layer(0x3a4a2a, Grain::Soil, any.above(8.0).below(tree_line).in_patches(0.5)),
-            layer(0x757250, Grain::Grass, any.above(tree_line)),
+            layer(0x5e7142, Grain::Grass, any),
+            layer(0x767b4c, Grain::Grass, any.in_patches(0.35)),
+            layer(0x434f35, Grain::Soil, any.above(8.0).below(tree_line).in_patches(0.5)),
+            layer(0x767357, Grain::Grass, any.above(tree_line)),
             layer(0x7f7b73, Grain::Gravel, any.above(0.85 * snow_line).steeper_than(0.25)),
-            layer(0xc4b28a, Grain::Sand, any.below(3.0)),
+            layer(0xbfb090, Grain::Sand, any.below(3.0)),
             layer(0x6d6a66, Grain::Rock, any.steeper_than(0.68)),
             Self { roughness: 0.6, ..layer(0xe6eaf0, Grain::Snow, any.above(snow_line).flatter_than(0.8)) },
             layer(0x70573b, Grain::Soil, Rule::NOWHERE),

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::{Ground, mottle::SPREAD};
 
 /// How many times its own width an edge is moved by mottle of 1.
-pub const FRAYING: f32 = 5.0;
+pub const FRAYING: f32 = 12.0;
 /// The width of an edge between slopes, in the sine of their angle.
-const SLOPE_EDGE: f32 = 0.07;
+const SLOPE_EDGE: f32 = 0.03;
 /// The width of a patch's edge, in mottle.
 const PATCH_EDGE: f32 = 0.16;
 
@@ -63,7 +63,7 @@ impl Rule {
     /// Rules with different `pattern`s have different patches.
     pub(crate) fn ramps(&self, pattern: usize) -> Ramps {
         // A shore line is sharp, and a snow line wide.
-        let height = |edge: Option<f32>| edge.map(|metres| (metres, 0.8 + 0.05 * metres.abs()));
+        let height = |edge: Option<f32>| edge.map(|metres| (metres, 0.4 + 0.025 * metres.abs()));
         let slope = |edge: Option<f32>| edge.map(|angle| (sin(angle.clamp(0.0, 1.57)), SLOPE_EDGE));
         let ramp = |edge: Option<(f32, f32)>, sign: f32| match edge {
             Some((middle, width)) if middle.is_finite() => vec2(sign / width, 0.5 - sign * middle / width),

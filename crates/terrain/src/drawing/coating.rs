@@ -13,8 +13,10 @@ use crate::{
     survey::Table,
 };
 
-/// The patterns that are read near by repeat within this many of a layer's spans.
-const SPANS_TO_REPEAT: f32 = 64.0;
+/// The span of the smallest crags.
+pub const CRAG_METRES: f32 = 11.0;
+/// The three smallest sizes of crags repeat within this many spans of the smallest.
+const NEAR_CRAG_SPANS: f32 = 16.0;
 
 /// `Layer` of the terrain's shader.
 #[repr(C)]
@@ -40,8 +42,10 @@ struct PackedLayer {
 pub struct Coating {
     /// Repeats to a metre of the broad reading and of the fine one, and the weights of the two.
     mottle: Vec4,
+    eye: Vec3,
     fraying: f32,
     crags: i32,
+    widest_grain: f32,
     padding: [u32; 2],
     layers: [PackedLayer; MOST_LAYERS],
 }
@@ -51,21 +55,28 @@ impl Coating {
     pub fn new(ground: &Ground, finishes: Option<&Finishes>, eye: Vec3) -> Self {
         let ([broad, fine], [of_broad, of_fine]) = (ground.mottle_periods(), mottle::WEIGHTS);
         let mottle = Vec2::new(broad, fine).recip().extend(of_broad).extend(of_fine);
-        let crags = finishes.map_or(0, |made| made.reliefs.0.len() as i32 - 1);
-        let mut coating = Self { mottle, fraying: FRAYING, crags, ..Self::zeroed() };
+        let crags = finishes.and_then(|made| made.crags).map_or(-1, |sheet| sheet as i32);
+        let mut coating = Self {
+            mottle,
+            fraying: FRAYING,
+            eye: eye % (CRAG_METRES * NEAR_CRAG_SPANS),
+            crags,
+            ..Self::zeroed()
+        };
         for (index, (layer, packed)) in ground.layers().iter().zip(&mut coating.layers).enumerate() {
             let entry =
                 finishes.and_then(|made| made.entries.iter().find(|entry| entry.finish == layer.finish));
             let (picture, tint) =
                 (entry.and_then(|entry| entry.picture), vec3(layer.color.r, layer.color.g, layer.color.b));
             let metres = if layer.metres.is_normal() { layer.metres.abs() } else { 1.0 };
+            coating.widest_grain = coating.widest_grain.max(metres);
             *packed = PackedLayer {
                 ramps: layer.rule.ramps(index),
                 mean: tint * picture.map_or(Vec3::ONE, |(_, mean)| mean),
                 roughness: layer.roughness,
                 tint,
-                cragginess: if let Finish::Grain(grain) = layer.finish { grain.cragginess() } else { 1.0 },
-                eye: eye % (metres * SPANS_TO_REPEAT),
+                cragginess: if let Finish::Grain(grain) = layer.finish { grain.cragginess() } else { 0.0 },
+                eye: eye % metres,
                 spans_per_metre: metres.recip(),
                 relief: entry.map_or(-1, |entry| entry.relief as i32),
                 picture: picture.map_or(-1, |(sheet, _)| sheet as i32),

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use fusee_assets::{Asset, Assets, Builder, Handle, Image, Recipe};
 use fusee_base::Result;
-use fusee_math::{Color, UVec2, Vec2, Vec3, Vec4, uvec2, vec2, vec3, vec4};
+use fusee_math::{Color, UVec2, Vec2, Vec3, Vec4, uvec2, vec2, vec4};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -28,10 +28,11 @@ pub struct Sheets(pub Vec<Vec<Vec<[u8; 4]>>>);
 #[derive(Default)]
 pub struct Finishes {
     /// Half the shade, the tilt along the rows and down the columns, and the warmth; all around ½.
-    /// If any layer has a grain, the last is that of the crags.
     pub reliefs: Sheets,
     /// In sRGB.
     pub pictures: Sheets,
+    /// Their sheet among the reliefs, if any layer has a grain.
+    pub(super) crags: Option<usize>,
     pub(super) entries: Vec<Entry>,
 }
 
@@ -96,6 +97,7 @@ impl Recipe for FinishesOf {
             made.pictures.0.extend(picture);
         }
         let has_grain = self.0.iter().any(|finish| matches!(finish, Finish::Grain(_)));
+        made.crags = has_grain.then_some(made.reliefs.0.len());
         made.reliefs.0.extend(has_grain.then(|| grain_levels(None, side)));
         Ok(made)
     }
@@ -137,7 +139,7 @@ fn texture_levels(
 ) -> (Levels, Option<Levels>) {
     let color = builder.get(color);
     let picture = resized(color.size(), side, |at| from_srgb(color.pixel(at.x, at.y)));
-    let mut relief = normal.map(|normal| builder.get(normal)).map_or_else(
+    let relief = normal.map(|normal| builder.get(normal)).map_or_else(
         || Table::new(picture.size, FLAT),
         |normal| {
             resized(normal.size(), side, |at| {
@@ -146,15 +148,6 @@ fn texture_levels(
             })
         },
     );
-    // Where two layers meet, the bright parts of each stand out.
-    let brightness = |texel: &Vec4| texel.truncate().dot(vec3(0.3, 0.6, 0.1));
-    let mean = (picture.items.iter().map(brightness).map(f64::from).sum::<f64>() / picture.items.len() as f64)
-        as f32;
-    relief
-        .items
-        .iter_mut()
-        .zip(&picture.items)
-        .for_each(|(relief, texel)| relief.x = brightness(texel) / (2.0 * mean.max(1e-3)));
     (
         mip_levels(relief, to_bytes),
         Some(mip_levels(picture, |texel| Color::linear(texel.x, texel.y, texel.z).to_srgb8())),

@@ -8,7 +8,7 @@ mod quadtree;
 mod residency;
 mod texels;
 
-pub use coating::Coating;
+pub use coating::{CRAG_METRES, Coating};
 pub use finishes::{Finishes, Sheets};
 use fusee_math::{Frustum, Vec2, Vec3};
 pub use quadtree::{MORPH_START, Patch, Quadtree};

@@ -19,9 +19,13 @@ struct Layer {
 struct Coating {
     // Repeats to a metre of the broad reading and of the fine one, and the weights of the two.
     mottle: vec4f,
+    // The eye, less whole repeats of the nearer crags.
+    eye: vec3f,
     fraying: f32,
-    // The sheet that stands in for grains in the distance.
+    // Their sheet; −1 if no layer has a grain.
     crags: i32,
+    // In metres.
+    widest_grain: f32,
     layers: array<Layer, 16>,
 }
 
@@ -82,6 +86,7 @@ struct Cover {
     left: f32,
     // The mean colour and roughness.
     mean: vec4f,
+    cragginess: f32,
     // The three greatest shares, each with its layer's number in its lowest bits.
     greatest: vec3u,
 }
@@ -102,7 +107,7 @@ fn add_layer(before: Cover, site: Site, index: u32, painted: f32) -> Cover {
     let key = (bitcast<u32>(abs(own)) & ~LAYER_BITS) | index;
     let known = before.greatest;
     let greatest = max(known, min(vec3u(key), vec3u(key, known.x, known.y)));
-    return Cover(before.left - share, before.mean + vec4f(layer.mean, layer.roughness) * own, greatest);
+    return Cover(before.left - share, before.mean + vec4f(layer.mean, layer.roughness) * own, before.cragginess + layer.cragginess * own, greatest);
 }
 
 // From the top down. It is written out, since compilers keep a loop's arrays in slow memory.
@@ -114,7 +119,7 @@ fn add_sheet(before: Cover, site: Site, first: u32, painted: vec4f) -> Cover {
 fn cover_at(at: TilePlace, height: f32, steepness: f32, mottle: vec4f) -> Cover {
     let site = Site(vec4f(height, height, steepness, steepness), vec4f(mottle.x, -mottle.x, mottle.y, -mottle.y) * coating.fraying, mottle.zw);
     let painted = mat4x4f(read_paint(0u, paint_0, at), read_paint(1u, paint_1, at), read_paint(2u, paint_2, at), read_paint(3u, paint_3, at));
-    var cover = Cover(saturate(1.0 - dot(painted[0] + painted[1] + painted[2] + painted[3], vec4f(1.0))), vec4f(), vec3u());
+    var cover = Cover(saturate(1.0 - dot(painted[0] + painted[1] + painted[2] + painted[3], vec4f(1.0))), vec4f(), 0.0, vec3u());
     cover = add_sheet(cover, site, 12u, painted[3]);
     cover = add_sheet(cover, site, 8u, painted[2]);
     cover = add_sheet(cover, site, 4u, painted[1]);

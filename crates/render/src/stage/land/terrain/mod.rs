@@ -11,7 +11,7 @@ use fusee_base::Result;
 use fusee_math::{Vec3, vec2};
 use fusee_scene::Inspection;
 use fusee_terrain::{
-    Ground,
+    Finish, Ground,
     drawing::{Lens, Outlook, Patch, Quadtree},
 };
 use wgpu::BufferUsages;
@@ -127,6 +127,11 @@ impl Terrains {
             let style = Style {
                 layers: placed.ground.layers().len(),
                 sheets: placed.ground.painted_sheets(),
+                has_pictures: placed
+                    .ground
+                    .layers()
+                    .iter()
+                    .any(|layer| matches!(layer.finish, Finish::Texture { .. })),
                 is_wireframe: order.lists.inspection == Some(Inspection::Wireframe),
             };
             let group = self.shader.group(

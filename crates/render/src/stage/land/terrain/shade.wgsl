@@ -1,11 +1,7 @@
 // The light that leaves the ground.
 
-// The nearest reading of the mottle repeats this many times as often as the fine one.
-const NEAR_MOTTLE = 9.3;
-// How much it adds to the fraying of edges, which queries leave out.
-const NEAR_FRAYING = 0.3;
-// Where two layers meet, how strongly the one that stands out wins.
-const CONTRAST = 5.0;
+// How much the crags add to the fraying of edges. Queries leave that out.
+const CRAG_FRAYING = 0.3;
 // The share of the sky's light that any rough surface mirrors.
 const SKY_GLOSS = 0.035;
 
@@ -13,24 +9,20 @@ const SKY_GLOSS = 0.035;
 // so that nothing jumps where the order changes.
 fn coated(f: Fragment, at: TilePlace) -> Surface {
     let place = f.offset.xz + terrain.eye.xz;
-    let near = read_mottle(place * (coating.mottle.y * NEAR_MOTTLE));
     let mottle = read_mottle(place * coating.mottle.x) * coating.mottle.z + read_mottle(place * coating.mottle.y) * coating.mottle.w;
-    let footprint = footprint_of(f, near.w + 0.5);
-    let cover = cover_at(at, f.position.y, length(f.normal.xz), mottle + near * NEAR_FRAYING);
-    let indices = cover.greatest.xy & vec2u(LAYER_BITS);
-    var shares = bitcast<vec2f>(cover.greatest.xy) - bitcast<f32>(cover.greatest.z);
-    shares.y = max(shares.y - 0.03, 0.0);
+    let footprint = footprint_of(f);
+    let crags = crags_at(footprint);
+    let fraying = vec4f(-crags.shade, crags.shade, crags.shade, crags.warmth) * CRAG_FRAYING;
+    let cover = cover_at(at, f.position.y, length(f.normal.xz), mottle + fraying);
 
-    let first = finish_of(indices.x, footprint);
-    var color = cover.mean.rgb + (first.color - coating.layers[indices.x].mean) * shares.x;
-    var tilt = first.tilt * shares.x;
-    if shares.y > 0.0 {
-        let second = finish_of(indices.y, footprint);
-        let won = clamp((first.height - second.height) * CONTRAST * shares.y, -shares.y, shares.y);
-        color += (second.color - coating.layers[indices.y].mean) * shares.y + (first.color - second.color) * won;
-        tilt += second.tilt * shares.y + (first.tilt - second.tilt) * won;
+    var finish = Finish();
+    if HAS_PICTURES || footprint.metres * GRAIN_PIXELS < coating.widest_grain {
+        let shares = bitcast<vec2f>(cover.greatest.xy) - bitcast<f32>(cover.greatest.z);
+        finish = add_finish(finish, cover.greatest.x & LAYER_BITS, shares.x, footprint);
+        finish = add_finish(finish, cover.greatest.y & LAYER_BITS, shares.y - 0.01, footprint);
     }
-    return paint(saturate(color), normalize(f.normal + tilt), cover.mean.a);
+    let color = tinted(cover.mean.rgb + finish.color, crags, cover.cragginess);
+    return paint(saturate(color), normalize(f.normal + finish.relief.tilt + crags.tilt * cover.cragginess), cover.mean.a);
 }
 
 // Ground is matte, so the sun and the sky need only a few terms of `lit`.

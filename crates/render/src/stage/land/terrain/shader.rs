@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use fusee_math::{UVec2, Vec2, Vec3, uvec2, vec2};
 use fusee_terrain::{
     Ground,
-    drawing::{Coating, Lens, MORPH_START, PATCH, PIXELS_PER_TEXEL, SHEETS, Sheets, TILE},
+    drawing::{CRAG_METRES, Coating, Lens, MORPH_START, PATCH, PIXELS_PER_TEXEL, SHEETS, Sheets, TILE},
 };
 use wgpu::{BufferUsages, ShaderStages, TextureFormat};
 
@@ -50,6 +50,7 @@ struct Uniform {
 pub struct Style {
     pub layers: usize,
     pub sheets: [bool; SHEETS],
+    pub has_pictures: bool,
     pub is_wireframe: bool,
 }
 
@@ -78,7 +79,7 @@ impl TerrainShader {
             bindings.into_iter().chain(for_shading.into_iter().map(|ty| (ShaderStages::FRAGMENT, ty))),
         );
         let constants = format!(
-            "const PATCH = {PATCH}u; const TILE = {TILE}u; const MORPH_START = {MORPH_START:?}; const MOST_LEVELS = {MOST_LEVELS};"
+            "const PATCH = {PATCH}u; const TILE = {TILE}u; const MORPH_START = {MORPH_START:?}; const MOST_LEVELS = {MOST_LEVELS}; const CRAG_METRES = {CRAG_METRES:?};"
         );
         let sources = [
             &source_without_material(),
@@ -209,6 +210,7 @@ fn variant((purpose, style, features): Key) -> Variant {
             ("FEATURES", features.0.into()),
             ("LAYERS", style.layers as f64),
             ("PAINTED_SHEETS", sheets.into()),
+            ("HAS_PICTURES", style.has_pictures.into()),
         ],
         buffers: &[],
         primitive: wgpu::PrimitiveState { topology, cull_mode: Some(wgpu::Face::Back), ..Default::default() },
