@@ -138,7 +138,7 @@ impl Renderer {
     pub fn picture(&mut self, frame: &Frame) -> Result<Image> {
         let mut attempt = || self.draw_to_own_texture(frame).and_then(|view| self.read(view.texture()));
         // A lost device shows only once it is used.
-        attempt().or_else(|_| attempt())
+        attempt().or_else(|first| attempt().map_err(|_| first))
     }
 
     /// Draws a frame to a texture of [`device`](Self::device), of the frame's size and any colour format.

@@ -27,7 +27,7 @@ struct Footprint {
 }
 
 // All is around 0.
-struct Relief {
+struct Bumps {
     shade: f32,
     warmth: f32,
     // Added to the normal.
@@ -46,12 +46,12 @@ fn on_plane(v: vec3f, axis: u32) -> vec2f {
 }
 
 // `texel` is from −½ to ½.
-fn add_relief(sum: Relief, texel: vec4f, axis: u32) -> Relief {
+fn add_relief(sum: Bumps, texel: vec4f, axis: u32) -> Bumps {
     let tilt = select(select(vec3f(texel.y, -texel.z, 0.0), vec3f(0.0, -texel.z, texel.y), axis == 0u), vec3f(texel.y, 0.0, texel.z), axis == 1u);
-    return Relief(sum.shade + 2.0 * texel.x, sum.warmth + 2.0 * texel.w, sum.tilt + 2.0 * tilt);
+    return Bumps(sum.shade + 2.0 * texel.x, sum.warmth + 2.0 * texel.w, sum.tilt + 2.0 * tilt);
 }
 
-fn tinted(color: vec3f, relief: Relief, strength: f32) -> vec3f {
+fn tinted(color: vec3f, relief: Bumps, strength: f32) -> vec3f {
     return color * (1.0 + (relief.shade + WARMTH * relief.warmth) * strength);
 }
 
@@ -61,7 +61,7 @@ fn crag_place(at: Footprint, size: f32) -> vec3f {
 
 // A reading's derivatives are wrong only where it starts or ends, and there it has no weight.
 @diagnostic(off, derivative_uniformity)
-fn add_crags(sum: Relief, even: vec3f, odd: vec3f, weights: vec2f, axis: u32) -> Relief {
+fn add_crags(sum: Bumps, even: vec3f, odd: vec3f, weights: vec2f, axis: u32) -> Bumps {
     if weights.x + weights.y <= 0.0 {
         return sum;
     }
@@ -71,9 +71,9 @@ fn add_crags(sum: Relief, even: vec3f, odd: vec3f, weights: vec2f, axis: u32) ->
 }
 
 // What all grains share, at the two sizes that suit the distance.
-fn crags_at(at: Footprint) -> Relief {
+fn crags_at(at: Footprint) -> Bumps {
     if coating.crags < 0 {
-        return Relief();
+        return Bumps();
     }
     let half_size = max(0.25 * log2(at.metres * (4.0 * CRAG_PIXELS / CRAG_METRES)), 0.0);
     let blend = 2.0 * abs(half_size - round(half_size));
@@ -81,7 +81,7 @@ fn crags_at(at: Footprint) -> Relief {
     let weights = normalize(vec2f(1.0 - blend, blend));
     let even = crag_place(at, 2.0 * round(half_size));
     let odd = crag_place(at, 2.0 * floor(half_size) + 1.0);
-    var sum = add_crags(Relief(), even, odd, weights * at.planes.y, 1u);
+    var sum = add_crags(Bumps(), even, odd, weights * at.planes.y, 1u);
     sum = add_crags(sum, even, odd, weights * at.planes.x, 0u);
     return add_crags(sum, even, odd, weights * at.planes.z, 2u);
 }
@@ -89,7 +89,7 @@ fn crags_at(at: Footprint) -> Relief {
 // What a layer's own pattern adds to its mean colour and to the normal.
 struct Finish {
     color: vec3f,
-    relief: Relief,
+    relief: Bumps,
 }
 
 fn add_pattern(sum: Finish, index: u32, at: Footprint, weight: f32, axis: u32) -> Finish {
