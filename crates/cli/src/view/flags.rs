@@ -128,7 +128,7 @@ impl Wishes {
 
     /// The same for land, which is seen from higher up, and from as near as its corners allow.
     pub fn orbit_over(&self, bounds: Aabb, view: View) -> Orbit {
-        let orbit = Orbit { target: bounds.center(), yaw: 0.25, pitch: 0.6, ..self.unplaced_orbit() };
+        let orbit = Orbit { target: bounds.center(), yaw: 0.15, pitch: 0.7, ..self.unplaced_orbit() };
         let to_view = orbit.camera().transform.rotation.inverse();
         let half_view = vec2(aspect(view), 1.0) * math::tan(orbit.fov / 2.0);
         let distance_for = |corner: Vec3| {

@@ -1,6 +1,9 @@
 //! A heightmap as land under a sky, at a scale that suits whatever it holds.
 
-use fusee::{prelude::*, terrain::Layer};
+use fusee::{
+    prelude::*,
+    terrain::{Layer, Rule},
+};
 
 use super::flags::Wishes;
 
@@ -33,13 +36,13 @@ impl LandscapeView {
         let heightmap = assets.try_get(handle)?;
         let Scale { spacing, height, lift, snow_line } = Scale::of(&heightmap, &wishes);
         let terrain = Terrain::new(handle).spacing(spacing).height_scale(height).at(Vec3::Y * lift);
-        let terrain = terrain.layers(Layer::natural(snow_line));
         let mut bounds = terrain.ground(assets).bounds();
         // With nothing above it, a sea would hide all that the file holds.
         let has_sea = bounds.min.y <= 0.0 && bounds.max.y > 0.0;
         if has_sea {
             bounds.min.y = 0.0;
         }
+        let terrain = terrain.layers(layers(bounds, snow_line));
         let orbit = Smooth::new(wishes.orbit_over(bounds, view));
         Ok(Self { terrain, bounds, has_sea, wishes, orbit })
     }
@@ -57,7 +60,7 @@ impl LandscapeView {
         let mut stage = frame.stage(&orbit.camera());
         stage.terrain(&self.terrain);
         // A low sun brings out the relief; clouds and haze would hide it from this far.
-        let sky = Sky { clouds: 0.0, haze: 0.1, flare: 0.0, ..Sky::at(15.8) };
+        let sky = Sky { clouds: 0.0, haze: 0.1, flare: 0.0, ..Sky::at(16.4) };
         match self.wishes.environment {
             Some(panorama) => {
                 stage.clear_lights();
@@ -70,6 +73,14 @@ impl LandscapeView {
             stage.sea(Sea::default());
         }
     }
+}
+
+/// By height and slope alone: from afar, patches of woods and meadows would hide the relief.
+fn layers(bounds: Aabb, snow_line: f32) -> Vec<Layer> {
+    let mut layers = Layer::natural(snow_line);
+    layers[Layer::FOREST].rule = Rule::NOWHERE;
+    layers[Layer::MEADOW].rule = Rule::EVERYWHERE.above(bounds.min.y + bounds.size().y / 3.0);
+    layers
 }
 
 /// How samples become metres.
