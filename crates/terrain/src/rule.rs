@@ -60,6 +60,13 @@ impl Rule {
         Self { share, ..self }
     }
 
+    /// Which of the five it has: four edges and patches; and last, whether it holds nowhere.
+    pub(crate) fn conditions(&self) -> [bool; 6] {
+        let [a, b, c, d] =
+            [self.above, self.below, self.steeper_than, self.flatter_than].map(|edge| edge.is_some());
+        [a, b, c, d, self.share != 1.0, self.share == 0.0]
+    }
+
     /// Rules with different `pattern`s have different patches.
     pub(crate) fn ramps(&self, pattern: usize) -> Ramps {
         // A shore line is sharp, and a snow line wide.

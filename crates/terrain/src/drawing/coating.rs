@@ -8,7 +8,7 @@ use super::{
     finishes::{from_bytes, mip_levels, to_bytes},
 };
 use crate::{
-    Finish, Ground, MOST_LAYERS, mottle,
+    Finish, Ground, MOST_LAYERS, Rule, mottle,
     rule::{FRAYING, Ramps},
     survey::Table,
 };
@@ -84,6 +84,11 @@ impl Coating {
             };
         }
         coating
+    }
+
+    /// A bit for each of a rule's five ramps that is needed, and one more if it holds nowhere.
+    pub fn ramps_used(rule: Rule) -> u8 {
+        rule.conditions().iter().rev().fold(0, |bits, &is_set| bits << 1 | u8::from(is_set))
     }
 
     /// The noise that frays the rules' edges, as one sheet.

@@ -159,7 +159,7 @@ impl Quadtree {
         }
         let (min, max) = (Vec2::new(min.x, min.z), Vec2::new(max.x, max.z));
         let ranges = if level == 0 { Vec4::ZERO } else { self.ranges(lens, level, node) };
-        if lens.distance(min, max) >= ranges.max_element() {
+        if level == 0 || lens.distance(min, max) >= ranges.max_element() {
             return patches.push(Patch {
                 ranges: of_parent,
                 first: node * (PATCH << level),

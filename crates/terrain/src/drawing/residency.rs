@@ -11,7 +11,7 @@ use crate::{
 
 /// Cells along a tile's side. At level n, each of them spans 2ⁿ of the heightmap's.
 pub const TILE: u32 = 128;
-/// A level has the picture to itself where its texels are this wide, and has faded out at half of that.
+/// A level starts where its texels are this wide, and has faded into the next at half of that.
 pub const PIXELS_PER_TEXEL: f32 = 2.0;
 /// A tile covers a node that is this many levels up.
 const NODE_LEVELS: u32 = (TILE / PATCH).ilog2();

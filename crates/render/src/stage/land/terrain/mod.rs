@@ -11,7 +11,7 @@ use fusee_base::Result;
 use fusee_math::{Vec3, vec2};
 use fusee_scene::Inspection;
 use fusee_terrain::{
-    Finish, Ground,
+    Ground,
     drawing::{Lens, Outlook, Patch, Quadtree},
 };
 use wgpu::BufferUsages;
@@ -124,16 +124,7 @@ impl Terrains {
         let patches = gpu.upload("terrain patches", BufferUsages::STORAGE, &self.patches)?;
         for (index, (placed, lens)) in self.placed.iter().zip(lenses).enumerate() {
             let resident = &self.residents[placed.resident];
-            let style = Style {
-                layers: placed.ground.layers().len(),
-                sheets: placed.ground.painted_sheets(),
-                has_pictures: placed
-                    .ground
-                    .layers()
-                    .iter()
-                    .any(|layer| matches!(layer.finish, Finish::Texture { .. })),
-                is_wireframe: order.lists.inspection == Some(Inspection::Wireframe),
-            };
+            let style = Style::of(&placed.ground, order.lists.inspection == Some(Inspection::Wireframe));
             let group = self.shader.group(
                 gpu,
                 resident,

@@ -17,9 +17,10 @@ fn coated(f: Fragment, at: TilePlace) -> Surface {
 
     var finish = Finish();
     if HAS_PICTURES || footprint.metres * GRAIN_PIXELS < coating.widest_grain {
-        let shares = bitcast<vec2f>(cover.greatest.xy) - bitcast<f32>(cover.greatest.z);
-        finish = add_finish(finish, cover.greatest.x & LAYER_BITS, shares.x, footprint);
-        finish = add_finish(finish, cover.greatest.y & LAYER_BITS, shares.y - 0.01, footprint);
+        let greatest = greatest_of(cover.shares);
+        let shares = bitcast<vec2f>(greatest.xy) - bitcast<f32>(greatest.z);
+        finish = add_finish(finish, greatest.x & LAYER_BITS, shares.x, footprint);
+        finish = add_finish(finish, greatest.y & LAYER_BITS, shares.y - 0.01, footprint);
     }
     let color = tinted(cover.mean.rgb + finish.color, crags, cover.cragginess);
     return paint(saturate(color), normalize(f.normal + finish.relief.tilt + crags.tilt * cover.cragginess), cover.mean.a);

@@ -5,7 +5,7 @@ use std::{cell::RefCell, collections::BTreeMap, ops::Range};
 use bytemuck::{Pod, Zeroable};
 use fusee_math::{UVec2, Vec2, Vec3, uvec2, vec2};
 use fusee_terrain::{
-    Ground,
+    Finish, Ground,
     drawing::{CRAG_METRES, Coating, Lens, MORPH_START, PATCH, PIXELS_PER_TEXEL, SHEETS, Sheets, TILE},
 };
 use wgpu::{BufferUsages, ShaderStages, TextureFormat};
@@ -48,10 +48,25 @@ struct Uniform {
 /// What of a terrain takes a pipeline of its own.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Style {
-    pub layers: usize,
-    pub sheets: [bool; SHEETS],
-    pub has_pictures: bool,
-    pub is_wireframe: bool,
+    layers: usize,
+    /// As `RULES_0` and the others have them.
+    rules: [[u8; 4]; SHEETS],
+    sheets: [bool; SHEETS],
+    has_pictures: bool,
+    is_wireframe: bool,
+}
+
+impl Style {
+    pub fn of(ground: &Ground, is_wireframe: bool) -> Self {
+        let (layers, mut rules) = (ground.layers(), [[0; 4]; SHEETS]);
+        rules
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(layers)
+            .for_each(|(bits, layer)| *bits = Coating::ramps_used(layer.rule));
+        let has_pictures = layers.iter().any(|layer| matches!(layer.finish, Finish::Texture { .. }));
+        Self { layers: layers.len(), rules, sheets: ground.painted_sheets(), has_pictures, is_wireframe }
+    }
 }
 
 type Key = (Purpose, Style, Features);
@@ -203,15 +218,19 @@ fn variant((purpose, style, features): Key) -> Variant {
     } else {
         wgpu::PrimitiveTopology::TriangleList
     };
+    let constants = [
+        ("FEATURES", features.0.into()),
+        ("LAYERS", style.layers as f64),
+        ("PAINTED_SHEETS", sheets.into()),
+        ("HAS_PICTURES", style.has_pictures.into()),
+    ];
+    let rules = ["RULES_0", "RULES_1", "RULES_2", "RULES_3"]
+        .into_iter()
+        .zip(style.rules.map(|bytes| u32::from_le_bytes(bytes).into()));
     Variant {
         vertex: if purpose == Purpose::Shadow { "place_caster" } else { "place_patch" },
         fragment,
-        constants: vec![
-            ("FEATURES", features.0.into()),
-            ("LAYERS", style.layers as f64),
-            ("PAINTED_SHEETS", sheets.into()),
-            ("HAS_PICTURES", style.has_pictures.into()),
-        ],
+        constants: constants.into_iter().chain(rules).collect(),
         buffers: &[],
         primitive: wgpu::PrimitiveState { topology, cull_mode: Some(wgpu::Face::Back), ..Default::default() },
         depth: Some(depth),
