@@ -69,7 +69,7 @@ impl Camera {
 pub fn overflight(surface: &Surface, seconds: f64) -> Camera3d {
     let bounds = surface.ground.bounds();
     let angle = 0.9 + TAU * (seconds / 300.0).fract() as f32;
-    let eye = bounds.center() + vec3(cos(angle), 0.0, sin(angle)) * bounds.size() * 0.44;
+    let eye = bounds.center() + vec3(cos(angle), 0.0, sin(angle)) * bounds.size() * 0.4;
     let height = (0.6 * bounds.max.y).max(surface.top(eye) + 100.0);
     Camera3d::looking_at(eye.with_y(height), bounds.center().with_y(0.7 * height))
 }

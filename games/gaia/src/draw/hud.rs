@@ -111,6 +111,8 @@ fn markers(canvas: &mut Canvas, middle: Vec2, facing: f32, journey: &Journey, or
 }
 
 fn hints(canvas: &mut Canvas, bottom: Vec2, keymap: &Keymap, opacity: f32) {
+    let panel = Rect::centered(bottom + Vec2::Y * 23.0, vec2(760.0, 84.0));
+    canvas.rect(panel).rounded(16.0).color(SHADE.alpha(0.55 * opacity));
     for (action, column) in ["forward", "sprint", "jump", "fly", "dive"].into_iter().zip(-2_i8..) {
         let position = bottom + Vec2::X * 150.0 * f32::from(column);
         caption(canvas, action, position + Vec2::Y * 44.0, 19.0, Color::WHITE.alpha(opacity));
