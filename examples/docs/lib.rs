@@ -25,5 +25,6 @@ pages! {
     sound = "docs/sound.md",
     tile_maps = "docs/tile_maps.md",
     animation = "docs/animation.md",
+    terrain = "docs/terrain.md",
     heightmaps = "docs/heightmaps.md",
 }
