@@ -21,6 +21,7 @@ pages! {
     shaders = "docs/shaders.md",
     math = "docs/math.md",
     physics = "docs/physics.md",
+    plants = "docs/plants.md",
     scenes = "docs/scenes.md",
     sound = "docs/sound.md",
     tile_maps = "docs/tile_maps.md",

@@ -226,6 +226,14 @@ examples! {
         game.run("key o; wait 1")?;
         assert_ne!(game.picture()?, picture);
     }
+    plants {
+        let mut game = play::<Ramble>(small(), "axis walk 0 1; wait 150")?;
+        let birch = game.state().plants.kinds[2].within(FLOOR, FLOOR).next().expect("one is listed");
+        let gap = game.state().place.distance(vec2(0.0, -12.0));
+        assert!((gap - birch.trunk - SHOULDERS).abs() < 1e-3, "the first birch stops it, {gap} m away");
+        let [red, green, blue, _] = game.picture()?.pixel(160, 90);
+        assert!(red.abs_diff(green) < 25 && red.abs_diff(blue) < 40, "its grey bark fills the view");
+    }
     scenery {
         let mut game = play::<Walk>(Config::new("").size(160, 90), "click; wait 1")?;
         game.send(InputEvent::Motion(vec2(-PI / 2.0 / RADIANS_PER_COUNT, 0.0)));

@@ -18,6 +18,8 @@ mod materials;
 mod menus;
 mod orchard;
 mod particles;
+#[cfg(feature = "terrain")]
+mod plants;
 mod recordings;
 mod reloading;
 mod renderer;

@@ -33,9 +33,10 @@ impl Surroundings {
     pub fn new(gpu: &Gpu) -> Self {
         let (both, device) = (ShaderStages::VERTEX_FRAGMENT, &gpu.device);
         let for_light = [STORAGE, STORAGE, STORAGE, DEPTH_LAYERS, CUBE, TEXTURE, UNFILTERED, DEPTH, TEXTURE];
+        // Plants read the environment at their corners.
         let bindings = [(both, UNIFORM), (ShaderStages::VERTEX, STORAGE)]
             .into_iter()
-            .chain(for_light.map(|ty| (ShaderStages::FRAGMENT, ty)))
+            .chain(for_light.map(|ty| (if ty == CUBE { both } else { ShaderStages::FRAGMENT }, ty)))
             .chain([(both, SAMPLER), (both, SAMPLER), (ShaderStages::FRAGMENT, COMPARISON), (both, STORAGE)]);
         let zeros = gpu.buffer("stand-in", 256, BufferUsages::STORAGE);
         let compare = Some(wgpu::CompareFunction::GreaterEqual);

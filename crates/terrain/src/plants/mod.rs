@@ -1,8 +1,12 @@
 //! Trees, grass and stones: their kinds, where each one stands, and the forms that they are drawn in.
 
 mod bed;
+mod figure;
+mod impostor;
 mod kind;
+mod mips;
 mod natural;
+mod plot;
 mod scatter;
 mod species;
 
@@ -12,6 +16,18 @@ pub use kind::{Plant, PlantModel};
 pub use scatter::Specimen;
 use serde::{Deserialize, Serialize};
 pub use species::Species;
+
+/// What the renderer draws plants from.
+#[doc(hidden)]
+pub mod planting {
+    pub use super::{
+        figure::{Corner, Figure, FigureOf},
+        impostor::Impostor,
+        mips::Mips,
+        plot::{Plot, Rooted},
+        scatter::Sower,
+    };
+}
 
 /// All that grows somewhere. Keep it in the game's struct: it holds the kinds, and no single plants.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -19,7 +19,7 @@ impl Plants {
             plant(Species::Bush, ashore).on_layers(open).density(0.0008).seed(2),
             plant(Species::Boulder, ashore).on_layers([Layer::FOREST, Layer::HEATH, Layer::SCREE]),
             plant(Species::Oak, low).on_layers(woods),
-            plant(Species::Oak, low).on_layers(open).density(0.00015).seed(3),
+            plant(Species::Oak, low.in_patches(0.45)).on_layers(open).density(0.00025).seed(3),
             plant(Species::Birch, ashore.below(0.55 * snow_line)).on_layers(woods).density(0.003),
             plant(Species::Spruce, high).on_layers(woods),
             plant(Species::Spruce, low.in_patches(0.4)).on_layers(woods).density(0.005).seed(4),

@@ -94,7 +94,7 @@ impl Sower {
     }
 
     /// It holds the roots of all the plot's plants.
-    pub(super) fn area_of(&self, plot: IVec2) -> Rect {
+    pub fn area_of(&self, plot: IVec2) -> Rect {
         if self.plant.places.is_some() {
             return EVERYWHERE;
         }

@@ -1,5 +1,6 @@
 mod detail;
 mod edits;
 mod layers;
+mod plants;
 mod queries;
 mod support;

@@ -1,10 +1,14 @@
 //! A stage's terrains and plants, which cull and draw themselves.
 
+mod plants;
 mod terrain;
 
 use fusee_base::Result;
 
-use self::terrain::Terrains;
+use self::{
+    plants::{PlantPainter, Rank},
+    terrain::Terrains,
+};
 use super::{Order, drawing::Seen, eye::Eye, shaders::Purpose, shadows::Tile, surroundings::Surroundings};
 use crate::{gpu::Gpu, recording::Recorder, resident::Resident};
 
@@ -19,6 +23,7 @@ pub enum Sight {
 #[derive(Default)]
 pub struct Land {
     terrains: Option<Terrains>,
+    plants: Option<PlantPainter>,
 }
 
 impl Land {
@@ -35,16 +40,23 @@ impl Land {
                 .get_or_insert_with(|| Terrains::new(recorder.gpu, around))
                 .prepare(recorder, order, around);
         }
+        if self.plants.is_some() || !order.lists.plants.is_empty() {
+            self.plants
+                .get_or_insert_with(|| PlantPainter::new(recorder.gpu, around))
+                .prepare(recorder.gpu, order);
+        }
         Ok(())
     }
 
     /// Whether the stage has any.
     pub fn is_present(&self) -> bool {
         self.terrains.as_ref().is_some_and(Terrains::is_present)
+            || self.plants.as_ref().is_some_and(PlantPainter::is_present)
     }
 
     /// Once for each view, before its passes: finds what the eye and each shadow tile see.
     pub fn cull(&mut self, recorder: &mut Recorder, order: &Order, eye: &Eye, tiles: &[Tile]) -> Result {
+        self.plants.iter_mut().try_for_each(|plants| plants.cull(recorder.gpu, order, eye, tiles))?;
         self.terrains.iter_mut().try_for_each(|terrains| terrains.cull(recorder.gpu, order, eye, tiles))
     }
 
@@ -57,11 +69,17 @@ impl Land {
         seen: &Seen,
         from: Sight,
     ) -> usize {
-        self.terrains.as_ref().map_or(0, |terrains| terrains.draw(gpu, pass, purpose, seen, from))
+        let plants = |pass: &mut _, rank| {
+            self.plants.as_ref().map_or(0, |plants| plants.draw(gpu, pass, (purpose, seen, from), rank))
+        };
+        plants(pass, Rank::Foreground)
+            + self.terrains.as_ref().map_or(0, |terrains| terrains.draw(gpu, pass, purpose, seen, from))
+            + plants(pass, Rank::Background)
     }
 
     /// Gives the bytes that it holds on the GPU.
     pub fn end_frame(&mut self) -> u64 {
         self.terrains.as_mut().map_or(0, Terrains::end_frame)
+            + self.plants.as_mut().map_or(0, |plants| plants.stock.end_frame())
     }
 }

@@ -1,0 +1,203 @@
+use fusee::{
+    prelude::*,
+    terrain::{Layer, PlantModel},
+};
+
+use crate::studio::{Studio, assert_alike, chalk, difference, places};
+
+const FLOOR: Rect = Rect::new(-3000.0, -3000.0, 6000.0, 6000.0);
+const BEHIND: [u8; 4] = [255, 0, 255, 255];
+
+/// A red post, 1 m wide and 4 m high, with an arm along +X; or nothing at all.
+#[derive(Serialize, Deserialize)]
+struct Signpost(bool);
+
+impl Recipe for Signpost {
+    type Asset = Model;
+
+    fn build(&self, builder: &mut Builder) -> Result<Model> {
+        let (mut plan, paint) = (ModelPlan::default(), builder.add(Material::new(Color::RED)));
+        for (middle, size) in
+            [(vec3(0.0, 2.0, 0.0), vec3(1.0, 4.0, 1.0)), (vec3(1.5, 3.5, 0.0), vec3(2.0, 1.0, 1.0))]
+        {
+            let node = plan.node("", None, Transform::at(middle));
+            self.0.then(|| plan.piece(node, Mesh::cuboid(size), paint, None));
+        }
+        plan.build(builder)
+    }
+}
+
+fn calm(kind: Plant) -> Plants {
+    Plants { wind: Vec2::ZERO, ..Plants::new([kind]) }
+}
+
+fn one(model: impl Into<PlantModel>) -> Plant {
+    Plant::new(model).sizes(1.0..=1.0).at([Vec3::ZERO])
+}
+
+fn shoot(studio: &mut Studio, camera: &Camera3d, draw: impl FnOnce(&mut Stage)) -> Image {
+    studio.picture(|frame| {
+        frame.background = Color::MAGENTA;
+        draw(&mut frame.stage(camera));
+    })
+}
+
+fn is_covered(picture: &Image, at: UVec2) -> bool {
+    difference(picture.pixel(at.x, at.y), BEHIND) > 40
+}
+
+/// The share of the pixels that are covered, and their mean colour.
+fn covered(picture: &Image) -> (f32, Vec3) {
+    let pixels: Vec<_> = places(picture).filter(|&at| is_covered(picture, at)).collect();
+    let color = |at: &UVec2| Vec3::from_slice(&picture.pixel(at.x, at.y).map(f32::from));
+    let count = pixels.len() as f32;
+    (count / picture.pixels().len() as f32, pixels.iter().map(color).sum::<Vec3>() / count)
+}
+
+/// The share of what either covers that both do.
+fn overlap(a: &Image, b: &Image) -> f32 {
+    let both = places(a).filter(|&at| is_covered(a, at) && is_covered(b, at)).count();
+    both as f32 / places(a).filter(|&at| is_covered(a, at) || is_covered(b, at)).count() as f32
+}
+
+#[test]
+fn plants_are_drawn_where_a_query_finds_them_also_after_a_crater() {
+    let mut studio = Studio::new(320, 180, false);
+    let assets = studio.assets.clone();
+    let hills = Fractal {
+        size: UVec2::splat(65),
+        lowest: 0.0,
+        highest: 20.0,
+        wavelength: 200.0,
+        ..Fractal::default()
+    };
+    let mut terrain = Terrain::new(assets.generate(hills)).layers([Layer::new(Color::GREEN)]);
+    let post = assets.generate(Signpost(true));
+    let plants = calm(Plant::new(post).density(0.004).sizes(1.0..=3.0));
+    let camera = Camera3d::looking_at(vec3(128.0, 30.0, 170.0), vec3(128.0, 0.0, 110.0));
+    for _ in 0..2 {
+        let drawn = shoot(&mut studio, &camera, |stage| stage.plants(&terrain, &plants));
+        let ground = terrain.ground(&assets);
+        let found = plants.kinds[0].within(&ground, FLOOR);
+        let placed =
+            shoot(&mut studio, &camera, |stage| found.for_each(|one| stage.model(post, one.transform())));
+        assert!(overlap(&drawn, &placed) > 0.8, "{}", overlap(&drawn, &placed));
+        terrain.dig_crater(&assets, vec2(128.0, 120.0), 60.0, 15.0);
+    }
+}
+
+#[test]
+fn an_impostor_covers_as_much_as_the_mesh_in_the_same_colour() {
+    let mut studio = Studio::new(1, 1, false);
+    let oak = calm(one(Species::Oak));
+    for from in [vec3(1.0, 0.0, 0.3), vec3(-0.5, 0.6, -1.0), vec3(0.1, 1.0, 0.1)] {
+        let camera = Camera3d::looking_at(Vec3::Y * 8.0 + from * 30.0, Vec3::Y * 8.0).orthographic(20.0);
+        // A mesh is drawn once its impostor's texels would show.
+        let [(mesh_share, mesh_color), (share, color)] = [300, 140].map(|side| {
+            studio.frame.view = View::new(side, side);
+            covered(&shoot(&mut studio, &camera, |stage| stage.plants_on(FLOOR, &oak)))
+        });
+        assert!(mesh_share > 0.15 && (share / mesh_share - 1.0).abs() < 0.12, "{share} for {mesh_share}");
+        assert!(color.abs_diff_eq(mesh_color, 8.0), "{color} for {mesh_color} from {from}");
+    }
+
+    // In the small picture, each tree is one triangle.
+    let wood = calm(Plant::new(Species::Oak).density(0.002));
+    let camera = Camera3d::looking_at(vec3(0.0, 900.0, 300.0), Vec3::ZERO);
+    let [(card_share, card_color), (share, color)] = [900, 200].map(|side| {
+        studio.frame.view = View::new(side, side);
+        covered(&shoot(&mut studio, &camera, |stage| stage.plants_on(FLOOR, &wood)))
+    });
+    assert!((share / card_share - 1.0).abs() < 0.2, "{share} for {card_share}");
+    assert!(color.abs_diff_eq(card_color, 8.0), "{color} for {card_color}");
+}
+
+#[test]
+fn wind_bends_plants_its_way_by_the_clock_and_calm_does_not() {
+    let mut studio = Studio::new(128, 128, true);
+    let post = one(studio.assets.generate(Signpost(true))).sway(5.0);
+    let camera = Camera3d::looking_at(vec3(0.0, 3.0, 10.0), Vec3::Y * 3.0);
+    let mut at = |seconds, wind| {
+        studio.frame.seconds = seconds;
+        let plants = Plants { wind, ..Plants::new([post.clone()]) };
+        shoot(&mut studio, &camera, |stage| stage.plants_on(FLOOR, &plants))
+    };
+    let (still, wind) = (at(0.0, Vec2::ZERO), Vec2::X * 10.0);
+    assert_alike(&still, &at(1.0, Vec2::ZERO), 0);
+    assert!(overlap(&at(0.0, wind), &at(1.0, wind)) < 0.95);
+    assert_alike(&at(1.0, wind), &at(1.0 + 240.0 * 1e4, wind), 0);
+    let middle = |picture: &Image| {
+        let columns: Vec<_> = places(picture).filter(|&at| is_covered(picture, at)).map(|at| at.x).collect();
+        columns.iter().sum::<u32>() as f32 / columns.len() as f32
+    };
+    assert!(middle(&at(1.0, -wind)) < middle(&still) && middle(&still) < middle(&at(1.0, wind)));
+}
+
+#[test]
+fn plants_cast_shadows_near_and_far_unless_told_not_to() {
+    let mut studio = Studio::new(128, 128, false);
+    let (floor, paint) = (studio.assets.add(Mesh::plane(Vec2::splat(99.0))), studio.assets.add(chalk(0.8)));
+    let (post, shaded) = (one(studio.assets.generate(Signpost(true))).sizes(2.0..=2.0), vec3(4.0, 0.0, 0.0));
+    for (height, shadows) in [(6.0, true), (80.0, true), (6.0, false)] {
+        let camera = Camera3d::looking_at(shaded + vec3(0.0, height, 2.0), shaded);
+        let picture = studio.dark_stage(&camera, |stage| {
+            stage.sun(Sun::along(vec3(1.0, -1.0, 0.0)));
+            stage.mesh(floor, paint, Vec3::ZERO);
+            stage.plants_on(FLOOR, &calm(post.clone().shadows(shadows)));
+        });
+        let [in_line, aside] = [shaded, shaded + vec3(-1.0, 0.0, -3.5)]
+            .map(|point| studio.pixel_at(&picture, &camera, point)[1]);
+        assert!(aside > 150 && (in_line < 80) == shadows, "{in_line} and {aside} from {height} m");
+    }
+}
+
+#[test]
+fn lamps_light_plants_and_roofs_shade_them() {
+    let mut studio = Studio::new(64, 64, false);
+    let post = calm(one(studio.assets.generate(Signpost(true))));
+    let (wall, paint) =
+        (studio.assets.add(Mesh::cuboid(vec3(20.0, 1.0, 20.0))), studio.assets.add(chalk(0.5)));
+    let camera = Camera3d::looking_at(vec3(0.0, 2.0, 6.0), Vec3::Y * 2.0);
+    let mut red = |light: &dyn Fn(&mut Stage)| {
+        let draw = |stage: &mut Stage| (light(stage), stage.plants_on(FLOOR, &post)).0;
+        studio.dark_stage(&camera, draw).pixel(32, 32)[0]
+    };
+    let sun = Sun::along(vec3(0.0, -1.0, -1.0));
+    assert!(red(&|stage| stage.light(Light::point(vec3(0.0, 2.0, 3.0), 10.0))) > 100);
+    assert!(red(&|stage| stage.sun(sun)) > 100);
+    assert!(red(&|stage| (stage.sun(sun), stage.mesh(wall, paint, Vec3::Y * 8.0)).0) < 10);
+}
+
+#[test]
+fn frames_that_do_not_wait_stream_in_the_picture_of_one_that_does() {
+    let mut studio = Studio::new(96, 54, false);
+    let plants = calm(Plant::new(studio.assets.generate(Signpost(true))).density(0.05).distance(200.0));
+    let from = |x| Camera3d::looking_at(vec3(x, 20.0, 0.0), vec3(x, 0.0, -60.0));
+    let draw = |stage: &mut Stage| stage.plants_on(FLOOR, &plants);
+    let expected = shoot(&mut studio, &from(0.0), draw);
+    shoot(&mut studio, &from(2000.0), draw);
+    studio.frame.waits_for_assets = false;
+    let pictures: Vec<_> = (0..6).map(|_| shoot(&mut studio, &from(0.0), draw)).collect();
+    assert!(overlap(&pictures[0], &expected) < 0.9, "what was left behind is dropped");
+    assert_alike(&pictures[5], &expected, 0);
+}
+
+#[test]
+fn empty_models_and_senseless_numbers_do_no_harm() {
+    let mut studio = Studio::new(64, 64, false);
+    let [nothing, post] = [false, true].map(|has_parts| studio.assets.generate(Signpost(has_parts)));
+    let camera = Camera3d::looking_at(vec3(0.0, 2.0, 8.0), Vec3::Y * 2.0);
+    let expected = shoot(&mut studio, &camera, |stage| stage.plants_on(FLOOR, &calm(one(post))));
+    let kinds = [
+        one(post).sway(f32::NAN).blend(f32::NAN).distance(f32::INFINITY),
+        Plant::new(nothing).density(f32::INFINITY),
+        Plant::new(post).density(f32::NAN),
+        Plant::new(post).distance(f32::NAN),
+        Plant::new(post).sizes(f32::NAN..=-1.0).distance(50.0),
+        Plant::new(post).at([]),
+        Plant::new(post).density(f32::INFINITY),
+    ];
+    let plants = Plants { wind: Vec2::NAN, ..Plants::new(kinds) };
+    assert!(covered(&expected).0 > 0.02);
+    assert_alike(&shoot(&mut studio, &camera, |stage| stage.plants_on(FLOOR, &plants)), &expected, 0);
+}
