@@ -6,6 +6,8 @@ mod console;
 mod controls;
 mod crashes;
 mod determinism;
+#[cfg(all(feature = "terrain", feature = "physics3d"))]
+mod digging;
 mod events;
 mod fixtures;
 mod jobs;
