@@ -1,7 +1,8 @@
 use fusee::{
     prelude::*,
-    terrain::{Layer, PlantModel},
+    terrain::{Layer, PlantModel, Specimen},
 };
+use fusee_jobs::Workers;
 
 use crate::studio::{Studio, assert_alike, chalk, difference, places};
 
@@ -78,10 +79,14 @@ fn plants_are_drawn_where_a_query_finds_them_also_after_a_crater() {
     for _ in 0..2 {
         let drawn = shoot(&mut studio, &camera, |stage| stage.plants(&terrain, &plants));
         let ground = terrain.ground(&assets);
-        let found = plants.kinds[0].within(&ground, FLOOR);
-        let placed =
-            shoot(&mut studio, &camera, |stage| found.for_each(|one| stage.model(post, one.transform())));
-        assert!(overlap(&drawn, &placed) > 0.8, "{}", overlap(&drawn, &placed));
+        let [placed, turned_back] = [1.0, -1.0].map(|way| {
+            let found =
+                plants.kinds[0].within(&ground, FLOOR).map(|one| Specimen { turn: way * one.turn, ..one });
+            let draw = |stage: &mut Stage| found.for_each(|one| stage.model(post, one.transform()));
+            overlap(&drawn, &shoot(&mut studio, &camera, draw))
+        });
+        // Most are cards, which may be turned by a sixteenth of a circle.
+        assert!(placed > 0.7 && placed > turned_back + 0.1, "{placed}, and {turned_back} if turned back");
         terrain.dig_crater(&assets, vec2(128.0, 120.0), 60.0, 15.0);
     }
 }
@@ -180,6 +185,30 @@ fn frames_that_do_not_wait_stream_in_the_picture_of_one_that_does() {
     let pictures: Vec<_> = (0..6).map(|_| shoot(&mut studio, &from(0.0), draw)).collect();
     assert!(overlap(&pictures[0], &expected) < 0.9, "what was left behind is dropped");
     assert_alike(&pictures[5], &expected, 0);
+}
+
+#[test]
+fn jobs_catch_up_with_ground_that_changes_in_every_frame() {
+    let (workers, mut studio) = (Workers::start(2).unwrap(), Studio::new(96, 54, false));
+    let assets = Assets::new("", workers.jobs().clone());
+    studio.frame.assets = assets.clone();
+    let hills = Fractal { size: UVec2::splat(65), lowest: 0.0, highest: 5.0, ..Fractal::default() };
+    let mut terrain = Terrain::new(assets.generate(hills));
+    let plants = calm(Plant::new(assets.generate(Signpost(true))).density(0.3).sizes(0.2..=0.3));
+    let camera = Camera3d::looking_at(vec3(128.0, 12.0, 150.0), vec3(128.0, 0.0, 128.0));
+    let picture = |studio: &mut Studio, terrain: &Terrain| {
+        shoot(studio, &camera, |stage| stage.plants(terrain, &plants))
+    };
+    let before = picture(&mut studio, &terrain);
+    studio.frame.waits_for_assets = false;
+    for step in 0..8 {
+        terrain.dig_crater(&assets, vec2(110.0 + 5.0 * step as f32, 128.0), 15.0, 2.0);
+        picture(&mut studio, &terrain);
+    }
+    let mut fresh = Studio::new(96, 54, false);
+    fresh.frame.assets = assets;
+    let expected = picture(&mut fresh, &terrain);
+    assert!(expected != before && (0..3000).any(|_| picture(&mut studio, &terrain) == expected));
 }
 
 #[test]
