@@ -18,6 +18,7 @@ pages! {
     drawing = "docs/drawing.md",
     ui = "docs/ui.md",
     stage = "docs/stage.md",
+    sea = "docs/sea.md",
     shaders = "docs/shaders.md",
     math = "docs/math.md",
     physics = "docs/physics.md",

@@ -259,6 +259,14 @@ examples! {
         let flames = (0..320).filter(|&x| picture.pixel(x, 74)[2] > 150 && picture.pixel(x, 74)[0] > 240);
         assert!(flames.clone().count() > 2 && flames.min() > Some(170), "the flame in the mirror");
     }
+    sea {
+        let mut game = play::<Buoys>(small(), "wait 30")?;
+        let heights = |game: &Harness<Buoys>| game.state().buoys.iter().map(|buoy| buoy.position.y.abs()).sum::<f32>();
+        let ([red, _, blue, _], in_a_breeze) = (game.picture()?.pixel(20, 170), heights(&game));
+        assert!(blue > red + 10 && in_a_breeze > 0.3, "blue water that lifts the buoys");
+        game.run("axis wind 0 -1; wait 90")?;
+        assert_eq!((game.state().sea.wind, heights(&game)), (Vec2::ZERO, 0.0));
+    }
     split_screen {
         let mut game = play::<Duel>(small(), "")?;
         let picture = game.picture()?;

@@ -17,6 +17,11 @@ pub const UNFILTERED: BindingType =
     texture(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2);
 pub const DEPTH: BindingType = texture(TextureSampleType::Depth, TextureViewDimension::D2);
 pub const DEPTH_LAYERS: BindingType = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
+pub const MULTISAMPLED_DEPTH: BindingType = BindingType::Texture {
+    sample_type: TextureSampleType::Depth,
+    view_dimension: TextureViewDimension::D2,
+    multisampled: true,
+};
 pub const MULTISAMPLED: BindingType = BindingType::Texture {
     sample_type: TextureSampleType::Float { filterable: false },
     view_dimension: TextureViewDimension::D2,

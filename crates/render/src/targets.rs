@@ -23,7 +23,9 @@ pub enum Target {
     SolidDepth(usize),
     /// Ambient occlusion, before and after its blur.
     Occlusion(bool),
-    /// What shows through glass.
+    /// The depth of what lies behind the sea.
+    SeaBed,
+    /// What shows through glass and water.
     Backdrop,
     /// What shows in one plane of mirrors.
     Reflection(usize),
@@ -115,7 +117,8 @@ fn make(gpu: &Gpu, target: Target, size: UVec2, samples: u32) -> Surface {
     let (plain, multisampled) = (TextureShape::PLAIN, TextureShape { samples, ..TextureShape::PLAIN });
     let (format, shape, is_read) = match target {
         Target::Stage(_) => (LIGHT, multisampled, true),
-        Target::Depth => (DEPTH_FORMAT, multisampled, false),
+        Target::Depth => (DEPTH_FORMAT, multisampled, true),
+        Target::SeaBed => (wgpu::TextureFormat::R32Float, plain, true),
         Target::SolidDepth(_) => (DEPTH_FORMAT, plain, true),
         Target::Occlusion(_) => (wgpu::TextureFormat::Rg32Float, plain, true),
         Target::Backdrop | Target::Reflection(_) => (LIGHT, TextureShape::mipmapped(size), true),

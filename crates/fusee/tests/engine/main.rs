@@ -28,6 +28,7 @@ mod renderer;
 mod rewinding;
 mod saves;
 mod scripts;
+mod sea;
 mod shaders;
 mod shadows;
 mod skins;

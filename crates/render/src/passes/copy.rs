@@ -40,6 +40,12 @@ impl CopyPass {
 
     /// Resolves it if it is multisampled, and fills every level.
     pub fn copy_light(&self, recorder: &mut Recorder, from: &wgpu::TextureView, to: &Surface) {
+        self.copy_sharp_light(recorder, from, to);
+        self.make_mipmaps(recorder, to);
+    }
+
+    /// The same for the first level alone.
+    pub fn copy_sharp_light(&self, recorder: &mut Recorder, from: &wgpu::TextureView, to: &Surface) {
         if from.texture().sample_count() > 1 {
             let resolving =
                 wgpu::RenderPassColorAttachment { resolve_target: Some(&to.slices[0]), ..attach(from, None) };
@@ -52,7 +58,6 @@ impl CopyPass {
                 &self.reading(recorder.gpu, from),
             );
         }
-        self.make_mipmaps(recorder, to);
     }
 
     /// Fills each level of a texture of light from the one before.

@@ -13,6 +13,7 @@ mod mirrors;
 mod occlusion;
 mod queue;
 mod reflectance;
+mod sea;
 mod shaders;
 mod shadows;
 mod sight;
@@ -40,6 +41,7 @@ use self::{
     occlusion::OcclusionPass,
     queue::Queue,
     reflectance::Reflectance,
+    sea::SeaPass,
     shaders::{DrawState, MeshShader, Purpose},
     shadows::ShadowPlan,
     sky::SkyPass,
@@ -88,6 +90,7 @@ struct Passes {
     environment: Option<EnvironmentPass>,
     sky: Option<SkyPass>,
     marks: Option<MarksPass>,
+    sea: Option<SeaPass>,
 }
 
 pub struct StagePainter {

@@ -227,7 +227,6 @@ fn source() -> String {
 }
 
 /// For a shader that lights things of its own. Its first bind group is that of the surroundings.
-#[cfg_attr(not(feature = "terrain"), expect(dead_code))]
 pub fn source_without_material() -> String {
     lighting_source() + include_str!("shading/no_material.wgsl")
 }

@@ -14,6 +14,7 @@ use super::{
     marks::MarksPass,
     occlusion::OcclusionPass,
     queue::{Item, Queue},
+    sea::{SeaPass, SeenSea},
     shaders::Purpose,
     shadows::ShadowPlan,
     sky::SkyPass,
@@ -51,6 +52,7 @@ struct View<'a> {
     land: &'a Land,
     drawing: Drawing<'a>,
     shared: &'a mut Shared,
+    sea: Option<SeenSea>,
     cull: Option<&'a CullPass>,
     sky: Option<&'a mut SkyPass>,
 }
@@ -69,6 +71,10 @@ impl StagePainter {
         let buffer = uniform.upload(gpu);
         self.queue.fill(frame.assets.jobs(), lists, &self.batches, &eye, &self.shadows.tiles);
         self.land.cull(recorder, shot.order, &eye, &self.shadows.tiles)?;
+        let sea = lists.sea.as_ref().map_or(Ok(None), |sea| {
+            let pass = self.passes.sea.get_or_insert_with(|| SeaPass::new(gpu, &shot.around.layout));
+            pass.prepare(recorder, &mut shared.targets, (sea, frame.seconds), (&eye, uniform.features))
+        })?;
         let Passes { cull, light_grid, occlusion, sky, marks, .. } = &mut self.passes;
         if uniform.light_count > 0 {
             let light_grid = light_grid.get_or_insert_with(|| LightGridPass::new(gpu));
@@ -98,7 +104,7 @@ impl StagePainter {
         let has_sky = shot.sky_box().is_some() || lists.fog.is_some();
         let sky = has_sky.then(|| sky.get_or_insert_with(|| SkyPass::new(gpu)));
         let (queue, land) = (&self.queue, &self.land);
-        let mut view = View { shot, uniform, buffer, queue, land, drawing, shared, cull, sky };
+        let mut view = View { shot, uniform, buffer, queue, land, drawing, shared, sea, cull, sky };
 
         view.draw_shadows(recorder, &mut self.shadows)?;
         view.cull(recorder, &eye.frustum());
@@ -134,7 +140,8 @@ impl StagePainter {
 
         let has_land = self.land.is_present();
         let is_lit = |batch: &Batch| !batch.state.features.has(Features::UNLIT);
-        let has_lit = lists.inspection.is_none() && (has_land || self.batches.list.iter().any(is_lit));
+        let has_lit = lists.inspection.is_none()
+            && (has_land || lists.sea.is_some() || self.batches.list.iter().any(is_lit));
         self.shadows
             .begin(options.shadow_size.clamp(SMALLEST_SHADOW_MAP, gpu.limits.max_texture_dimension_2d));
         if options.shadow_size > 0
@@ -292,7 +299,7 @@ impl View<'_> {
         (light, glow)
     }
 
-    /// The first pass starts with the solid things and the sky. `copy` gets what it leaves, with mipmaps.
+    /// The first pass starts with the solid things, the sky and the sea. `copy` gets what it leaves, with mipmaps.
     fn light_pass(
         &mut self,
         recorder: &mut Recorder,
@@ -307,8 +314,9 @@ impl View<'_> {
         let (gpu, samples, seen) = (recorder.gpu, self.shared.targets.samples, self.seen());
         let (light, depth) = (self.target(Target::Stage(self.shot.order.slot)), self.target(Target::Depth));
         let color = attach(&light, NOTHING.filter(|_| is_first));
-        let mut pass =
-            recorder.render("stage", &[Some(color)], Some(attach_depth(&depth, is_first, keeps_depth)));
+        let sea = self.sea.take();
+        let depths = attach_depth(&depth, is_first, keeps_depth || sea.is_some());
+        let mut pass = recorder.render("stage", &[Some(color)], Some(depths));
         if is_first {
             self.drawing.draw(
                 &mut pass,
@@ -323,6 +331,13 @@ impl View<'_> {
                 .for_each(|sky| sky.draw(gpu, &mut pass, samples, &self.buffer, self.shot.sky_box()));
             self.run_hooks(&mut pass);
         }
+        if let Some(sea) = sea {
+            drop(pass);
+            let seen = self.copy_sea_bed(recorder, &sea, &light);
+            let depths = attach_depth(&depth, false, keeps_depth);
+            pass = recorder.render("sea", &[Some(attach(&light, None))], Some(depths));
+            self.drawing.calls += sea.draw(&mut pass, &seen);
+        }
         self.drawing.draw(
             &mut pass,
             &mut self.shared.resident.images,
@@ -335,6 +350,15 @@ impl View<'_> {
             let copy = self.shared.targets.get(gpu, copy, self.shot.eye.size);
             self.shared.copy(gpu).copy_light(recorder, &light, &copy);
         }
+    }
+
+    /// Gives the surroundings with what was drawn so far as their backdrop.
+    fn copy_sea_bed(&mut self, recorder: &mut Recorder, sea: &SeenSea, light: &wgpu::TextureView) -> Seen {
+        let backdrop = self.shared.targets.get(recorder.gpu, Target::Backdrop, self.shot.eye.size);
+        self.shared.copy(recorder.gpu).copy_sharp_light(recorder, light, &backdrop);
+        sea.copy_depth(recorder);
+        self.shot.around.backdrop = backdrop.whole.clone();
+        self.seen()
     }
 
     /// What glows is drawn again, with all that blends, since that may cover it.

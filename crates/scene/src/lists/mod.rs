@@ -9,3 +9,5 @@ pub use canvas::{CanvasLists, CanvasView, Corner, Depth, Primitive, Quad, Run, T
 pub use marks::Mark;
 pub use stage::{MeshDraw, PosedDraw, PosedInstance, Single, SingleKind, StageLists};
 pub use work::{Dispatch, Effect, Hook, Work};
+
+pub use crate::sea::Spectrum;

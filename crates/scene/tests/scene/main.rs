@@ -3,4 +3,5 @@
 mod animation;
 mod graph;
 mod picking;
+mod sea;
 mod support;
