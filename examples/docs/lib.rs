@@ -19,6 +19,7 @@ pages! {
     ui = "docs/ui.md",
     stage = "docs/stage.md",
     sea = "docs/sea.md",
+    sky = "docs/sky.md",
     shaders = "docs/shaders.md",
     math = "docs/math.md",
     physics = "docs/physics.md",

@@ -267,6 +267,16 @@ examples! {
         game.run("axis wind 0 -1; wait 90")?;
         assert_eq!((game.state().sea.wind, heights(&game)), (Vec2::ZERO, 0.0));
     }
+    sky {
+        let mut game = play::<Henge>(small(), "wait 1")?;
+        let mut top_row = |script| -> Result<Vec3> {
+            game.run(script)?;
+            let picture = game.picture()?;
+            Ok((0..320).map(|x| picture.pixel(x, 0).map(f32::from)).map(|[r, g, b, _]| vec3(r, g, b) / 320.0).sum())
+        };
+        let (day, night) = (top_row("")?, top_row("axis move 1 0; wait 180")?);
+        assert!(day.z > 130.0 && day.z > day.x + 15.0 && night.z < 0.6 * day.z, "{day} and {night}");
+    }
     split_screen {
         let mut game = play::<Duel>(small(), "")?;
         let picture = game.picture()?;

@@ -13,6 +13,8 @@ pub const TEXTURE_LAYERS: BindingType =
     texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2Array);
 pub const CUBE: BindingType =
     texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::Cube);
+pub const VOLUME: BindingType =
+    texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D3);
 pub const UNFILTERED: BindingType =
     texture(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2);
 pub const DEPTH: BindingType = texture(TextureSampleType::Depth, TextureViewDimension::D2);

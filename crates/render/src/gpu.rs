@@ -167,7 +167,7 @@ impl TextureShape {
         Self { levels: size.max_element().ilog2() + 1, ..Self::PLAIN }
     }
 
-    fn describe(
+    pub fn describe(
         self,
         label: &str,
         size: UVec2,
@@ -209,6 +209,7 @@ pub fn smooth_sampler(wrap: wgpu::AddressMode) -> wgpu::SamplerDescriptor<'stati
     wgpu::SamplerDescriptor {
         address_mode_u: wrap,
         address_mode_v: wrap,
+        address_mode_w: wrap,
         mag_filter: wgpu::FilterMode::Linear,
         min_filter: wgpu::FilterMode::Linear,
         mipmap_filter: wgpu::MipmapFilterMode::Linear,

@@ -23,6 +23,10 @@ pub enum Target {
     SolidDepth(usize),
     /// Ambient occlusion, before and after its blur.
     Occlusion(bool),
+    /// A sky's clouds, before they are coloured.
+    Clouds,
+    /// How much of the sun's disc is in sight.
+    ShownSun,
     /// The depth of what lies behind the sea.
     SeaBed,
     /// What shows through glass and water.
@@ -123,7 +127,7 @@ fn make(gpu: &Gpu, target: Target, size: UVec2, samples: u32) -> Surface {
         Target::Occlusion(_) => (wgpu::TextureFormat::Rg32Float, plain, true),
         Target::Backdrop | Target::Reflection(_) => (LIGHT, TextureShape::mipmapped(size), true),
         Target::StageGlow(_) | Target::Glow | Target::Bloom(_) | Target::Effect(_) => (LIGHT, plain, true),
-        Target::MapSheet(_) => (LIGHT, plain, true),
+        Target::MapSheet(_) | Target::Clouds | Target::ShownSun => (LIGHT, plain, true),
         Target::MultisampledGlow => (LIGHT, multisampled, false),
         Target::MultisampledDisplay(format) => (format.into(), multisampled, false),
         Target::Picture(format) => (format.into(), plain, true),

@@ -32,6 +32,7 @@ mod sea;
 mod shaders;
 mod shadows;
 mod skins;
+mod sky;
 mod stage;
 mod studio;
 #[cfg(feature = "terrain")]

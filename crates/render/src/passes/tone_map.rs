@@ -24,6 +24,13 @@ struct Uniform {
     glows: u32,
 }
 
+/// How a shader binds a stage's light, and the WGSL that declares its `StageTexture` and `SAMPLES`.
+pub fn stage_texture(samples: u32) -> (wgpu::BindingType, String) {
+    let (binding, kind) =
+        if samples > 1 { (MULTISAMPLED, "texture_multisampled_2d") } else { (TEXTURE, "texture_2d") };
+    (binding, format!("alias StageTexture = {kind}<f32>; const SAMPLES = {samples};"))
+}
+
 pub struct ToneMapPass {
     layout: wgpu::BindGroupLayout,
     program: Program,
@@ -32,10 +39,8 @@ pub struct ToneMapPass {
 
 impl ToneMapPass {
     pub fn new(gpu: &Gpu, samples: u32) -> Self {
-        let (stage, kind) =
-            if samples > 1 { (MULTISAMPLED, "texture_multisampled_2d") } else { (TEXTURE, "texture_2d") };
+        let (stage, prelude) = stage_texture(samples);
         let layout = bindings::layout(&gpu.device, wgpu::ShaderStages::FRAGMENT, &[stage, TEXTURE, UNIFORM]);
-        let prelude = format!("alias StageTexture = {kind}<f32>; const SAMPLES = {samples};");
         let program = Program::new(gpu, "tone map", &[&prelude, include_str!("tone_map.wgsl")], &[&layout]);
         Self { layout, program, pipelines: BTreeMap::new() }
     }

@@ -40,6 +40,7 @@ impl EnvironmentPass {
         let layout = bindings::layout(&gpu.device, wgpu::ShaderStages::COMPUTE, &bindings);
         let sources = [
             include_str!("environment.wgsl"),
+            include_str!("cube.wgsl"),
             include_str!("panorama.wgsl"),
             include_str!("shading/lobes.wgsl"),
         ];
@@ -105,7 +106,7 @@ impl EnvironmentPass {
     }
 }
 
-fn view_of(
+pub fn view_of(
     texture: &wgpu::Texture,
     dimension: TextureViewDimension,
     base_mip_level: u32,

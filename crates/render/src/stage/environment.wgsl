@@ -12,19 +12,6 @@ struct Step {
 @group(0) @binding(3) var source: texture_cube<f32>;
 @group(0) @binding(4) var result: texture_storage_2d_array<rgba16float, write>;
 
-// Not of unit length. `place` runs from 0 to 1 across the face.
-fn cube_point(face: u32, place: vec2f) -> vec3f {
-    let at = place * 2.0 - 1.0;
-    switch face {
-        case 0u: { return vec3f(1.0, -at.y, -at.x); }
-        case 1u: { return vec3f(-1.0, -at.y, at.x); }
-        case 2u: { return vec3f(at.x, 1.0, at.y); }
-        case 3u: { return vec3f(at.x, -1.0, -at.y); }
-        case 4u: { return vec3f(at.x, -at.y, 1.0); }
-        default: { return vec3f(-at.x, -at.y, -1.0); }
-    }
-}
-
 fn direction_of(id: vec3u, within: vec2f) -> vec3f {
     return normalize(cube_point(id.z, (vec2f(id.xy) + within) / vec2f(textureDimensions(result))));
 }

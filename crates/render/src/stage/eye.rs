@@ -6,7 +6,7 @@ use fusee_math::{
 };
 use fusee_scene::{Camera3d, Frame, Inspection, LUX_PER_UNIT, lists::StageLists};
 
-use super::Features;
+use super::{Features, sky::HazeUniform};
 use crate::resident::rgb;
 
 /// `View` of `view.wgsl`.
@@ -46,6 +46,7 @@ pub struct ViewUniform {
     pub light_tiles_across: u32,
     pub lit_distance: f32,
     elapsed: f32,
+    haze: HazeUniform,
 }
 
 #[derive(Clone, Copy)]
@@ -143,6 +144,7 @@ impl Eye {
             pixels_per_point: frame.view.scale,
             features: Features::SUNLIT.when(sun.lux > 0.0)
                 | Features::FOG.when(fog.is_some())
+                | Features::SKY.when(lists.sky.is_some())
                 | Features::CLIPPED.when(self.mirror.is_some())
                 | Features::INSPECTED.when(lists.inspection.is_some()),
             clip_plane: self.mirror.unwrap_or(Vec4::W),
@@ -159,7 +161,13 @@ impl Eye {
             ),
             occlusion_radius: occlusion.radius,
             occlusion_strength: occlusion.strength,
+            // What mirrors a sky gets dimmer with the ambient light.
+            environment_brightness: lists
+                .sky
+                .as_ref()
+                .map_or(0.0, |sky| (ambient.lux / sky.ambient.lux).min(1.0)),
             elapsed: frame.elapsed,
+            haze: lists.sky.as_ref().map_or(HazeUniform::zeroed(), |sky| HazeUniform::new(sky, sun)),
             ..ViewUniform::zeroed()
         }
     }

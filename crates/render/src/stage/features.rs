@@ -31,13 +31,14 @@ features! {
     // Of a mesh and its copies.
     COLORED POSED COPIES FLIPPED
     // Of a view.
-    SUNLIT SUN_SHADOWS LIGHTS LIGHT_SHADOWS ENVIRONMENT OCCLUDED FOG CLIPPED MIRROR INSPECTED
+    SUNLIT SUN_SHADOWS LIGHTS LIGHT_SHADOWS ENVIRONMENT OCCLUDED FOG SKY CLIPPED MIRROR INSPECTED
     // Asks at run time which of the others apply, and so can stand in for a pipeline that is still compiling.
     GENERAL
 }
 
 impl Features {
     pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(u32::MAX >> Self::GENERAL.0.leading_zeros());
 
     /// Those of a view that an unlit material has no use for.
     pub fn lighting() -> Self {

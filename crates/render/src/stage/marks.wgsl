@@ -149,8 +149,8 @@ fn offset_of(in: Varyings) -> vec3f {
     return offset_at(in.clip.xy, distance_of(in.clip.z));
 }
 
-fn clearness_of(in: Varyings) -> f32 {
-    return select(1.0, fog_clearness(offset_of(in)), (view.features & FOG) != 0u);
+fn veil_of(in: Varyings) -> Veil {
+    return veil_before(offset_of(in), view.features);
 }
 
 @fragment
@@ -159,17 +159,18 @@ fn shade_mark(in: Varyings) -> @location(0) vec4f {
     if (in.style & PLAIN) != 0u {
         return color;
     }
+    let veil = veil_of(in);
     if (in.style & ADDITIVE) != 0u {
-        let added = color.rgb * (clearness_of(in) * view.exposure);
+        let added = color.rgb * (veil.clear * view.exposure);
         return vec4f(added, saturate(largest(added)));
     }
-    return vec4f(mix(view.fog * color.a, color.rgb, clearness_of(in)) * view.exposure, color.a);
+    return vec4f((color.rgb * veil.clear + veil.added * color.a) * view.exposure, color.a);
 }
 
 @fragment
 fn mark_glow(in: Varyings) -> @location(0) vec4f {
     let color = mark_color(in);
-    let strength = f32(in.style >> 16u) / 256.0 * clearness_of(in) * view.exposure;
+    let strength = f32(in.style >> 16u) / 256.0 * veil_of(in).clear * view.exposure;
     return vec4f(color.rgb * strength, select(color.a, 0.0, (in.style & ADDITIVE) != 0u));
 }
 

@@ -18,6 +18,7 @@ mod shaders;
 mod shadows;
 mod sight;
 mod sky;
+mod sky_box;
 mod surroundings;
 mod view;
 
@@ -45,6 +46,7 @@ use self::{
     shaders::{DrawState, MeshShader, Purpose},
     shadows::ShadowPlan,
     sky::SkyPass,
+    sky_box::SkyBoxPass,
     surroundings::Surroundings,
     view::Shot,
 };
@@ -54,7 +56,7 @@ use crate::{
 };
 
 fn view_source() -> String {
-    Features::wgsl() + include_str!("view.wgsl")
+    Features::wgsl() + &sky::wgsl() + include_str!("view.wgsl")
 }
 
 /// One stage to draw.
@@ -89,6 +91,7 @@ struct Passes {
     occlusion: Option<OcclusionPass>,
     environment: Option<EnvironmentPass>,
     sky: Option<SkyPass>,
+    sky_box: Option<SkyBoxPass>,
     marks: Option<MarksPass>,
     sea: Option<SeaPass>,
 }

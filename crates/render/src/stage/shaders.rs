@@ -55,7 +55,7 @@ impl DrawState {
     pub fn general(blending: Features) -> Self {
         let never =
             Features::CUSTOM | Features::MULTIPLIED | Features::FLIPPED | Features::BLENDED | Features::ADDED;
-        let features = Features(Features::GENERAL.0 * 2 - 1).without(never) | blending;
+        let features = Features::ALL.without(never) | blending;
         let writes_depth = blending == Features::NONE;
         Self { features, topology: Topology::Triangles, depth_test: DepthTest::Nearer, writes_depth }
     }
@@ -76,7 +76,7 @@ impl DrawState {
         let kept = match purpose {
             Purpose::Light(_) => return self,
             Purpose::Glow(_) => {
-                of_shape | of_color | F::BIASED | F::BLENDED | F::ADDED | F::TRANSMISSIVE | F::FOG
+                of_shape | of_color | F::BIASED | F::BLENDED | F::ADDED | F::TRANSMISSIVE | F::FOG | F::SKY
             }
             Purpose::Depth => of_shape | of_color.when(self.features.has(F::MASKED)) | F::BIASED,
             Purpose::Shadow => of_shape | of_color.when(self.features.has(F::MASKED)),

@@ -17,7 +17,8 @@ use super::{
     sea::{SeaPass, SeenSea},
     shaders::Purpose,
     shadows::ShadowPlan,
-    sky::SkyPass,
+    sky::{SeenSky, SkyPass},
+    sky_box::SkyBoxPass,
     surroundings::Surroundings,
 };
 use crate::{
@@ -54,7 +55,8 @@ struct View<'a> {
     shared: &'a mut Shared,
     sea: Option<SeenSea>,
     cull: Option<&'a CullPass>,
-    sky: Option<&'a mut SkyPass>,
+    sky: Option<SeenSky<'a>>,
+    sky_box: Option<&'a mut SkyBoxPass>,
 }
 
 impl StagePainter {
@@ -75,7 +77,7 @@ impl StagePainter {
             let pass = self.passes.sea.get_or_insert_with(|| SeaPass::new(gpu, &shot.around.layout));
             pass.prepare(recorder, &mut shared.targets, (sea, frame.seconds), (&eye, uniform.features))
         })?;
-        let Passes { cull, light_grid, occlusion, sky, marks, .. } = &mut self.passes;
+        let Passes { cull, light_grid, occlusion, sky, sky_box, marks, .. } = &mut self.passes;
         if uniform.light_count > 0 {
             let light_grid = light_grid.get_or_insert_with(|| LightGridPass::new(gpu));
             light_grid.run(recorder, &eye, (&uniform, &buffer), &self.lights, &mut shot.around)?;
@@ -101,10 +103,18 @@ impl StagePainter {
         let has_sceneries = !self.batches.pages.is_empty();
         let cull = has_sceneries
             .then(|| &*cull.get_or_insert_with(|| CullPass::new(gpu, &shared.resident.sceneries)));
-        let has_sky = shot.sky_box().is_some() || lists.fog.is_some();
-        let sky = has_sky.then(|| sky.get_or_insert_with(|| SkyPass::new(gpu)));
+        let has_sky_box = lists.sky.is_none() && (shot.sky_box().is_some() || lists.fog.is_some());
+        let sky_box = has_sky_box.then(|| sky_box.get_or_insert_with(|| SkyBoxPass::new(gpu)));
+        let sky = lists.sky.as_ref().and_then(|daylight| {
+            sky.take_if(|sky| sky.samples != shared.targets.samples);
+            let sky = sky.get_or_insert_with(|| SkyPass::new(gpu, shared.targets.samples));
+            sky.prepare(recorder, &mut shared.targets, (&eye, &buffer), daylight, frame.seconds)
+        });
+        if let Some(sky) = sky.as_ref().filter(|_| !uniform.features.has(Features::ENVIRONMENT)) {
+            shot.around.environment = sky.cube().clone();
+        }
         let (queue, land) = (&self.queue, &self.land);
-        let mut view = View { shot, uniform, buffer, queue, land, drawing, shared, sea, cull, sky };
+        let mut view = View { shot, uniform, buffer, queue, land, drawing, shared, sea, cull, sky, sky_box };
 
         view.draw_shadows(recorder, &mut self.shadows)?;
         view.cull(recorder, &eye.frustum());
@@ -117,6 +127,7 @@ impl StagePainter {
         }
         view.bind_mirrors();
         let (light, glow) = view.draw_light(recorder, image);
+        view.sky.iter().for_each(|sky| sky.draw_flare(recorder, &mut view.shared.targets, &light));
 
         view.shared.counts.draws += view.drawing.calls;
         view.shared.counts.instances += self.queue.seen;
@@ -326,9 +337,10 @@ impl View<'_> {
                 &self.queue.solid,
             );
             self.drawing.calls += self.land.draw(gpu, &mut pass, Purpose::Light(samples), &seen, Sight::Eye);
-            self.sky
-                .iter_mut()
-                .for_each(|sky| sky.draw(gpu, &mut pass, samples, &self.buffer, self.shot.sky_box()));
+            if let Some(sky_box) = &mut self.sky_box {
+                sky_box.draw(gpu, &mut pass, samples, &self.buffer, self.shot.sky_box());
+            }
+            self.sky.iter().for_each(|sky| sky.draw_air(gpu, &mut pass));
             self.run_hooks(&mut pass);
         }
         if let Some(sea) = sea {
@@ -338,6 +350,8 @@ impl View<'_> {
             pass = recorder.render("sea", &[Some(attach(&light, None))], Some(depths));
             self.drawing.calls += sea.draw(&mut pass, &seen);
         }
+        // After all that is solid, since they may hang before it.
+        self.sky.iter().filter(|_| is_first).for_each(|sky| sky.draw_clouds(gpu, &mut pass));
         self.drawing.draw(
             &mut pass,
             &mut self.shared.resident.images,

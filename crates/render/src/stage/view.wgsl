@@ -41,6 +41,7 @@ struct View {
     // The distance at which the last slice of the light grid ends.
     lit_distance: f32,
     elapsed: f32,
+    haze: Haze,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -82,12 +83,30 @@ fn fog_clearness(offset: vec3f) -> f32 {
     return exp(-mean * length(offset));
 }
 
+// What the air between the eye and a point does to the light from there.
+struct Veil {
+    // The share that gets through.
+    clear: vec3f,
+    added: vec3f,
+}
+
+// Of `features`, only FOG and SKY count.
+fn veil_before(offset: vec3f, features: u32) -> Veil {
+    var veil = Veil(vec3f(1.0), vec3f(0.0));
+    if (features & SKY) != 0u {
+        veil = haze_before(offset);
+    }
+    if (features & FOG) != 0u {
+        let clearness = fog_clearness(offset);
+        veil = Veil(veil.clear * clearness, mix(view.fog, veil.added, clearness));
+    }
+    return veil;
+}
+
 // What reaches the eye of the light that leaves this offset, with what the air on the way adds.
 fn through_air(light: vec3f, offset: vec3f, features: u32) -> vec3f {
-    if (features & FOG) == 0u {
-        return light;
-    }
-    return mix(view.fog, light, fog_clearness(offset));
+    let veil = veil_before(offset, features);
+    return light * veil.clear + veil.added;
 }
 
 // From the world to the environment's own axes.

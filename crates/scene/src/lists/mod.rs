@@ -10,4 +10,7 @@ pub use marks::Mark;
 pub use stage::{MeshDraw, PosedDraw, PosedInstance, Single, SingleKind, StageLists};
 pub use work::{Dispatch, Effect, Hook, Work};
 
-pub use crate::sea::Spectrum;
+pub use crate::{
+    sea::Spectrum,
+    sky::{Air, Daylight, Horizon},
+};

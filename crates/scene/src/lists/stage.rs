@@ -5,7 +5,7 @@ use fusee_assets::{Deformation, Handle, Image, Instance, Light, Material, Mesh, 
 use fusee_base::Tree;
 use fusee_math::{Color, Vec3, Vec4};
 
-use super::{Hook, Mark};
+use super::{Daylight, Hook, Mark};
 use crate::{Ambient, Camera3d, Count, Environment, Fog, Inspection, Occlusion, Sea, Sun};
 
 /// Copies of one mesh with one material.
@@ -92,6 +92,8 @@ pub struct StageLists {
     pub ambient: Ambient,
     /// The light from a panorama.
     pub environment: Option<Environment>,
+    /// The sky, with the light that it gives.
+    pub sky: Option<Daylight>,
     /// The air.
     pub fog: Option<Fog>,
     /// The water.
@@ -141,6 +143,7 @@ impl StageLists {
         (self.sun, self.ambient, self.environment, self.fog) = Default::default();
         (self.background, self.occlusion, self.inspection) = Default::default();
         self.sea = None;
+        self.sky = None;
         self.lights.clear();
         self.draws.clear();
         self.posed.clear();

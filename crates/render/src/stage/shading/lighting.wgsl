@@ -23,7 +23,33 @@ fn surroundings(direction: vec3f, roughness: f32) -> vec3f {
         let texel = textureSampleLevel(environment, smooth_sampler, environment_direction(direction), max(level, 0.0));
         return texel.rgb * view.environment_brightness;
     }
-    return mix(view.ground, view.sky, saturate(0.5 + 0.5 * direction.y / max(roughness, 0.02)));
+    let ambient = mix(view.ground, view.sky, saturate(0.5 + 0.5 * direction.y / max(roughness, 0.02)));
+    if has(SKY) {
+        return sky_surroundings(direction, roughness, ambient);
+    }
+    return ambient;
+}
+
+// A rough lobe blurs the sky so much that the ambient light will do, and saves reading the cube.
+fn sky_surroundings(direction: vec3f, roughness: f32, ambient: vec3f) -> vec3f {
+    let blurred = ambient * (1.0 + view.haze.lean * dot(direction.xz, view.haze.to_sun.xz));
+    let sharpness = saturate((0.7 - roughness) / 0.25);
+    if sharpness == 0.0 {
+        return blurred;
+    }
+    let texel = textureSampleLevel(environment, smooth_sampler, direction, roughness / SKY_ROUGHNESS_PER_LEVEL);
+    return mix(blurred, texel.rgb * view.environment_brightness, sharpness);
+}
+
+// From 0 in a cloud's shadow to 1 outside it. The alpha of the sky's cube is a map of those shadows.
+fn cloudless_share(offset: vec3f) -> f32 {
+    if !has(SKY) || has(ENVIRONMENT) || view.haze.cloud_shade == 0.0 {
+        return 1.0;
+    }
+    let height = view.position.y + offset.y;
+    let at_sea_level = offset.xz - view.haze.shadow_slope * height;
+    let shade = textureSampleLevel(environment, smooth_sampler, vec3f(at_sea_level.x, SHADE_MAP_REACH, at_sea_level.y), 0.0).a;
+    return 1.0 - shade * view.haze.cloud_shade * saturate((view.haze.cloud_top - height) / CLOUD_DEPTH);
 }
 
 // A rough lobe leans from the mirror direction towards the normal (Lagarde and de Rousiers).

@@ -15,8 +15,8 @@ fn finished_surface(in: Varyings, f: Fragment) -> Surface {
     return s;
 }
 
-fn clearness_of(f: Fragment) -> f32 {
-    return select(1.0, fog_clearness(f.offset), has(FOG));
+fn veil_of(f: Fragment) -> Veil {
+    return veil_before(f.offset, select(0u, FOG, has(FOG)) | select(0u, SKY, has(SKY)));
 }
 
 @fragment
@@ -29,20 +29,17 @@ fn shade_mesh(in: Varyings, @builtin(front_facing) front_facing: bool) -> @locat
     }
     // Only reflected light is capped, so that a highlight is never lost to infinity.
     light = min(light, vec3f(BRIGHTEST_HALF / 2.0 / max(view.exposure, 1e-12))) + s.emissive;
-    let clearness = clearness_of(f);
+    let veil = veil_of(f);
     if has(MULTIPLIED) {
-        let factor = mix(vec3f(1.0), light, s.alpha * clearness);
+        let factor = mix(vec3f(1.0), light, s.alpha * veil.clear);
         return vec4f(factor, saturate(1.0 - dot(factor, vec3f(1.0 / 3.0))));
     }
     if has(ADDED) {
         // It covers the background as far as it outshines it, which is the only way that it can show there.
-        let added = light * (s.alpha * clearness * view.exposure);
+        let added = light * veil.clear * (s.alpha * view.exposure);
         return vec4f(added, saturate(largest(added)));
     }
-    if has(FOG) {
-        light = mix(view.fog, light, clearness);
-    }
-    light *= view.exposure;
+    light = (light * veil.clear + veil.added) * view.exposure;
     if has(INSPECTED) {
         light = select(vec3f(0.8), from_srgb(saturate(s.normal * 0.5 + 0.5)), view.shows_normals != 0u);
     }
@@ -54,7 +51,7 @@ fn mesh_glow(in: Varyings, @builtin(front_facing) front_facing: bool) -> @locati
     let f = fragment_of(in, front_facing);
     let s = finished_surface(in, f);
     let covering = select(1.0, 0.0, has(ADDED | TRANSMISSIVE));
-    return vec4f(s.emissive * (clearness_of(f) * view.exposure), covering) * select(1.0, s.alpha, has(BLENDED));
+    return vec4f(s.emissive * (veil_of(f).clear * view.exposure), covering) * select(1.0, s.alpha, has(BLENDED));
 }
 
 // Where only depth is drawn, for a surface that has holes.

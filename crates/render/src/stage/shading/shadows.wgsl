@@ -52,10 +52,11 @@ fn lit_row(across: vec3f, down: f32, layer: u32, depth: f32) -> vec3f {
 
 // From 0 in the sun's shadow to 1 outside it.
 fn sunlit_share(f: Fragment) -> f32 {
+    var share = cloudless_share(f.offset);
     if !has(SUN_SHADOWS) {
-        return 1.0;
+        return share;
     }
-    var share = cascaded_share(f);
+    share *= cascaded_share(f);
     if relief.size.x != 0u {
         let lie = lie_under(f.position);
         share *= share_over(lie, max(f.position.y - lie.height, 0.0));

@@ -20,7 +20,7 @@ fn daylight_at(plant: Plant, offset: vec3f, upness: f32) -> Daylight {
     let clear = (through_air(vec3f(1.0), offset, FEATURES) - haze) * plant.tint * view.exposure;
     let lie = lie_under(view.position + plant.root);
     let ambient = mix(surroundings(-UP, 1.0), surroundings(UP, 1.0) * lie.open, saturate(0.5 + 0.5 * upness));
-    var sun = select(vec3f(0.0), view.sun, has(SUNLIT));
+    var sun = select(vec3f(0.0), view.sun * cloudless_share(plant.root), has(SUNLIT));
     if has(SUN_SHADOWS) {
         sun *= share_over(lie, max(offset.y - plant.root.y, 0.0));
     }

@@ -37,7 +37,7 @@ fn lit_ground(f: Fragment, s: Surface) -> vec3f {
     // Bumps cannot catch a sun that the slope itself has lost.
     let n_dot_l = saturate(min(dot(s.normal, view.to_sun), 4.0 * dot(f.normal, view.to_sun)));
     if has(SUNLIT) && n_dot_l > 0.0 {
-        var share = select(1.0, share_over(lie, 0.0), has(SUN_SHADOWS));
+        var share = select(1.0, share_over(lie, 0.0), has(SUN_SHADOWS)) * cloudless_share(f.offset);
         if has(SUN_SHADOWS) && share > 0.0 {
             share *= cascaded_share(f);
         }

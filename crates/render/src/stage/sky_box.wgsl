@@ -7,7 +7,7 @@ override SKY_BOX: bool;
 
 // Its depth is 0, as far as can be.
 @fragment
-fn shade_sky(in: FullScreen) -> @location(0) vec4f {
+fn shade_sky_box(in: FullScreen) -> @location(0) vec4f {
     let direction = normalize(view.rays * vec3f(in.pixel.xy, 1.0) + view.forward * (f32(view.orthographic) * view.size.y * metres_per_pixel(1.0)));
     var light = vec4f(0.0);
     if SKY_BOX {

@@ -9,18 +9,22 @@ use crate::{
     recording::draw_full_screen,
 };
 
-pub struct SkyPass {
+pub struct SkyBoxPass {
     layout: wgpu::BindGroupLayout,
     program: Program,
     pipelines: BTreeMap<(bool, u32), Pipeline>,
 }
 
-impl SkyPass {
+impl SkyBoxPass {
     pub fn new(gpu: &Gpu) -> Self {
         let layout =
             bindings::layout(&gpu.device, wgpu::ShaderStages::FRAGMENT, &[UNIFORM, TEXTURE, SAMPLER]);
-        let sources = [&super::view_source(), include_str!("sky.wgsl"), include_str!("panorama.wgsl")];
-        Self { program: Program::new(gpu, "sky", &sources, &[&layout]), layout, pipelines: BTreeMap::new() }
+        let sources = [&super::view_source(), include_str!("sky_box.wgsl"), include_str!("panorama.wgsl")];
+        Self {
+            program: Program::new(gpu, "sky box", &sources, &[&layout]),
+            layout,
+            pipelines: BTreeMap::new(),
+        }
     }
 
     pub fn draw(
@@ -36,7 +40,7 @@ impl SkyPass {
             let depth = Some(depth_state(wgpu::CompareFunction::GreaterEqual, false));
             self.program.render(
                 gpu,
-                Variant { constants, depth, samples, ..Variant::full_screen("shade_sky", LIGHT) },
+                Variant { constants, depth, samples, ..Variant::full_screen("shade_sky_box", LIGHT) },
             )
         });
         if gpu.compiler.ready(pipeline).is_some() {
