@@ -10,8 +10,10 @@ use crate::{Request, measure::time_streaming};
 const SNOW_LINE: f32 = 1500.0;
 const METRES_A_SECOND: f32 = 250.0;
 const ALTITUDE: f32 = 100.0;
-/// The flight goes from this far into the terrain towards its far corner, and starts again after this far.
-const ROUTE: (f32, f32) = (4000.0, 3000.0);
+/// The flight goes from here towards the far corner, over woods to a coast, and starts again after this far.
+const ROUTE: (Vec2, f32) = (vec2(4000.0, 5000.0), 3000.0);
+/// Makes a million of the natural plants.
+const CROWDING: f32 = 1.5;
 
 /// A flight over a terrain with `--count` samples a side. If `FULL`, with sky, sea, shadows and plants.
 #[derive(Serialize, Deserialize)]
@@ -26,12 +28,14 @@ impl<const FULL: bool> Application for Flight<FULL> {
     fn new(setup: &mut Setup<Self>) -> Result<Self> {
         let size = UVec2::splat(count(setup)?);
         let fractal =
-            Fractal { seed: 3, size, spacing: 2.0, wavelength: 4000.0, lowest: -80.0, highest: 2200.0 };
+            Fractal { seed: 1, size, spacing: 2.0, wavelength: 4000.0, lowest: -120.0, highest: 2000.0 };
         let heightmap = setup.assets.generate(fractal);
         setup.assets.try_get(heightmap)?;
         let terrain = Terrain::new(heightmap).layers(Layer::natural(SNOW_LINE));
         let position = above(&terrain.ground(&setup.assets), 0.0);
-        Ok(Self { terrain, plants: Plants::natural(SNOW_LINE), position, seconds: 0.0 })
+        let mut plants = Plants::natural(SNOW_LINE);
+        plants.kinds.iter_mut().for_each(|kind| kind.density *= CROWDING);
+        Ok(Self { terrain, plants, position, seconds: 0.0 })
     }
 
     fn tick(&mut self, tick: &mut Tick) {
@@ -56,7 +60,7 @@ impl<const FULL: bool> Application for Flight<FULL> {
 }
 
 fn above(ground: &Ground, seconds: f32) -> Vec3 {
-    let place = Vec2::splat((ROUTE.0 + METRES_A_SECOND * seconds % ROUTE.1) * cos(PI / 4.0));
+    let place = ROUTE.0 + Vec2::from_angle(PI / 4.0) * (METRES_A_SECOND * seconds % ROUTE.1);
     vec3(place.x, ground.height(place).max(0.0) + ALTITUDE, place.y)
 }
 
@@ -67,6 +71,8 @@ pub fn alone(request: &Request) -> Result<fusee::json::Value> {
 pub fn full(request: &Request) -> Result<fusee::json::Value> {
     let (mut report, game) = time_streaming::<Flight<true>>(request)?;
     let (Flight { terrain, plants, position, .. }, assets) = (game.state(), game.runner().assets());
-    report["plants"] = json!(plants.count_around(&terrain.ground(assets), vec2(position.x, position.z)));
+    let ground = terrain.ground(assets);
+    let counts = [ROUTE.0, position.xz()].map(|place| plants.count_around(&ground, place));
+    report["plants"] = json!(counts[0].min(counts[1]));
     Ok(report)
 }

@@ -49,7 +49,7 @@ pub mod prelude {
     pub use fusee_math::{
         Aabb, Blend, Color, Curve, Disc, Ease, Grid, GridCell, GridLayout, Hex, HexGrid, IVec2, Mat4, Noise,
         PathFinder, Plane, Quat, Random, Ray2, Ray3, Rect, Shape2, Shape3, Smooth, Sphere, Transform,
-        Triangle, Tween, UVec2, Vec2, Vec3, cos, ivec2, sin, uvec2, vec2, vec3,
+        Triangle, Tween, UVec2, Vec2, Vec3, Vec3Swizzles, cos, ivec2, sin, uvec2, vec2, vec3,
     };
     pub use fusee_net::{LinkState, PeerId};
     pub use fusee_scene::{

@@ -27,8 +27,8 @@ pub use curve::{Curve, Vector};
 pub use ease::Ease;
 pub use frustum::Frustum;
 pub use glam::{
-    Affine2, DVec2, DVec3, EulerRot, IVec2, IVec3, Mat2, Mat3, Mat4, Quat, UVec2, UVec3, Vec2, Vec3, Vec4,
-    ivec2, ivec3, uvec2, uvec3, vec2, vec3, vec4,
+    Affine2, DVec2, DVec3, EulerRot, IVec2, IVec3, Mat2, Mat3, Mat4, Quat, UVec2, UVec3, Vec2, Vec3,
+    Vec3Swizzles, Vec4, ivec2, ivec3, uvec2, uvec3, vec2, vec3, vec4,
 };
 pub use grid::{DistanceField, Grid, GridCell, GridLayout, GridOf, GridPath, Hex, HexGrid, PathFinder};
 pub use libm::{
