@@ -74,12 +74,12 @@ impl Sky {
         self.tamed().to_body(0.0, 1.0)
     }
 
-    fn to_moon(&self) -> Vec3 {
+    fn to_moon(self) -> Vec3 {
         self.to_body(TAU / 2.0 + MOON_LEAD, -1.0)
     }
 
     /// To what is so many radians ahead of the sun on its daily round, on its side of the equator or the other.
-    fn to_body(&self, lead: f32, side: f32) -> Vec3 {
+    fn to_body(self, lead: f32, side: f32) -> Vec3 {
         let declination = (side * self.season * TILT).to_radians();
         self.turn() * vec3(-sin(lead) * cos(declination), sin(declination), cos(lead) * cos(declination))
     }
