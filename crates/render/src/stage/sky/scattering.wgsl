@@ -70,7 +70,9 @@ fn air_light(direction: vec3f) -> vec3f {
     if direction.y < 0.0 {
         // Lower than the sea, so that it fades into the horizon even for a camera that stands on it.
         let veil = haze_before(direction * ((view.haze.height + 1500.0) / max(-direction.y, 1e-4)));
-        return sky.ground * veil.clear + veil.added;
+        // Seen from high up, a sea ends a little below the horizon, and the gap must not show as a dark line.
+        let gap = smoothstep(-0.1, -0.03, direction.y);
+        return mix(sky.ground * veil.clear + veil.added, haze_light(dot(direction, view.haze.to_sun)), gap);
     }
     let level = length(direction.xz);
     let ahead = dot(direction.xz, view.haze.to_sun.xz) / max(level * length(view.haze.to_sun.xz), 1e-9);
