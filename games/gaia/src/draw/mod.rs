@@ -8,7 +8,7 @@ pub use beacons::{burn, kindle};
 use fusee::prelude::*;
 pub use screens::theme;
 
-use crate::{Gaia, Mode, camera, figure::Wanderer, land::Surface};
+use crate::{Gaia, Mode, camera, figure::Wanderer};
 
 const GOLD: Color = Color::hex(0xffc65c);
 const ICE: Color = Color::hex(0x7fdcff);
@@ -71,8 +71,8 @@ fn landscape(game: &Gaia, frame: &mut Frame) -> Camera3d {
     stage.sky(sky);
     stage.terrain(surface.ground.terrain());
     stage.plants(surface.ground.terrain(), surface.plants);
-    if let Some(sea) = sea(&surface) {
-        stage.sea(sea);
+    if let Some(level) = surface.sea_level {
+        stage.sea(Sea { level, ..Sea::default() });
     }
     if let Some(journey) = journey {
         stage.animated(&journey.figure.animator, stage.blend(&journey.player.body));
@@ -82,12 +82,4 @@ fn landscape(game: &Gaia, frame: &mut Frame) -> Camera3d {
     }
     stage.particles();
     camera
-}
-
-fn sea(surface: &Surface) -> Option<Sea> {
-    let (level, open) = (surface.sea_level?, Sea::default());
-    // A sea above 0 is knee-deep, on data that has no depths. Murky water hides its flat bed.
-    let shallow =
-        Sea { level, wind: vec2(2.5, 1.5), visibility: vec3(0.5, 0.8, 0.9) * level, foam: 0.0, ..open };
-    Some(if level > 0.0 { shallow } else { open })
 }

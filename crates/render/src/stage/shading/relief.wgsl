@@ -6,8 +6,8 @@ struct Relief {
     density: vec2f,
     // Zero with no terrain.
     size: vec2u,
-    // A height; then the half-float metres from there up to the sunlight, and a byte each for the
-    // square root of the penumbra's height and for the open share of the sky.
+    // A height; then the metres from there up to the sunlight, as the upper half of a float, and a byte each for
+    // the square root of the penumbra's height and for the open share of the sky.
     texels: array<vec2u>,
 }
 
@@ -23,7 +23,7 @@ struct Lie {
 
 fn relief_texel(index: u32) -> vec4f {
     let texel = relief.texels[index];
-    return vec4f(bitcast<f32>(texel.x), unpack2x16float(texel.y).x, unpack4x8unorm(texel.y).zw);
+    return vec4f(bitcast<f32>(texel.x), bitcast<f32>(texel.y << 16u), unpack4x8unorm(texel.y).zw);
 }
 
 // The lie of the land under a point. Where there is none, it is far below and in the sun.

@@ -26,7 +26,8 @@ struct Relief {
 const OPEN_BITS = 0xff000000u;
 // Half the angle over which the sun sets behind a ridge: a little more than its true radius.
 const SUN_RADIUS = 0.008;
-const DEEPEST_HALF = 6e4;
+// The most steps by which a texel counts as above the shadow, or it would outshine its neighbours.
+const SUNNIEST = 2.0;
 
 fn height_at(texel: vec2i) -> f32 {
     return textureLoad(heights, clamp(texel, vec2i(0), vec2i(textureDimensions(heights)) - 1), 0).x;
@@ -91,7 +92,7 @@ fn sweep_shade(@builtin(global_invocation_id) id: vec3u) {
         let texel = select(nearest, nearest.yx, is_turned);
         let height = mix(height_at(texel), height_at(select(other, other.yx, is_turned)), abs(aside));
         shadow += vec2f(-fall, metres);
-        let depth = pack2x16float(vec2f(clamp(shadow.x - height, -DEEPEST_HALF, DEEPEST_HALF), 0.0));
+        let depth = bitcast<u32>(max(shadow.x - height, -SUNNIEST * metres)) >> 16u;
         let penumbra = pack4x8unorm(vec4f(0.0, 0.0, sqrt(shadow.y * SUN_RADIUS / 255.0), 0.0));
         let index = texel.y * whole.x + texel.x;
         relief.texels[index].y = (relief.texels[index].y & OPEN_BITS) | depth | penumbra;
