@@ -1,6 +1,6 @@
 use std::{fs, path::PathBuf, time::Instant};
 
-use fusee::{json::json, prelude::*, render::wgpu};
+use fusee::{json::json, prelude::*};
 
 use crate::Request;
 
@@ -30,7 +30,7 @@ pub fn time_streaming<G: Application>(request: &Request) -> Result<(fusee::json:
     // With the GPU idle, a frame takes only the main thread's own time.
     let mut busy_ms = 0.0;
     for _ in 0..WARM_UP_FRAMES {
-        game.renderer()?.device().poll(wgpu::PollType::wait_indefinitely())?;
+        game.renderer()?.wait_for_gpu()?;
         let stopwatch = Stopwatch::start();
         game.tick().and_then(|()| game.draw_live())?;
         busy_ms += stopwatch.milliseconds();
@@ -59,7 +59,7 @@ fn time_drawing<G: Application>(
     let config = config.arguments(arguments);
     let mut game = Harness::<G>::new(config)?;
     game.draw()?;
-    game.renderer()?.device().poll(wgpu::PollType::wait_indefinitely())?;
+    game.renderer()?.wait_for_gpu()?;
     let first_frame_ms = request.since_main.milliseconds();
 
     let mut frame = || {

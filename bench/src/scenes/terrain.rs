@@ -13,7 +13,7 @@ const ALTITUDE: f32 = 100.0;
 /// The flight goes from here towards the far corner, over woods to a coast, and starts again after this far.
 const ROUTE: (Vec2, f32) = (vec2(4000.0, 5000.0), 3000.0);
 /// Makes a million of the natural plants.
-const CROWDING: f32 = 1.9;
+const CROWDING: f32 = 2.0;
 
 /// A flight over a terrain with `--count` samples a side. If `FULL`, with sky, sea, shadows and plants.
 #[derive(Serialize, Deserialize)]

@@ -19,6 +19,7 @@ mod resident;
 mod scratch;
 mod screen;
 mod stage;
+mod submitter;
 mod targets;
 
 pub use adapter::{AdapterInfo, adapters};

@@ -21,6 +21,7 @@ use crate::{
     recording::{NOTHING, Recorder, attach, attach_resolving, draw_full_screen},
     resident::Resident,
     stage::{Lit, Order, StagePainter},
+    submitter::Recorded,
     targets::{Target, Targets},
 };
 
@@ -89,12 +90,13 @@ impl Painter {
         self.passes.shared.counts
     }
 
+    /// Even a frame that failed must be submitted, since what was filtered or computed so far is kept.
     pub fn paint(
         &mut self,
         frame: &Frame,
         output: &wgpu::TextureView,
         options: &RenderOptions,
-    ) -> Result<wgpu::SubmissionIndex> {
+    ) -> (Recorded, Result) {
         let _span = tracing::info_span!("render").entered();
         let Self { gpu, passes } = self;
         gpu.begin_frame(frame.waits_for_assets, options.time_passes);
@@ -108,15 +110,14 @@ impl Painter {
             .paint_stages(&mut recorder, frame, options)
             .and_then(|()| passes.compose(&mut recorder, frame, output, options));
 
-        // Also after a failure, since what was filtered or computed so far is kept.
         gpu.timer.end_frame(&mut recorder.encoder);
-        let submission = gpu.queue.submit([recorder.encoder.finish()]);
+        let writes = std::mem::take(&mut gpu.scratch.borrow_mut().writes);
         gpu.groups.borrow_mut().end_frame();
         let of_stages = passes.stage.as_mut().map_or(0, StagePainter::end_frame);
         let Shared { counts, resident, .. } = &mut passes.shared;
         (counts.resident_bytes, counts.stalls, counts.is_compiling) =
             (resident.end_frame() + of_stages, gpu.compiler.stalls.get(), gpu.compiler.is_busy());
-        painted.and(gpu.check()).map(|()| submission)
+        (Recorded { queue: gpu.queue.clone(), writes, encoder: recorder.encoder, screen: None }, painted)
     }
 }
 

@@ -6,7 +6,13 @@ use fusee_math::UVec2;
 use fusee_scene::Frame;
 
 use crate::{
-    AdapterInfo, FrameCounts, adapter::new_instance, gpu::Gpu, painter::Painter, picture, screen::Screen,
+    AdapterInfo, FrameCounts,
+    adapter::new_instance,
+    gpu::Gpu,
+    painter::Painter,
+    picture,
+    screen::Screen,
+    submitter::{Recorded, Submitted, Submitter},
     targets::Derived,
 };
 
@@ -65,6 +71,8 @@ pub enum Presented {
 
 /// What is made anew when the device is lost or another adapter is chosen.
 struct Device {
+    /// First, so that its thread ends before the device does.
+    submitter: Submitter,
     painter: Painter,
     offscreen: Derived<UVec2, wgpu::TextureView>,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
@@ -72,14 +80,42 @@ struct Device {
 
 impl From<Gpu> for Device {
     fn from(gpu: Gpu) -> Self {
-        Self { painter: Painter::new(gpu), offscreen: Derived::default(), in_flight: VecDeque::new() }
+        let (submitter, offscreen, in_flight) = Default::default();
+        Self { submitter, painter: Painter::new(gpu), offscreen, in_flight }
     }
+}
+
+impl Device {
+    /// If it `may_lag`, the game goes on while it is submitted, and what the GPU refuses is told with the next frame.
+    fn submit(&mut self, recorded: Recorded, may_lag: bool) -> Result {
+        let left = if may_lag { self.submitter.start(recorded) } else { Some(recorded) };
+        self.note(left.map(Recorded::submit));
+        self.painter.gpu.check()
+    }
+
+    fn catch_up(&mut self) {
+        let submitted = self.submitter.finish();
+        self.note(submitted);
+    }
+
+    fn note(&mut self, submitted: Option<Submitted>) {
+        if let Some((index, writes)) = submitted {
+            self.painter.gpu.scratch.borrow_mut().writes = writes;
+            self.in_flight.drain(..self.in_flight.len().saturating_sub(FRAMES_IN_FLIGHT));
+            self.in_flight.push_back(index);
+        }
+    }
+}
+
+/// A screenshot is wanted at once, and a game with no workers wants no threads.
+fn may_lag(frame: &Frame) -> bool {
+    !frame.waits_for_assets && frame.assets.jobs().workers() > 0
 }
 
 /// Draws frames, to a window or offscreen. It gets over the loss of its surface or device by itself.
 pub struct Renderer {
-    screen: Option<Screen>,
     device: Device,
+    screen: Option<Screen>,
     instance: wgpu::Instance,
     options: RenderOptions,
 }
@@ -124,19 +160,23 @@ impl Renderer {
                 Ok(texture) => texture,
                 Err(reason) => return Ok(reason),
             };
-        painter.paint(frame, &texture.texture.create_view(&Default::default()), &self.options)?;
-        painter.gpu.queue.present(texture);
-        Ok(Presented::Shown)
+        let (recorded, painted) =
+            painter.paint(frame, &texture.texture.create_view(&Default::default()), &self.options);
+        let screen = painted.is_ok().then_some(texture);
+        let submitted =
+            self.device.submit(Recorded { screen, ..recorded }, painted.is_ok() && may_lag(frame));
+        painted.and(submitted).map(|()| Presented::Shown)
     }
 
     /// Draws a frame to a texture of the renderer's own, with no more than two frames unfinished.
     pub fn draw_offscreen(&mut self, frame: &Frame) -> Result {
-        self.draw_to_own_texture(frame).map(drop)
+        self.draw_to_own_texture(frame, may_lag(frame)).map(drop)
     }
 
     /// Draws a frame and waits for its pixels.
     pub fn picture(&mut self, frame: &Frame) -> Result<Image> {
-        let mut attempt = || self.draw_to_own_texture(frame).and_then(|view| self.read(view.texture()));
+        let mut attempt =
+            || self.draw_to_own_texture(frame, false).and_then(|view| self.read(view.texture()));
         // A lost device shows only once it is used.
         attempt().or_else(|first| attempt().map_err(|_| first))
     }
@@ -144,7 +184,16 @@ impl Renderer {
     /// Draws a frame to a texture of [`device`](Self::device), of the frame's size and any colour format.
     pub fn draw_to(&mut self, frame: &Frame, texture: &wgpu::Texture) -> Result {
         self.prepare(frame)?;
-        self.device.painter.paint(frame, &texture.create_view(&Default::default()), &self.options).map(drop)
+        let (recorded, painted) =
+            self.device.painter.paint(frame, &texture.create_view(&Default::default()), &self.options);
+        painted.and(self.device.submit(recorded, false))
+    }
+
+    /// Waits until the GPU has finished every frame.
+    pub fn wait_for_gpu(&mut self) -> Result {
+        self.device.catch_up();
+        self.device().poll(wgpu::PollType::wait_indefinitely())?;
+        self.device.painter.gpu.check()
     }
 
     /// Waits for the GPU, and gives what an RGBA texture of 8 bits a channel holds.
@@ -172,22 +221,25 @@ impl Renderer {
         self.device.painter.gpu.timer.times()
     }
 
-    fn draw_to_own_texture(&mut self, frame: &Frame) -> Result<wgpu::TextureView> {
+    fn draw_to_own_texture(&mut self, frame: &Frame, may_lag: bool) -> Result<wgpu::TextureView> {
         self.prepare(frame)?;
-        let Device { painter, offscreen, in_flight } = &mut self.device;
-        let view = offscreen.get(frame.view.size, |&size| picture::new_texture(&painter.gpu, size));
-        in_flight.push_back(painter.paint(frame, view, &self.options)?);
-        if in_flight.len() > FRAMES_IN_FLIGHT {
+        let Device { painter, offscreen, .. } = &mut self.device;
+        let view = offscreen.get(frame.view.size, |&size| picture::new_texture(&painter.gpu, size)).clone();
+        let (recorded, painted) = painter.paint(frame, &view, &self.options);
+        painted.and(self.device.submit(recorded, may_lag))?;
+        let Device { painter, in_flight, submitter, .. } = &mut self.device;
+        while in_flight.len() + usize::from(submitter.is_busy()) > FRAMES_IN_FLIGHT {
             // A failure here means a lost device, which the next frame replaces.
             _ = painter
                 .gpu
                 .device
                 .poll(wgpu::PollType::Wait { submission_index: in_flight.pop_front(), timeout: None });
         }
-        Ok(view.clone())
+        Ok(view)
     }
 
     fn prepare(&mut self, frame: &Frame) -> Result {
+        self.device.catch_up();
         // The news of a loss arrives when the device is polled.
         _ = self.device().poll(wgpu::PollType::Poll);
         if self.device.painter.gpu.is_lost() {
@@ -206,6 +258,7 @@ impl Renderer {
     }
 
     fn reopen(&mut self, adapter: &str) -> Result {
+        self.device.catch_up();
         self.screen.iter_mut().for_each(Screen::forget_surface);
         let surface = self.screen.as_mut().map(|screen| screen.surface(&self.instance)).transpose()?;
         self.device = Gpu::open(&self.instance, adapter, surface)?.into();

@@ -3,13 +3,16 @@ use std::collections::BTreeMap;
 use fusee_base::Result;
 use wgpu::BufferUsages;
 
-use crate::gpu::Gpu;
+use crate::{gpu::Gpu, submitter::Writes};
 
 const SMALLEST: u64 = 256;
 
 /// Buffers that hold something else in each frame. The nth one of a name is always the same, unless it is outgrown.
 #[derive(Default)]
-pub struct Scratch(BTreeMap<&'static str, Shelf>);
+pub struct Scratch {
+    shelves: BTreeMap<&'static str, Shelf>,
+    pub writes: Writes,
+}
 
 #[derive(Default)]
 struct Shelf {
@@ -19,7 +22,7 @@ struct Shelf {
 
 impl Scratch {
     pub fn begin_frame(&mut self) {
-        self.0.values_mut().for_each(|shelf| shelf.taken = 0);
+        self.shelves.values_mut().for_each(|shelf| shelf.taken = 0);
     }
 }
 
@@ -54,7 +57,7 @@ impl Gpu {
     /// The same for one small value.
     pub fn uniform<T: bytemuck::Pod>(&self, label: &'static str, value: &T) -> wgpu::Buffer {
         let buffer = self.take_scratch(label, BufferUsages::UNIFORM, size_of::<T>() as u64);
-        self.queue.write_buffer(&buffer, 0, bytemuck::bytes_of(value));
+        self.scratch.borrow_mut().writes.push(&buffer, bytemuck::bytes_of(value));
         buffer
     }
 
@@ -71,8 +74,8 @@ impl Gpu {
     }
 
     fn take_scratch(&self, label: &'static str, usage: BufferUsages, bytes: u64) -> wgpu::Buffer {
-        let mut shelves = self.scratch.borrow_mut();
-        let Shelf { buffers, taken } = shelves.0.entry(label).or_default();
+        let mut scratch = self.scratch.borrow_mut();
+        let Shelf { buffers, taken } = scratch.shelves.entry(label).or_default();
         let size = (bytes + bytes / 2).max(SMALLEST).next_multiple_of(16).min(self.buffer_limit(usage));
         let make = || self.buffer(label, size, usage | BufferUsages::COPY_DST);
         match buffers.get_mut(*taken) {

@@ -13,9 +13,7 @@ pub fn declare(setup: &mut Setup<Gaia>) {
     );
     setup.command("look", "Turns the view: yaw in degrees clockwise from north, pitch in degrees up.", look);
     setup.command("time", "Sets the time of day, from 0 to 24.", time);
-    setup.command("hud on=on", "Shows or hides the compass and the hints.", |game, _, Hud { on }| {
-        game.shows_hud = on
-    });
+    setup.command("photo on=on", "Shows the landscape alone.", |game, _, Photo { on }| game.is_photo = on);
 }
 
 #[derive(Deserialize)]
@@ -43,7 +41,7 @@ struct Time {
 }
 
 #[derive(Deserialize)]
-struct Hud {
+struct Photo {
     on: bool,
 }
 

@@ -9,8 +9,6 @@ use crate::rules::BeaconRules;
 const COARSE: u32 = 160;
 /// A map with fewer real peaks gets beacons on its other high places.
 const FEWEST_BEACONS: usize = 3;
-/// SRTM and others give the sea a height of exactly 0. So much water is put on top of that.
-const FLOOD: f32 = 0.8;
 
 #[derive(Default)]
 pub struct Landmarks {
@@ -55,12 +53,11 @@ fn point(ground: &Ground, at: UVec2) -> Vec3 {
     ground.point(ground.place_of(at))
 }
 
+/// SRTM and others give the sea no depth, and a height of exactly 0. A map that is all at 0 is a plain.
 fn sea_level(ground: &Ground, samples: &[UVec2]) -> Option<f32> {
-    let count = |is: fn(f32) -> bool| samples.iter().filter(|&&at| is(ground.sample(at))).count();
-    let has_no_depths = count(|height| height == 0.0) > count(|height| height < 0.0);
-    let Aabb { min, max } = ground.bounds();
-    let level = if has_no_depths { FLOOD.min(0.01 * max.y.max(0.0)) } else { 0.0 };
-    (min.y < level).then_some(level)
+    let (Aabb { min, max }, at_zero) =
+        (ground.bounds(), samples.iter().filter(|&&at| ground.sample(at) == 0.0));
+    (min.y < 0.0 || (max.y > 0.0 && at_zero.count() > samples.len() / 100)).then_some(0.0)
 }
 
 /// Low, level and near the middle.

@@ -53,7 +53,7 @@ pub struct Gaia {
     rules: Rules,
     props: Props,
     in_settings: bool,
-    shows_hud: bool,
+    is_photo: bool,
     seconds_since_end: f32,
 }
 
@@ -74,7 +74,7 @@ impl Application for Gaia {
             land,
             rules,
             in_settings: false,
-            shows_hud: true,
+            is_photo: false,
             seconds_since_end: 0.0,
         };
         if game.land.name.is_some() {

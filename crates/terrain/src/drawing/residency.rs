@@ -50,7 +50,7 @@ pub struct Residency {
     slot_of: Vec<u32>,
     slots: Vec<Slot>,
     capacity: usize,
-    /// With how soon each is needed; the least first.
+    /// Those that the last wish lacked, with how soon each is needed; the least first.
     wanted: Vec<(f32, Tile)>,
     /// For each tile: the slot of the finest that covers it and has arrived, and that one's level in the top byte.
     table: Vec<u32>,
@@ -110,12 +110,18 @@ impl Residency {
             }
             next += 1;
         }
-        self.wanted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(b.1.level.cmp(&a.1.level)));
-        self.wanted.truncate(self.capacity);
-        for index in 0..self.wanted.len() {
-            let slot = self.slot_of[self.index_of(self.wanted[index].1)];
-            self.slots.get_mut(slot as usize).into_iter().for_each(|slot| slot.last_wanted = frame);
+        let sooner = |a: &(f32, Tile), b: &(f32, Tile)| a.0.total_cmp(&b.0).then(b.1.level.cmp(&a.1.level));
+        let mut wanted = std::mem::take(&mut self.wanted);
+        if wanted.len() > self.capacity {
+            wanted.select_nth_unstable_by(self.capacity, sooner);
+            wanted.truncate(self.capacity);
         }
+        wanted.retain(|&(_, tile)| {
+            let slot = self.slot_of[self.index_of(tile)];
+            self.slots.get_mut(slot as usize).map(|slot| slot.last_wanted = frame).is_none()
+        });
+        wanted.sort_unstable_by(sooner);
+        self.wanted = wanted;
     }
 
     /// Those of the last wish that have not arrived, the most urgent first.

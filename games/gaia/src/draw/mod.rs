@@ -13,6 +13,7 @@ use crate::{Gaia, Mode, camera, figure::Wanderer};
 const GOLD: Color = Color::hex(0xffc65c);
 const ICE: Color = Color::hex(0x7fdcff);
 const SHADE: Color = Color::hex(0x0c1620);
+const CLOUDS_OVER_PEAKS: f32 = 1200.0;
 /// The units of the overlay that every window shows at least.
 const SCREEN: Vec2 = vec2(1280.0, 720.0);
 
@@ -40,7 +41,7 @@ pub fn everything(game: &Gaia, frame: &mut Frame) {
     let camera = landscape(game, frame);
     let keymap = frame.keymap.clone();
     let overlay = &mut frame.overlay_through(&Camera2d::new(Fit::Expand(SCREEN)));
-    if let (Some(journey), Mode::Playing, true) = (&game.journey, game.mode, game.shows_hud) {
+    if let (Some(journey), Mode::Playing, false) = (&game.journey, game.mode, game.is_photo) {
         hud::draw(overlay, journey, game.land.origin, &camera, &keymap);
     }
     screens::draw(overlay, game);
@@ -68,11 +69,15 @@ fn landscape(game: &Gaia, frame: &mut Frame) -> Camera3d {
     };
 
     let mut stage = frame.stage(&camera);
-    stage.sky(sky);
+    let cloud_height = sky.cloud_height.max(surface.ground.bounds().max.y + CLOUDS_OVER_PEAKS);
+    stage.sky(Sky { cloud_height, shadows: Shadows::out_to(400.0), ..sky });
     stage.terrain(surface.ground.terrain());
     stage.plants(surface.ground.terrain(), surface.plants);
     if let Some(level) = surface.sea_level {
         stage.sea(Sea { level, ..Sea::default() });
+    }
+    if game.is_photo {
+        return camera;
     }
     if let Some(journey) = journey {
         stage.animated(&journey.figure.animator, stage.blend(&journey.player.body));

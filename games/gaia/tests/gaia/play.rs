@@ -86,11 +86,11 @@ fn the_fastest_flight_does_not_pass_through_a_thin_wall() -> Result {
 }
 
 #[test]
-fn deep_water_is_swum_and_a_sea_without_depths_is_waded() -> Result {
+fn deep_water_is_swum_and_a_sea_without_depths_is_walked_on() -> Result {
     let coast = |sample: Vec2| 5.0 * (sample.x - 32.0);
     let mut flat = Game::on(65, coast, &["--spacing", "10"])?;
     assert_eq!(flat.after("teleport x=50 z=50; wait 5")?, (vec3(50.0, 0.0, 50.0), 0.0));
-    assert_eq!(flat.harness.runner().assets().get(flat.harness.state().land.landmarks).sea_level, Some(0.8));
+    assert_eq!(flat.harness.runner().assets().get(flat.harness.state().land.landmarks).sea_level, Some(0.0));
 
     let mut deep = Game::on(65, |sample| coast(sample) + 200.0, &["--spacing", "10", "--height-scale=-1"])?;
     assert_eq!(deep.after("teleport x=320 z=50; wait 5")?, (vec3(320.0, -1.0, 50.0), -200.0));

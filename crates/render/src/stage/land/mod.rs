@@ -20,6 +20,16 @@ pub enum Sight {
     Light(usize),
 }
 
+impl Sight {
+    /// The eye comes first, and then each tile.
+    fn index(self) -> usize {
+        match self {
+            Self::Eye => 0,
+            Self::Light(tile) => 1 + tile,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Land {
     terrains: Option<Terrains>,

@@ -75,10 +75,12 @@ impl Lookout {
     }
 }
 
-/// The entries of one view. The other lists are kept for their memory.
+/// The entries of one kind in one view. The other lists are kept for their memory.
 #[derive(Default)]
 pub struct Chooser {
     pub entries: Vec<u32>,
+    /// One for each lookout.
+    pub choices: Vec<Choice>,
     /// These have a distance beside each entry.
     meshes: Vec<(f32, u32)>,
     near_cards: Vec<(f32, u32)>,
@@ -88,10 +90,19 @@ pub struct Chooser {
 }
 
 impl Chooser {
-    pub fn choose(&mut self, field: &Field, kind: &Kind, lookout: &Lookout) -> Choice {
+    pub fn choose_for_all(&mut self, field: &Field, kind: &Kind, lookouts: &[Lookout]) {
+        self.entries.clear();
+        self.choices.clear();
+        for lookout in lookouts {
+            let choice = self.choose(field, kind, lookout);
+            self.choices.push(choice);
+        }
+    }
+
+    fn choose(&mut self, field: &Field, kind: &Kind, lookout: &Lookout) -> Choice {
         let Some(search) = Search::new(kind, lookout) else { return Choice::default() };
         field.plots.values().for_each(|stored| self.look_through(stored, &search));
-        let Self { entries, meshes, near_cards, far_plots, far_pages } = self;
+        let Self { entries, meshes, near_cards, far_plots, far_pages, .. } = self;
         let [meshes, near_cards] = [meshes, near_cards].map(|found| {
             found.sort_unstable_by_key(|(distance, _)| distance.to_bits());
             append(entries, found.drain(..).map(|(_, entry)| entry))

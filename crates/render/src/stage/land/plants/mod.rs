@@ -15,7 +15,7 @@ use fusee_terrain::{Plant, planting::Plot};
 use wgpu::BufferUsages;
 
 use self::{
-    choice::{Choice, Chooser, Lookout},
+    choice::{Chooser, Lookout},
     look::{Kind, Look},
     pipelines::{Form, Pipelines},
     stock::Stock,
@@ -40,8 +40,21 @@ struct Shown {
     look: Rc<Look>,
     /// For the view at hand: a bind group for each part, and then one for the impostor.
     groups: Range<usize>,
-    /// For the view at hand: the eye's, and then one for each shadow tile.
-    choices: Range<usize>,
+    /// For the view at hand: where its entries start among those of all kinds.
+    first_entry: u32,
+}
+
+impl Shown {
+    fn copies(&self, chooser: &Chooser, from: Sight, form: Form, rank: Rank) -> Range<u32> {
+        let choice = &chooser.choices[from.index()];
+        let own = match (form, rank) {
+            (Form::Wood | Form::Leaves, _) => &choice.meshes,
+            (Form::Card, Rank::Foreground) => &choice.near_cards,
+            (Form::Card, Rank::Background) => &choice.far_cards,
+            (Form::Speck, _) => &choice.specks,
+        };
+        self.first_entry + own.start..self.first_entry + own.end
+    }
 }
 
 pub struct PlantPainter {
@@ -50,8 +63,10 @@ pub struct PlantPainter {
     /// For a page of cards.
     card_indices: wgpu::Buffer,
     shown: Vec<Shown>,
-    chooser: Chooser,
-    choices: Vec<Choice>,
+    /// One for each of those, and more that are kept for their memory.
+    choosers: Vec<Chooser>,
+    lookouts: Vec<Lookout>,
+    chosen: Vec<u32>,
     groups: Vec<wgpu::BindGroup>,
     entries: Option<wgpu::Buffer>,
     /// Whether the depth pass needs more than what ambient occlusion does.
@@ -62,14 +77,15 @@ impl PlantPainter {
     pub fn new(gpu: &Gpu, around: &Surroundings) -> Self {
         let indices: Vec<_> =
             (0..Plot::PAGE as u16).flat_map(|card| CARD_INDICES.map(|index| 4 * card + index)).collect();
-        let (shown, chooser, choices, groups, entries) = Default::default();
+        let (shown, choosers, lookouts, chosen, groups, entries) = Default::default();
         Self {
             pipelines: Pipelines::new(gpu, &around.layout),
             stock: Stock::new(gpu),
             card_indices: gpu.buffer_with("card indices", &indices, BufferUsages::INDEX),
             shown,
-            chooser,
-            choices,
+            choosers,
+            lookouts,
+            chosen,
             groups,
             entries,
             is_depth_read: false,
@@ -94,7 +110,7 @@ impl PlantPainter {
             } else {
                 field.stream(gpu, pool, jobs);
             }
-            self.shown.push(Shown { plant, wind: *wind, field: index, look, groups: 0..0, choices: 0..0 });
+            self.shown.push(Shown { plant, wind: *wind, field: index, look, groups: 0..0, first_entry: 0 });
         }
     }
 
@@ -103,18 +119,38 @@ impl PlantPainter {
     }
 
     pub fn cull(&mut self, gpu: &Gpu, order: &Order, eye: &Eye, tiles: &[Tile]) -> Result {
-        let Self { pipelines, stock: Stock { pool, fields, .. }, shown, chooser, choices, groups, .. } = self;
-        chooser.entries.clear();
-        choices.clear();
-        groups.clear();
-        let lookouts: Vec<_> = std::iter::once(Lookout::of_eye(eye))
-            .chain(tiles.iter().map(|tile| Lookout::of_tile(eye, tile)))
-            .collect();
-        for Shown { plant, wind, field, look, groups: own_groups, choices: own_choices } in shown {
-            let kind = Kind::new(plant, &look.figure, *wind, order.frame.seconds, eye);
-            choices.extend(lookouts.iter().map(|lookout| chooser.choose(&fields[*field].0, &kind, lookout)));
-            *own_choices = choices.len() - lookouts.len()..choices.len();
+        let Self {
+            pipelines,
+            stock: Stock { pool, fields, .. },
+            shown,
+            choosers,
+            lookouts,
+            chosen,
+            groups,
+            ..
+        } = self;
+        lookouts.clear();
+        lookouts.extend(
+            [Lookout::of_eye(eye)].into_iter().chain(tiles.iter().map(|tile| Lookout::of_tile(eye, tile))),
+        );
+        choosers.resize_with(choosers.len().max(shown.len()), Chooser::default);
+        let kind_of =
+            |shown: &Shown| Kind::new(&shown.plant, &shown.look.figure, shown.wind, order.frame.seconds, eye);
+        let work: Vec<_> = shown.iter().map(|shown| (&fields[shown.field].0, kind_of(shown))).collect();
+        let pieces = choosers.iter_mut().zip(&work);
+        order
+            .frame
+            .assets
+            .jobs()
+            .for_each_piece(pieces, |(chooser, (field, kind))| chooser.choose_for_all(field, kind, lookouts));
 
+        chosen.clear();
+        groups.clear();
+        for ((Shown { look, groups: own_groups, first_entry, .. }, (_, kind)), chooser) in
+            shown.iter_mut().zip(work).zip(choosers)
+        {
+            *first_entry = chosen.len() as u32;
+            chosen.extend_from_slice(&chooser.entries);
             let (uniform, [colors, shapes]) = (gpu.uniform("kinds of plant", &kind), &look.cards);
             let bind = |picture: &wgpu::TextureView| {
                 gpu.bind(
@@ -125,7 +161,7 @@ impl PlantPainter {
             groups.extend(look.parts.iter().map(|(.., picture)| picture).chain([colors]).map(bind));
             *own_groups = groups.len() - look.parts.len() - 1..groups.len();
         }
-        self.entries = Some(gpu.upload("visible plants", BufferUsages::VERTEX, &chooser.entries)?);
+        self.entries = Some(gpu.upload("visible plants", BufferUsages::VERTEX, chosen)?);
         Ok(())
     }
 
@@ -148,7 +184,11 @@ impl PlantPainter {
         };
         let mut calls = 0;
         for &form in forms {
-            let chosen = self.shown.iter().map(|shown| (shown, self.chosen(shown, from, form, rank)));
+            let chosen = self
+                .shown
+                .iter()
+                .zip(&self.choosers)
+                .map(|(shown, chooser)| (shown, shown.copies(chooser, from, form, rank)));
             if chosen.clone().all(|(_, copies)| copies.is_empty()) {
                 continue;
             }
@@ -161,20 +201,6 @@ impl PlantPainter {
             }
         }
         calls
-    }
-
-    fn chosen(&self, shown: &Shown, from: Sight, form: Form, rank: Rank) -> Range<u32> {
-        let choice = &self.choices[shown.choices.clone()][match from {
-            Sight::Eye => 0,
-            Sight::Light(tile) => 1 + tile,
-        }];
-        match (form, rank) {
-            (Form::Wood | Form::Leaves, _) => &choice.meshes,
-            (Form::Card, Rank::Foreground) => &choice.near_cards,
-            (Form::Card, Rank::Background) => &choice.far_cards,
-            (Form::Speck, _) => &choice.specks,
-        }
-        .clone()
     }
 
     fn draw_kind(&self, pass: &mut wgpu::RenderPass, shown: &Shown, form: Form, copies: Range<u32>) -> usize {

@@ -40,6 +40,8 @@ struct Placed {
     /// With its own layers, at the world's origin.
     ground: Ground,
     origin: Vec3,
+    /// That of the view at hand.
+    lens: Lens,
     /// Whether the relief has all the shadow that it casts.
     is_shaded_by_relief: bool,
 }
@@ -88,7 +90,7 @@ impl Terrains {
                     self.relief.run(recorder, order, relief, origin).unwrap_or_else(|| around.relief.clone());
                 is_shaded_by_relief = relief.has_every_sample();
             }
-            self.placed.push(Placed { resident: index, ground, origin, is_shaded_by_relief });
+            self.placed.push(Placed { resident: index, ground, origin, lens, is_shaded_by_relief });
         }
     }
 
@@ -100,36 +102,29 @@ impl Terrains {
         self.patches.clear();
         self.runs.clear();
         self.draws.clear();
-        let (own_frustum, mut lenses) = (eye.frustum(), Vec::new());
-        for placed in &self.placed {
+        let own_frustum = eye.frustum();
+        for placed in &mut self.placed {
             let tree = self.residents[placed.resident].tree();
-            let lens = lens_of(eye, order, tree, placed.origin);
-            let casts_in = |tile: &&Tile| !(placed.is_shaded_by_relief && tile.is_of_sun);
-            for frustum in [Some(&own_frustum)]
-                .into_iter()
-                .chain(tiles.iter().map(|tile| Some(tile).filter(casts_in).map(|tile| &tile.frustum)))
-            {
-                let start = self.patches.len() as u32;
-                if let Some(frustum) = frustum {
-                    tree.choose(
-                        &lens,
-                        Outlook { eye: eye.place.position - placed.origin, frustum },
-                        &mut self.patches,
-                    );
-                }
+            placed.lens = lens_of(eye, order, tree, placed.origin);
+            let of_tiles = tiles
+                .iter()
+                .map(|tile| (!(placed.is_shaded_by_relief && tile.is_of_sun)).then_some(&tile.frustum));
+            for frustum in [Some(&own_frustum)].into_iter().chain(of_tiles) {
+                let (start, eye) = (self.patches.len() as u32, eye.place.position - placed.origin);
+                frustum.inspect(|frustum| {
+                    tree.choose(&placed.lens, Outlook { eye, frustum }, &mut self.patches)
+                });
                 self.runs.push(start..self.patches.len() as u32);
             }
-            lenses.push(lens);
         }
         let patches = gpu.upload("terrain patches", BufferUsages::STORAGE, &self.patches)?;
-        for (index, (placed, lens)) in self.placed.iter().zip(lenses).enumerate() {
-            let resident = &self.residents[placed.resident];
-            let style = Style::of(&placed.ground, order.lists.inspection == Some(Inspection::Wireframe));
+        for (index, Placed { resident, ground, origin, lens, .. }) in self.placed.iter().enumerate() {
+            let style = Style::of(ground, order.lists.inspection == Some(Inspection::Wireframe));
             let group = self.shader.group(
                 gpu,
-                resident,
-                &placed.ground,
-                (eye.place.position - placed.origin, &lens),
+                &self.residents[*resident],
+                ground,
+                (eye.place.position - origin, lens),
                 &patches,
             );
             self.draws.push(Draw { group, style, first_run: index * (tiles.len() + 1) });
@@ -145,12 +140,8 @@ impl Terrains {
         seen: &Seen,
         from: Sight,
     ) -> usize {
-        let run = match from {
-            Sight::Eye => 0,
-            Sight::Light(tile) => tile + 1,
-        };
         let draw = |draw: &&Draw| {
-            let patches = self.runs[draw.first_run + run].clone();
+            let patches = self.runs[draw.first_run + from.index()].clone();
             !patches.is_empty()
                 && self.shader.draw(
                     gpu,
