@@ -62,7 +62,7 @@ impl Application for Craters {
         let ray = self.camera.camera().pointer_ray(tick.input);
         self.aim = self.terrain.ground(&tick.assets).cast_ray(ray).map(|hit| hit.point);
         if let Some(aim) = self.aim.filter(|_| tick.input.pressed("dig")) {
-            let place = vec2(aim.x, aim.z);
+            let place = aim.xz();
             self.terrain.dig_crater(&tick.assets, place, RADIUS, DEPTH);
             self.terrain.paint_path(&tick.assets, Layer::DIRT, place, place, RADIUS * 2.2);
             self.physics.set_terrain(&self.terrain.ground(&tick.assets));

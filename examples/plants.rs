@@ -28,7 +28,7 @@ impl Application for Ramble {
     fn tick(&mut self, tick: &mut Tick) {
         let mut place = *self.place + tick.input.axes("walk") * vec2(6.0, -6.0) * tick.dt;
         for tree in self.plants.trunks(FLOOR, Rect::centered(place, Vec2::splat(3.0))) {
-            let root = vec2(tree.position.x, tree.position.z);
+            let root = tree.position.xz();
             place = root + (place - root).clamp_length_min(tree.trunk + SHOULDERS);
         }
         *self.place.edit(tick) = place;

@@ -29,7 +29,7 @@ impl Application for Buoys {
         let speed = self.sea.wind.length() + 5.0 * tick.input.axes("wind").y * tick.dt;
         self.sea.wind = vec2(0.8, 0.6) * speed.clamp(0.0, 25.0);
         for buoy in &mut self.buoys {
-            let place = vec2(buoy.position.x, buoy.position.z);
+            let place = buoy.position.xz();
             let [here, east, south] =
                 [Vec2::ZERO, Vec2::X, Vec2::Y].map(|step| self.sea.height(place + step, tick.seconds()));
             let up = vec3(here - east, 1.0, here - south).normalize();

@@ -27,7 +27,7 @@ impl Application for Hike {
             eye.look(tick.input.mouse_motion());
         }
         eye.travel(tick.input.axes("walk"), 0.0, tick.dt);
-        let place = ground.area().nearest_point(vec2(eye.position.x, eye.position.z));
+        let place = ground.area().nearest_point(eye.position.xz());
         eye.position = ground.point(place) + Vec3::Y * EYE_HEIGHT;
     }
 

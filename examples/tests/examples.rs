@@ -171,7 +171,7 @@ examples! {
     craters {
         let mut game = play::<Craters>(small(), "axis move 0 1; wait 40; axis move 0 0; pointer 160 70; wait 1")?;
         let ground = |game: &Harness<Craters>| game.state().terrain.ground(game.runner().assets());
-        let place_of = |point: Vec3| vec2(point.x, point.z);
+        let place_of = |point: Vec3| point.xz();
         let (before, aim) = (ground(&game), place_of(game.state().aim.expect("the pointer is over the ground")));
         game.run("press dig; wait 60")?;
         let (after, Craters { physics, hero, balls, .. }) = (ground(&game), game.state());
@@ -297,7 +297,7 @@ examples! {
     terrain {
         let mut game = play::<Hike>(small(), "axis walk 0 1; wait 30")?;
         let (Hike { terrain, eye }, assets) = (game.state(), game.runner().assets());
-        let ground = terrain.ground(assets).height(vec2(eye.position.x, eye.position.z));
+        let ground = terrain.ground(assets).height(eye.position.xz());
         assert!(eye.position.z > 2049.0 && (eye.position.y - ground - 1.7).abs() < 1e-3);
         let [red, green, blue, _] = game.picture()?.pixel(160, 175);
         assert!(green > blue && red > 20, "{red} {green} {blue}");

@@ -8,6 +8,7 @@ impl Ground {
     /// A box that holds a square of 2^`level` cells a side, or `None` if the terrain has no such square.
     ///
     /// Square `block` starts at cell `block << level`. Below 32 cells, smaller squares get no lower boxes.
+    #[doc(hidden)]
     pub fn block_bounds(&self, level: u32, block: UVec2) -> Option<Aabb> {
         let side = UVec2::splat(1_u32.checked_shl(level)?);
         let first = Some(block.saturating_mul(side)).filter(|first| first.cmplt(self.last()).all())?;

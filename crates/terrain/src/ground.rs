@@ -7,7 +7,7 @@ use std::{
 
 use fusee_assets::Image;
 use fusee_base::stable_hash;
-use fusee_math::{Aabb, DVec2, IVec2, Rect, Triangle, UVec2, Vec2, Vec3, uvec2, vec2, vec3};
+use fusee_math::{Aabb, DVec2, IVec2, Rect, Triangle, UVec2, Vec2, Vec3, Vec3Swizzles, uvec2, vec2, vec3};
 
 use crate::{Terrain, edits::CHUNK, survey::Survey};
 
@@ -85,7 +85,7 @@ impl Ground {
     /// The place of a column and row.
     #[inline]
     pub fn place_of(&self, at: UVec2) -> Vec2 {
-        vec2(self.terrain.origin.x, self.terrain.origin.z) + at.as_vec2() * self.spacing
+        self.terrain.origin.xz() + at.as_vec2() * self.spacing
     }
 
     /// Those between a sample and the next column and row. They meet from the south-west to the north-east.
@@ -103,6 +103,7 @@ impl Ground {
     }
 
     /// Whether the two have the same heightmap in the same place, whatever was reshaped or painted.
+    #[doc(hidden)]
     pub fn has_base_of(&self, other: &Self) -> bool {
         let placing = |ground: &Self| (ground.terrain.origin, ground.terrain.height_scale, ground.spacing);
         Arc::ptr_eq(&self.survey, &other.survey) && placing(self) == placing(other)
@@ -111,6 +112,7 @@ impl Ground {
     /// A hash of its heightmap's relief and of where that lies, whatever was reshaped or painted.
     ///
     /// Unlike [`has_base_of`](Self::has_base_of), it stays the same when the heightmap is loaded again.
+    #[doc(hidden)]
     pub fn base_hash(&self) -> u64 {
         let nodes: Vec<_> = self.survey.level(1).items.iter().map(|node| (node.range, node.error)).collect();
         let placing = (self.terrain.origin, self.terrain.height_scale, self.spacing);
@@ -118,12 +120,14 @@ impl Ground {
     }
 
     /// The first and last sample of each block whose heights were reshaped differently in the two.
+    #[doc(hidden)]
     pub fn reshaped_since<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = [UVec2; 2]> + 'a {
         let (own, others) = (&self.terrain.edits, &other.terrain.edits);
         (own != others).then(|| own.reshaped(others)).into_iter().flatten().map(block_from)
     }
 
     /// The same for what was painted.
+    #[doc(hidden)]
     pub fn repainted_since<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = [UVec2; 2]> + 'a {
         let (own, others) = (&self.terrain.edits, &other.terrain.edits);
         (own != others).then(|| own.repainted(others)).into_iter().flatten().map(block_from)

@@ -1,6 +1,6 @@
 //! Where a ray meets the ground: down the quadtree, and then from cell to cell.
 
-use fusee_math::{DVec2, DVec3, Hit3, Ray3, UVec2, Vec2, uvec2, vec2};
+use fusee_math::{DVec2, DVec3, Hit3, Ray3, UVec2, Vec2, Vec3Swizzles, uvec2};
 
 use crate::{
     Ground,
@@ -50,7 +50,7 @@ impl Ground {
         if !(ray.origin.is_finite() && ray.direction.is_finite()) || ray.direction.length_squared() == 0.0 {
             return None;
         }
-        let start = self.grid_place(vec2(ray.origin.x, ray.origin.z));
+        let start = self.grid_place(ray.origin.xz());
         let probe = Probe {
             origin: DVec3::new(start.x, ray.origin.y.into(), start.y),
             direction: ray.direction.as_dvec3()
@@ -58,7 +58,7 @@ impl Ground {
         };
         let distance = self.cast_in_node(&probe, self.survey.top_level(), UVec2::ZERO)?;
         let point = (ray.origin.as_dvec3() + ray.direction.as_dvec3() * distance).as_vec3();
-        let normal = self.normal(vec2(point.x, point.z));
+        let normal = self.normal(point.xz());
         let normal = if normal.dot(ray.direction) > 0.0 { -normal } else { normal };
         Some(Hit3 { distance: distance as f32, point, normal })
     }

@@ -1,5 +1,5 @@
 use bytemuck::{Pod, Zeroable};
-use fusee_math::{Vec2, Vec4, ln, sin, vec2, vec4};
+use fusee_math::{Vec2, Vec3Swizzles, Vec4, ln, sin, vec2, vec4};
 use serde::{Deserialize, Serialize};
 
 use crate::{Ground, mottle::SPREAD};
@@ -109,7 +109,7 @@ impl Ground {
         let normal = self.smooth_normal(place);
         Site {
             height: self.height(place),
-            steepness: vec2(normal.x, normal.z).length(),
+            steepness: normal.xz().length(),
             mottle: self.mottle(self.nearest_place(place)),
         }
     }

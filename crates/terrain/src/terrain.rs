@@ -96,6 +96,7 @@ impl Terrain {
     }
 
     /// The same, or `None` if it is still loading and `wait` is false. As that depends on timing, it is for drawing only.
+    #[doc(hidden)]
     pub fn ground_to_draw(&self, assets: &Assets, wait: bool) -> Option<Ground> {
         assets.get_to_draw(self.heightmap, wait)?;
         let survey = assets.get_to_draw(assets.generate(SurveyOf(self.heightmap)), wait)?;

@@ -3,14 +3,7 @@
 use fusee::prelude::*;
 
 use crate::{
-    camera::Camera,
-    controls::Controls,
-    draw,
-    figure::Figure,
-    land::{Land, place},
-    player::Player,
-    rules::Rules,
-    sound,
+    camera::Camera, controls::Controls, draw, figure::Figure, land::Land, player::Player, rules::Rules, sound,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -65,7 +58,7 @@ impl Journey {
 
     /// To a point of the map, or to the ground if that is higher.
     pub fn teleport(&mut self, point: Vec3, land: &mut Land, rules: &Rules, assets: &Loader) {
-        let on_map = land.terrain.ground(assets).area().nearest_point(place(point));
+        let on_map = land.terrain.ground(assets).area().nearest_point(point.xz());
         let point = vec3(on_map.x, point.y, on_map.y);
         land.move_origin_towards(point);
         let surface = land.surface(assets);

@@ -2,7 +2,13 @@
 
 use std::{ops::RangeInclusive, path::PathBuf};
 
-use fusee::{UsageError, assets::AssetReader, prelude::*, sim::Flags, terrain::Layer};
+use fusee::{
+    UsageError,
+    assets::AssetReader,
+    prelude::*,
+    sim::Flags,
+    terrain::{Layer, RawHeights},
+};
 
 use crate::{
     Gaia,
@@ -11,14 +17,15 @@ use crate::{
     rules::Rules,
 };
 
-pub const FLAGS: [Flag; 3] = [
+pub const FLAGS: [Flag; 4] = [
     Flag::value("heightmap", "FILE", "Elevation data to play on, in place of the island"),
     Flag::value("spacing", "METRES", "The distance between samples. Default: what the file says, or 1"),
     Flag::value("height-scale", "X", "The metres that a value of 1 stands for. Default: 1"),
+    Flag::value("width", "SAMPLES", "The length of a row, for a raw file that is not square"),
 ];
 
-/// Up to this many metres from the origin, an `f32` is good to a centimetre.
-const PRECISE: f32 = 131_072.0;
+/// Up to this many metres from the origin, an `f32` is good to two centimetres. The clouds repeat after it.
+const PRECISE: f32 = 180_000.0;
 /// The largest radius of what the player bumps into, and the height at which it is cleared.
 const THICKEST_TRUNK: f32 = 2.0;
 const TRUNK_HEIGHT: f32 = 4.0;
@@ -41,7 +48,12 @@ impl Land {
         let spacing = number(setup.flags, "spacing", 0.001..=1e6)?;
         let height_scale = number(setup.flags, "height-scale", -1e6..=1e6)?;
         let (heightmap, snow_line) = if let Some(file) = &file {
-            let heightmap = setup.assets.load(file);
+            let heightmap = match setup.flags.get("width")? {
+                None => setup.assets.load(file),
+                width => {
+                    setup.assets.generate(RawHeights { width, ..RawHeights::new(file.to_string_lossy()) })
+                }
+            };
             setup.assets.try_get(heightmap)?;
             (heightmap, rules.snow_line)
         } else {
@@ -106,7 +118,7 @@ pub struct Surface<'a> {
 impl Surface<'_> {
     /// The height of the ground below a point.
     pub fn height(&self, point: Vec3) -> f32 {
-        self.ground.height(place(point))
+        self.ground.height(point.xz())
     }
 
     /// That of the ground or of the water, whichever is on top.
@@ -121,10 +133,10 @@ impl Surface<'_> {
 
     /// Moves a body of some radius out of the trunks and boulders that it is in.
     pub fn push_out(&self, feet: Vec3, radius: f32) -> Vec3 {
-        let around = Rect::centered(place(feet), Vec2::splat(2.0 * (radius + THICKEST_TRUNK)));
+        let around = Rect::centered(feet.xz(), Vec2::splat(2.0 * (radius + THICKEST_TRUNK)));
         self.plants.trunks(&self.ground, around).fold(feet, |feet, plant| {
-            let trunk = Disc::new(place(plant.position), plant.trunk);
-            let push = Disc::new(place(feet), radius)
+            let trunk = Disc::new(plant.position.xz(), plant.trunk);
+            let push = Disc::new(feet.xz(), radius)
                 .push_out(trunk)
                 .filter(|_| feet.y < plant.position.y + TRUNK_HEIGHT);
             push.map_or(feet, |push| feet + vec3(push.x, 0.0, push.y))
@@ -133,12 +145,7 @@ impl Surface<'_> {
 
     /// The nearest point that is over the map.
     pub fn confine(&self, point: Vec3) -> Vec3 {
-        let place = self.ground.area().nearest_point(place(point));
+        let place = self.ground.area().nearest_point(point.xz());
         vec3(place.x, point.y, place.y)
     }
-}
-
-/// Where a point lies on the map.
-pub fn place(point: Vec3) -> Vec2 {
-    vec2(point.x, point.z)
 }

@@ -12,7 +12,7 @@ const FEWEST_BEACONS: usize = 3;
 
 #[derive(Default)]
 pub struct Landmarks {
-    /// From the highest down. A tiny map has none.
+    /// From the highest down. A map that is all within reach of the start has none.
     pub peaks: Vec<Vec3>,
     pub start: Vec3,
     /// There is a sea only if the land reaches down to it.
@@ -53,11 +53,11 @@ fn point(ground: &Ground, at: UVec2) -> Vec3 {
     ground.point(ground.place_of(at))
 }
 
-/// SRTM and others give the sea no depth, and a height of exactly 0. A map that is all at 0 is a plain.
+/// SRTM and others give the sea no depth, and a height of exactly 0. A map with nothing above that is dry.
 fn sea_level(ground: &Ground, samples: &[UVec2]) -> Option<f32> {
     let (Aabb { min, max }, at_zero) =
         (ground.bounds(), samples.iter().filter(|&&at| ground.sample(at) == 0.0));
-    (min.y < 0.0 || (max.y > 0.0 && at_zero.count() > samples.len() / 100)).then_some(0.0)
+    (max.y > 0.0 && (min.y < 0.0 || at_zero.count() > samples.len() / 100)).then_some(0.0)
 }
 
 /// Low, level and near the middle.
@@ -85,10 +85,14 @@ fn peaks(ground: &Ground, samples: &[UVec2], step: u32, start: Vec3, rules: Beac
     let mut peaks = Vec::new();
     for (at, wanted) in summits.chain(others) {
         let peak = point(ground, at);
-        let is_apart = |other: &Vec3| (peak - *other).with_y(0.0).length() >= gap;
+        let is_apart = |other: &Vec3| peak.xz().distance(other.xz()) >= gap;
         if peaks.len() < wanted && is_apart(&start) && peaks.iter().all(is_apart) {
             peaks.push(peak);
         }
+    }
+    let is_out_of_reach = |peak: &Vec3| peak.xz().distance(start.xz()) > rules.reach;
+    if peaks.is_empty() {
+        peaks.extend(samples.iter().map(|&at| point(ground, at)).find(is_out_of_reach));
     }
     peaks
 }

@@ -5,11 +5,7 @@ use fusee::{
     prelude::*,
 };
 
-use crate::{
-    controls::Controls,
-    land::{Surface, place},
-    rules::Rules,
-};
+use crate::{controls::Controls, land::Surface, rules::Rules};
 
 /// The share of a map's width that can always be flown above it.
 const CEILING_PER_WIDTH: f32 = 0.005;
@@ -94,7 +90,7 @@ impl Player {
 
     /// The share of its speed that the slope ahead leaves.
     fn ease(&self, wish: Vec3, surface: &Surface, rules: &Rules) -> f32 {
-        let normal = surface.ground.smooth_normal(place(self.body.position));
+        let normal = surface.ground.smooth_normal(self.body.position.xz());
         let climb = if self.motion == Motion::Swimming { 0.0 } else { -normal.dot(wish) };
         1.0.blend(rules.walking.scramble, climb.max(0.0))
     }

@@ -57,7 +57,7 @@ type Member<'a> = (String, ZipFileHeaderRecord<'a>);
 fn choose<'a, 'b>(files: &'a [Member<'b>]) -> Result<&'a Member<'b>> {
     let rank = |(name, _): &Member| {
         let format = Format::by_name(name)
-            .filter(|format| matches!(format, Format::Hgt | Format::Tiff | Format::Raw))?;
+            .filter(|format| matches!(format, Format::Hgt | Format::Tiff | Format::Raw | Format::Png))?;
         // ASTER and ALOS tiles come with masks, which are TIFFs too.
         let is_marked = ["_dem.", "_dsm."].iter().any(|mark| name.to_ascii_lowercase().contains(mark));
         Some((format, !is_marked))
@@ -67,7 +67,7 @@ fn choose<'a, 'b>(files: &'a [Member<'b>]) -> Result<&'a Member<'b>> {
     match likeliest[..] {
         [only] => Ok(only),
         [] => Err(format!(
-            "there is no elevation in this zip, which holds {}; it needs an .hgt, a .tif or a .raw file",
+            "there is no elevation in this zip, which holds {}; it needs an .hgt, a .tif, a .raw or a .png file",
             listed(files.iter())
         )
         .into()),

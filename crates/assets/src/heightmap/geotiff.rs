@@ -72,11 +72,15 @@ impl Pixels {
         const FLOAT: u32 = 3;
         const IN_PLANES: u32 = 2;
         const RGB: u32 = 2;
+        const PALETTE: u32 = 3;
         let is_in_planes = number(tiff, Tag::PlanarConfiguration, 1) == IN_PLANES;
         let channels = if is_in_planes { 1 } else { number(tiff, Tag::SamplesPerPixel, 1) as usize };
         let is_rgb = match number(tiff, Tag::PhotometricInterpretation, 1) {
             0 | 1 => false,
             RGB if tiff.colortype().is_ok_and(|color| usize::from(color.num_samples()) == channels) => true,
+            PALETTE => {
+                return Err("it holds the numbers of a palette's colours; export it as grey values".into());
+            }
             _ => return Err(in_colour()),
         };
         if channels > MOST_BANDS {

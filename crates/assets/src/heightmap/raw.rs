@@ -41,7 +41,7 @@ impl RawHeights {
             )
             .into()),
             None => Err(format!(
-                "its {length} bytes are no square of 16-bit samples; unless it is cut short, give its width with the recipe `RawHeights`, or with the tool's --width"
+                "its {length} bytes are no square of 16-bit samples; unless it is cut short, give its width with --width, or in code with the recipe `RawHeights`"
             )
             .into()),
         }

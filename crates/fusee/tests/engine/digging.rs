@@ -29,7 +29,7 @@ impl Application for Quarry {
     fn tick(&mut self, tick: &mut Tick) {
         if tick.input.pressed(Key::Space) {
             let position = self.physics[self.brick].translation();
-            let place = vec2(position.x, position.z) + tick.random.direction2();
+            let place = position.xz() + tick.random.direction2();
             self.terrain.dig_crater(&tick.assets, place, 6.0, 1.0);
             self.terrain.paint_path(&tick.assets, Layer::DIRT, Vec2::ZERO, place, 5.0);
         }
@@ -59,7 +59,7 @@ fn craters_and_paths_are_saved_rewound_and_replayed() -> Result {
 
     let Quarry { terrain, physics, brick } = game.state();
     let (ground, end) = (terrain.ground(game.runner().assets()), physics[*brick].translation());
-    assert!(end.y < start.y - 2.0 && end.y > ground.height(vec2(end.x, end.z)), "from {start} to {end}");
+    assert!(end.y < start.y - 2.0 && end.y > ground.height(end.xz()), "from {start} to {end}");
     assert_eq!(ground.layer(Vec2::splat(15.0)), Layer::DIRT);
 
     let hash = game.runner().hash()?;

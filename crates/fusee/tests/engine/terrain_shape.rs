@@ -126,7 +126,7 @@ impl Surveyor {
             math::Projection::Perspective { fov, .. } => 80.0 / math::tan(fov / 2.0) / point.distance(eye),
             math::Projection::Orthographic { height, .. } => 160.0 / height,
         };
-        let error = |point: Vec3| (point.y - ground.height(vec2(point.x, point.z))) * pixels_per_metre(point);
+        let error = |point: Vec3| (point.y - ground.height(point.xz())) * pixels_per_metre(point);
         self.points(terrain, camera).into_iter().map(|point| point.map(error)).collect()
     }
 }
@@ -210,8 +210,7 @@ fn a_cell_is_drawn_split_along_the_diagonal_that_queries_use() {
         // The ridge runs from the south-west to the north-east.
         let expected = 6.0 - 0.6 * (point.x + point.z - 10.0).abs();
         assert!(
-            (point.y - expected).abs() < 0.02
-                && (ground.height(vec2(point.x, point.z)) - expected).abs() < 0.02,
+            (point.y - expected).abs() < 0.02 && (ground.height(point.xz()) - expected).abs() < 0.02,
             "{point}"
         );
     }

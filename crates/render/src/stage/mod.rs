@@ -1,4 +1,4 @@
-//! Draws a stage: first its image in each mirror, then the camera's own view. `view.rs` has the passes of one view.
+//! Draws a stage: first its image in each mirror, then the camera's own view. `view` has the passes of one view.
 
 mod batches;
 mod drawing;

@@ -64,6 +64,7 @@ impl Outlook<'_> {
 
 impl Ground {
     /// The same at the world's origin, and where it stood.
+    #[doc(hidden)]
     pub fn unplaced(&self) -> (Self, Vec3) {
         (
             Self { terrain: Terrain { origin: Vec3::ZERO, ..self.terrain.clone() }, ..self.clone() },

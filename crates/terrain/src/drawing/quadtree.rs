@@ -5,7 +5,7 @@
 //! children's that it has its own shape wherever one of them splits. With one range for each level, this is CDLOD.
 
 use bytemuck::{Pod, Zeroable};
-use fusee_math::{UVec2, Vec2, Vec3, Vec4, uvec2, vec3};
+use fusee_math::{UVec2, Vec2, Vec3, Vec3Swizzles, Vec4, uvec2, vec3};
 
 use super::{Lens, Outlook};
 use crate::{
@@ -157,7 +157,7 @@ impl Quadtree {
         if !outlook.may_see(min.with_y(heights.x), max.with_y(heights.y)) {
             return;
         }
-        let (min, max) = (Vec2::new(min.x, min.z), Vec2::new(max.x, max.z));
+        let (min, max) = (min.xz(), max.xz());
         let ranges = if level == 0 { Vec4::ZERO } else { self.ranges(lens, level, node) };
         if level == 0 || lens.distance(min, max) >= ranges.max_element() {
             return patches.push(Patch {

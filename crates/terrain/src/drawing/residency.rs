@@ -1,6 +1,6 @@
 //! Which tiles a view wants, and which slot of a fixed number each one that has arrived is in.
 
-use fusee_math::{UVec2, Vec2, uvec2};
+use fusee_math::{UVec2, Vec3Swizzles, uvec2};
 
 use super::{Lens, Outlook, Quadtree, Window, quadtree::GROWTH};
 use crate::{
@@ -197,7 +197,7 @@ impl Residency {
 /// From 0 to 1 for a tile in view, and from 1 to 2 for one that a turn may bring there.
 fn urgency(tree: &Quadtree, lens: &Lens, outlook: Outlook, Tile { level, at }: Tile) -> Option<f32> {
     let [min, max] = tree.bounds(level + NODE_LEVELS, at);
-    let distance = lens.distance(Vec2::new(min.x, min.z), Vec2::new(max.x, max.z));
+    let distance = lens.distance(min.xz(), max.xz());
     let to_shade =
         tree.ground().spacing.max_element() * (2 << level) as f32 * lens.focal_length / PIXELS_PER_TEXEL;
     // Its patches are drawn within the ranges of their parents, two levels below its node.

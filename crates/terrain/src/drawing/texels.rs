@@ -94,6 +94,7 @@ impl Texels {
 
 impl Ground {
     /// Which sheets have any paint.
+    #[doc(hidden)]
     pub fn painted_sheets(&self) -> [bool; SHEETS] {
         let mut sheets = [false; SHEETS];
         for (index, layer) in self.layers().iter().enumerate() {
@@ -103,12 +104,14 @@ impl Ground {
     }
 
     /// Whether the two have as many layers, with the same painted maps.
+    #[doc(hidden)]
     pub fn has_maps_of(&self, other: &Self) -> bool {
         self.layers().iter().map(|layer| layer.map).eq(other.layers().iter().map(|layer| layer.map))
             && self.maps.iter().zip(&other.maps).all(|(a, b)| std::sync::Arc::ptr_eq(a, b))
     }
 
     /// Whether the two were reshaped and painted alike.
+    #[doc(hidden)]
     pub fn has_edits_of(&self, other: &Self) -> bool {
         self.terrain.edits == other.terrain.edits
     }

@@ -5,14 +5,13 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use fusee_assets::{Alpha, Asset, AssetReader, Builder, Material, Mesh, Model, Recipe, Vertex};
 use fusee_base::Result;
-use fusee_math::{Aabb, Color, UVec2, Vec2, Vec3, Vec4};
+use fusee_math::{Aabb, Color, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 use serde::{Deserialize, Serialize};
 
 use super::{
     PlantModel,
     impostor::Impostor,
     mips::{Mips, Sheet, chain},
-    scatter::flat,
 };
 use crate::survey::{Table, span};
 
@@ -165,8 +164,7 @@ impl Recipe for FigureOf {
             figure.add(&mesh, &builder.get(material), model.bounds, builder);
         }
         let bounds = Aabb::around(figure.corners.iter().map(|corner| corner.position));
-        figure.radius =
-            figure.corners.iter().map(|corner| flat(corner.position).length()).fold(0.0, f32::max);
+        figure.radius = figure.corners.iter().map(|corner| corner.position.xz().length()).fold(0.0, f32::max);
         figure.heights = Vec2::new(bounds.min.y, bounds.max.y);
         if !(figure.radius > 0.0 && figure.sphere().1.is_finite()) {
             return Ok(Figure::default());

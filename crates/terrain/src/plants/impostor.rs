@@ -3,12 +3,11 @@
 use std::f32::consts::TAU;
 
 use fusee_assets::Builder;
-use fusee_math::{Color, Mat3, UVec2, Vec2, Vec3, Vec4, vec2, vec3, vec4};
+use fusee_math::{Color, Mat3, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec3, vec4};
 
 use super::{
     figure::{Corner, Figure, Part},
     mips::{Mips, Sheet, chain},
-    scatter::flat,
 };
 use crate::survey::{Table, span};
 
@@ -81,7 +80,7 @@ fn span_of(figure: &Figure, tilt: Vec2) -> Vec2 {
     let ends = figure
         .corners
         .iter()
-        .map(|corner| corner.position.y * tilt.x + vec2(-1.0, 1.0) * flat(corner.position).length() * tilt.y);
+        .map(|corner| corner.position.y * tilt.x + vec2(-1.0, 1.0) * corner.position.xz().length() * tilt.y);
     let span = ends.fold(vec2(f32::MAX, f32::MIN), crate::survey::joined);
     span + vec2(-MARGIN, MARGIN) * (span.y - span.x).max(0.1 * figure.radius)
 }

@@ -11,7 +11,7 @@ mod scatter;
 mod species;
 
 pub use bed::Bed;
-use fusee_math::{Rect, Vec2, vec2};
+use fusee_math::{Rect, Vec2, Vec3Swizzles, vec2};
 pub use kind::{Plant, PlantModel};
 pub use scatter::Specimen;
 use serde::{Deserialize, Serialize};
@@ -55,7 +55,7 @@ impl Plants {
         let bed = bed.into();
         let count = |kind: &Plant| {
             let reach = kind.reach();
-            let is_near = |one: &Specimen| vec2(one.position.x, one.position.z).distance(place) < reach;
+            let is_near = |one: &Specimen| one.position.xz().distance(place) < reach;
             kind.within(bed.clone(), Rect::centered(place, Vec2::splat(2.0 * reach))).filter(is_near).count()
         };
         self.kinds.iter().map(count).sum()

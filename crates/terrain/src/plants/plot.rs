@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable, bytes_of};
-use fusee_math::{Aabb, Color, IVec2, Rect, Sphere, Vec2, Vec3, Vec4, vec2};
+use fusee_math::{Aabb, Color, IVec2, Rect, Sphere, Vec2, Vec3, Vec3Swizzles, Vec4, vec2};
 
 use super::{
     Bed, Plant,
     kind::up_to,
-    scatter::{EVERYWHERE, Seedling, Sower, flat, ramps_of},
+    scatter::{EVERYWHERE, Seedling, Sower, ramps_of},
 };
 use crate::{Finish, Ground, rule::Site};
 
@@ -47,8 +47,8 @@ impl Plot {
         let around = |plants: &[Rooted]| Aabb::around(plants.iter().map(|plant| plant.position));
         let sphere = |bounds: Aabb| Sphere { center: bounds.center(), radius: bounds.radius() };
         let bounds = around(&plants);
-        let scale = f32::from(u8::MAX) / flat(bounds.size()).max_element();
-        plants.sort_by_cached_key(|plant| z_order(flat(plant.position - bounds.min) * scale));
+        let scale = f32::from(u8::MAX) / bounds.size().xz().max_element();
+        plants.sort_by_cached_key(|plant| z_order((plant.position - bounds.min).xz() * scale));
         plants.shrink_to_fit();
         let pages = plants.chunks(Self::PAGE).map(around).map(sphere).collect();
         Self { plants, pages, bounds: sphere(bounds) }
@@ -84,7 +84,7 @@ impl Sower {
         let area = self.area_of(plot);
         let heights = if self.plant.places.is_some() { Vec2::splat(point.y) } else { self.bed.heights(area) };
         let above = (point.y - heights.y).max(heights.x - point.y).max(0.0);
-        vec2(area.nearest_point(flat(point)).distance(flat(point)), above).length()
+        vec2(area.nearest_point(point.xz()).distance(point.xz()), above).length()
     }
 
     /// Whether it puts the same plants in the same places as that kind on that bed, but for edits of the ground.
@@ -122,7 +122,7 @@ impl Sower {
     fn rooted(&self, Seedling { position, traits: [turn, size, rank] }: Seedling) -> Rooted {
         let mut rooted = Rooted { position, turn, size, rank, ..Rooted::zeroed() };
         if let Some(ground) = self.bed.ground().filter(|_| self.plant.blend > 0.0) {
-            let (place, slope) = (flat(position), flat(ground.smooth_normal(flat(position))));
+            let (place, slope) = (position.xz(), ground.smooth_normal(position.xz()).xz());
             let site = Site { height: position.y, steepness: slope.length(), mottle: ground.mottle(place) };
             let [r, g, b, _] = self.ground_color(ground, place, site).to_srgb8();
             (rooted.ground, rooted.slope) = ([r, g, b], (slope * 127.0).to_array().map(|part| part as i8));

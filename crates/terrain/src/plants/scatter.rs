@@ -2,7 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use fusee_math::{DVec2, IVec2, Quat, Random, Rect, Transform, Vec2, Vec3, Vec4, ivec2, vec2, vec3};
+use fusee_math::{
+    DVec2, IVec2, Quat, Random, Rect, Transform, Vec2, Vec3, Vec3Swizzles, Vec4, ivec2, vec2, vec3,
+};
 
 use super::{Bed, Plant};
 use crate::{
@@ -64,6 +66,8 @@ pub struct Sower {
     pub(super) bed: Bed,
     /// Of a square, in metres.
     side: f64,
+    /// Where the squares count from, so that plants move along with their terrain.
+    corner: DVec2,
     pub(super) ramps: Ramps,
     /// Those of the ground's layers.
     layers: Vec<Ramps>,
@@ -75,6 +79,7 @@ impl Sower {
         let layers = bed.ground().map_or(&[][..], Ground::layers).iter().enumerate();
         Self {
             side: f64::from(plant.sound_density()).sqrt().recip().min(WIDEST_SQUARE),
+            corner: bed.ground().map_or(DVec2::ZERO, |ground| ground.area().min.as_dvec2()),
             ramps: ramps_of(plant),
             layers: layers.map(|(index, layer)| layer.rule.ramps(index)).collect(),
             plant: plant.clone(),
@@ -98,15 +103,15 @@ impl Sower {
         if self.plant.places.is_some() {
             return EVERYWHERE;
         }
-        let corner = |plot: IVec2| (plot.as_dvec2() * f64::from(PLOT) * self.side).as_vec2();
+        let corner = |plot: IVec2| (self.corner + plot.as_dvec2() * f64::from(PLOT) * self.side).as_vec2();
         Rect { min: corner(plot), max: corner(plot + 1) }
     }
 
     /// Finds the plants of a plot that are in an area.
     pub(super) fn sow(&self, plot: IVec2, area: Rect, mut found: impl FnMut(Seedling)) {
         if let Some(places) = &self.plant.places {
-            for (place, index) in places.iter().zip(0..).filter(|(place, _)| holds(area, flat(**place))) {
-                let position = *place + Vec3::Y * self.bed.height(flat(*place));
+            for (place, index) in places.iter().zip(0..).filter(|(place, _)| holds(area, place.xz())) {
+                let position = *place + Vec3::Y * self.bed.height(place.xz());
                 found(Seedling { position, traits: traits(&mut self.random(ivec2(index, 0))) });
             }
         } else if let Some([first, last]) = self.squares_in(area) {
@@ -138,7 +143,10 @@ impl Sower {
         let square = |place: Vec2, side: f64| {
             let place = place.as_dvec2().clamp(DVec2::splat(-LAST), DVec2::splat(LAST));
             let rounded = place + side * place.abs() * f64::from(f32::EPSILON);
-            (rounded / self.side).floor().clamp(DVec2::splat(-LAST), DVec2::splat(LAST)).as_ivec2()
+            ((rounded - self.corner) / self.side)
+                .floor()
+                .clamp(DVec2::splat(-LAST), DVec2::splat(LAST))
+                .as_ivec2()
         };
         let grows = self.plant.sound_density() > 0.0 && self.bed.height(min).is_finite();
         (is_sound && grows && min.cmple(max).all()).then(|| [square(min, -1.0), square(max, 1.0)])
@@ -153,11 +161,11 @@ impl Sower {
     fn seedling(&self, square: IVec2, heights: Vec2, is_wanted: impl Fn(Vec2) -> bool) -> Option<Seedling> {
         let mut random = self.random(square);
         let part = vec2(random.fraction(), random.fraction()).as_dvec2();
-        let place = ((square.as_dvec2() + 0.5 + (part - 0.5) * JITTER) * self.side).as_vec2();
+        let place = (self.corner + (square.as_dvec2() + 0.5 + (part - 0.5) * JITTER) * self.side).as_vec2();
         let (need, mottle) = (random.fraction(), is_wanted(place).then(|| self.bed.mottle(place))?);
         let height = (self.best_chance(heights, mottle) > need).then(|| self.bed.height(place))?;
         let steepness = (self.best_chance(Vec2::splat(height), mottle) > need)
-            .then(|| self.bed.ground().map_or(0.0, |ground| flat(ground.smooth_normal(place)).length()))?;
+            .then(|| self.bed.ground().map_or(0.0, |ground| ground.smooth_normal(place).xz().length()))?;
         (self.chance(place, Site { height, steepness, mottle }) > need)
             .then(|| Seedling { position: vec3(place.x, height, place.y), traits: traits(&mut random) })
     }
@@ -194,10 +202,6 @@ pub const EVERYWHERE: Rect = Rect { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY
 /// Its patches are none of the layers'.
 pub fn ramps_of(plant: &Plant) -> Ramps {
     plant.rule.ramps(MOST_LAYERS + (plant.seed % 1000) as usize)
-}
-
-pub fn flat(point: Vec3) -> Vec2 {
-    vec2(point.x, point.z)
 }
 
 /// Nothing grows where its layers have less than half of the ground.

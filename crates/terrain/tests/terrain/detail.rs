@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fusee_assets::Assets;
-use fusee_math::{Frustum, Random, UVec2, Vec2, Vec3, Vec4, uvec2, vec2};
+use fusee_math::{Frustum, Random, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4, uvec2, vec2};
 use fusee_terrain::{
     Fractal, Ground, Terrain,
     drawing::{Lens, MORPH_START, Outlook, PATCH, Patch, Quadtree, Residency, TILE, Texels, Tile, Window},
@@ -14,7 +14,7 @@ use crate::support::{SIZES, Slope, assert_near, plane, rough};
 const ALL_AROUND: Outlook = Outlook { eye: Vec3::ZERO, frustum: &Frustum { planes: [Vec4::W; 5] } };
 
 fn lens_at(tree: &Quadtree, eye: Vec3, error_limit: f32) -> Lens {
-    Lens { place: vec2(eye.x, eye.z), clearance: tree.clearance(eye), focal_length: 300.0, error_limit }
+    Lens { place: eye.xz(), clearance: tree.clearance(eye), focal_length: 300.0, error_limit }
 }
 
 fn chosen(tree: &Quadtree, lens: &Lens) -> Vec<Patch> {

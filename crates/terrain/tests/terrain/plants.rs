@@ -2,7 +2,7 @@ use std::f32::consts::PI;
 
 use fusee_assets::{Assets, Builder, Recipe};
 use fusee_base::Result;
-use fusee_math::{Color, Random, Rect, UVec2, Vec2, Vec3, vec2, vec3};
+use fusee_math::{Color, Random, Rect, UVec2, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use fusee_terrain::{
     Bed, Fractal, Heightmap, Layer, Plant, Plants, Rule, Species, Specimen, Terrain,
     planting::{FigureOf, Sower},
@@ -37,7 +37,7 @@ fn oaks(density: f32) -> Plant {
 }
 
 fn place(plant: &Specimen) -> Vec2 {
-    vec2(plant.position.x, plant.position.z)
+    plant.position.xz()
 }
 
 fn sorted(positions: impl Iterator<Item = Vec3>) -> Vec<[u32; 3]> {
@@ -194,4 +194,16 @@ fn leaves_cover_as_much_in_small_mip_levels() {
         let shares: Vec<_> = levels.iter().map(share).collect();
         assert!(shares.iter().all(|share| (share / shares[0] - 1.0).abs() < 0.3), "{shares:?}");
     }
+}
+
+#[test]
+fn plants_move_along_with_their_terrain() {
+    let (assets, shift) = (Assets::default(), vec3(-1234.5, 0.0, 77.25));
+    let roots = |origin: Vec3| {
+        let ground = bank(&assets).at(origin).ground(&assets);
+        Plant::new(Species::Oak).within(&ground, ALL).map(|oak| oak.position - origin).collect::<Vec<_>>()
+    };
+    let (before, after) = (roots(Vec3::ZERO), roots(shift));
+    assert!(before.len() > 1000 && before.len() == after.len());
+    assert!(before.iter().zip(after).all(|(a, b)| a.distance(b) < 0.01));
 }

@@ -1,5 +1,5 @@
 use fusee_assets::Assets;
-use fusee_math::{Aabb, Random, Ray3, Triangle, UVec2, Vec2, Vec3, uvec2, vec2, vec3};
+use fusee_math::{Aabb, Random, Ray3, Triangle, UVec2, Vec2, Vec3, Vec3Swizzles, uvec2, vec2, vec3};
 use fusee_terrain::{Ground, Terrain};
 
 use crate::support::*;
@@ -58,7 +58,7 @@ fn heights_and_normals_are_those_of_the_triangles() {
             let weights = Vec3::from_array([(); 3].map(|()| random.range(0.05..1.0)));
             let [a, b, c] = triangle.corners;
             let point = (a * weights.x + b * weights.y + c * weights.z) / weights.element_sum();
-            let place = vec2(point.x, point.z);
+            let place = point.xz();
             assert_near(ground.height(place), point.y, 3e-3);
             assert!(triangle.normal().y > 0.0 && ground.normal(place).abs_diff_eq(triangle.normal(), 1e-3));
         }
@@ -155,7 +155,7 @@ fn a_ray_meets_the_first_of_all_triangles() {
                 assert!(
                     hit.point.abs_diff_eq(ray.at(distance), 1e-3) && hit.normal.dot(ray.direction) <= 0.0
                 );
-                assert_near(ground.height(vec2(hit.point.x, hit.point.z)), hit.point.y, 0.01);
+                assert_near(ground.height(hit.point.xz()), hit.point.y, 0.01);
                 hits += 1;
             }
         }

@@ -5,10 +5,7 @@ mod score;
 use fusee::{math::exp2, prelude::*, terrain::Layer, ui::Feedback};
 
 use self::score::{Effect, Music};
-use crate::{
-    Journey, Mode, Motion,
-    land::{Surface, place},
-};
+use crate::{Journey, Mode, Motion, land::Surface};
 
 /// The metres over which surf carries.
 const EARSHOT: f32 = 120.0;
@@ -90,7 +87,7 @@ fn surf(feet: Vec3, surface: &Surface) -> f32 {
 }
 
 fn step(feet: Vec3, surface: &Surface) -> Effect {
-    match surface.ground.layer(place(feet)) {
+    match surface.ground.layer(feet.xz()) {
         _ if surface.depth(feet) > 0.0 => Effect::Splash,
         Layer::ROCK | Layer::SCREE => Effect::Stone,
         Layer::SAND | Layer::SNOW => Effect::Crunch,

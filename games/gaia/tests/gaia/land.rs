@@ -43,6 +43,17 @@ fn tiny_and_flat_maps_are_played_and_not_won_at_once() -> Result {
 }
 
 #[test]
+fn a_small_strip_and_land_below_sea_level_can_be_won() -> Result {
+    for flags in [["--width", "50"], ["--height-scale", "-1"]] {
+        let mut game = Game::on(30, |sample| 100.0 + sample.x, &[&flags.join("=")])?;
+        let beacon = game.journey().beacons[0].position;
+        game.run(&format!("teleport x={} z={}; wait 2", beacon.x, beacon.z))?;
+        assert_eq!(game.harness.state().mode, Mode::Won);
+    }
+    Ok(())
+}
+
+#[test]
 fn the_sample_files_are_walked_on() -> Result {
     let Some(data) = env::var_os("FUSEE_TEST_DATA").map(PathBuf::from) else {
         println!("left out: FUSEE_TEST_DATA does not name the folder of sample files");
@@ -75,7 +86,7 @@ fn the_sample_files_are_walked_on() -> Result {
 #[test]
 fn a_picture_shows_the_wanderer_on_snow() -> Result {
     let mut game = Game::on(33, |_| 4000.0, &["--spacing", "100", "--size", "160x90"])?;
-    game.run("time 12; hud off; look yaw=0 pitch=0; wait 1")?;
+    game.run("time 12; photo; look yaw=0 pitch=0; wait 1")?;
     let picture = game.harness.picture()?;
     assert!(
         picture.pixel(10, 85)[..3].iter().all(|&level| level > 130),

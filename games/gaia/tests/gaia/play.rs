@@ -92,7 +92,12 @@ fn deep_water_is_swum_and_a_sea_without_depths_is_walked_on() -> Result {
     assert_eq!(flat.after("teleport x=50 z=50; wait 5")?, (vec3(50.0, 0.0, 50.0), 0.0));
     assert_eq!(flat.harness.runner().assets().get(flat.harness.state().land.landmarks).sea_level, Some(0.0));
 
-    let mut deep = Game::on(65, |sample| coast(sample) + 200.0, &["--spacing", "10", "--height-scale=-1"])?;
+    // Raw files have no sign, so this is a tile with one rock in a deep sea.
+    let tile = flat.folder.path().join("N00E000.hgt");
+    let heights = (0..1201 * 1201).map(|index| if index == 0 { 50_i16 } else { -200 });
+    std::fs::write(&tile, heights.flat_map(i16::to_be_bytes).collect::<Vec<_>>())?;
+    let mut deep =
+        Game { harness: Harness::new(gaia::config().arguments(["--heightmap".into(), tile]))?, ..flat };
     assert_eq!(deep.after("teleport x=320 z=50; wait 5")?, (vec3(320.0, -1.0, 50.0), -200.0));
     assert_eq!(deep.journey().player.motion, Motion::Swimming);
     Ok(())

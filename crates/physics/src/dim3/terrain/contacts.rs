@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fusee_math::{IVec2, UVec2, Vec3, ivec2, vec2};
+use fusee_math::{IVec2, UVec2, Vec3, Vec3Swizzles, ivec2};
 use fusee_terrain::Ground;
 
 use super::{
@@ -42,7 +42,7 @@ pub fn middle(shape: &dyn Shape, pose: &Pose) -> Vec3 {
 /// The plane of the surface above a point that is underground. It lifts what the triangles would let fall.
 fn plane_above(ground: &Ground, point: Vec3) -> Option<(Pose, HalfSpace)> {
     let surface = surface_above(ground, point)?;
-    Some((Pose::from_translation(surface), HalfSpace::new(ground.normal(vec2(point.x, point.z)))))
+    Some((Pose::from_translation(surface), HalfSpace::new(ground.normal(point.xz()))))
 }
 
 fn facets_near(ground: &Ground, shape: &dyn Shape, pose: &Pose, margin: f32) -> impl Iterator<Item = Facet> {
@@ -154,7 +154,7 @@ impl Normals {
         let (base, slack) = (ground.sample(first), ground.spacing().min_element() * 1e-3);
         let lead = |at: IVec2| {
             let level = (at - first.as_ivec2()).as_vec2() * ground.spacing();
-            level.dot(vec2(direction.x, direction.z)) + (ground.sample(at.as_uvec2()) - base) * direction.y
+            level.dot(direction.xz()) + (ground.sample(at.as_uvec2()) - base) * direction.y
         };
         let mut corners = self.samples.map(|at| (at.as_ivec2(), lead(at.as_ivec2())));
         corners.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));

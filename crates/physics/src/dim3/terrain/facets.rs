@@ -1,6 +1,6 @@
 //! The ground's triangles, found through its quadtree.
 
-use fusee_math::{UVec2, Vec3, uvec2, vec2};
+use fusee_math::{UVec2, Vec3, Vec3Swizzles, uvec2};
 use fusee_terrain::Ground;
 
 use super::super::rapier::{
@@ -69,9 +69,7 @@ pub fn facets(
 /// The level and the first of two by two blocks that cover a region, with a cell to spare for rounding.
 fn first_blocks(ground: &Ground, region: Aabb) -> (u32, UVec2) {
     let cell_at = |point: Vec3, spare: f32| {
-        ((vec2(point.x, point.z) - ground.area().min) / ground.spacing() + spare)
-            .as_uvec2()
-            .min(ground.size())
+        ((point.xz() - ground.area().min) / ground.spacing() + spare).as_uvec2().min(ground.size())
     };
     let (first, last) = (cell_at(region.mins, -1.0), cell_at(region.maxs, 1.0));
     let level = last.saturating_sub(first).max_element().next_power_of_two().ilog2();

@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, PoisonError, RwLock},
 };
 
-use fusee_math::{Ray3, UVec2, Vec3, uvec2, vec2, vec3};
+use fusee_math::{Ray3, UVec2, Vec3, Vec3Swizzles, uvec2, vec3};
 use fusee_terrain::Ground;
 
 use super::{
@@ -65,7 +65,7 @@ pub fn room(ground: &Ground) -> Aabb {
 
 /// The point of the surface above this one, if that is underground.
 pub fn surface_above(ground: &Ground, point: Vec3) -> Option<Vec3> {
-    let (place, area) = (vec2(point.x, point.z), ground.area());
+    let (place, area) = (point.xz(), ground.area());
     let is_within = place.cmpgt(area.min).all() && place.cmplt(area.max).all();
     is_within.then(|| ground.point(place)).filter(|surface| surface.y > point.y)
 }
@@ -84,7 +84,7 @@ impl PointQuery for Surface {
         if solid && is_inside {
             return PointProjection::new(true, point);
         }
-        let place = vec2(point.x, point.z).clamp(ground.area().min, ground.area().max);
+        let place = point.xz().clamp(ground.area().min, ground.area().max);
         let nearest = Cell::new(vec3(place.x, ground.height(place), place.y));
         let distance = || nearest.get().distance(point);
         let around = Aabb::from_half_extents(point, Vec3::splat(distance()));

@@ -6,7 +6,7 @@ use std::{
 };
 
 use fusee_jobs::{Jobs, Stage, Task};
-use fusee_math::{Rect, Vec2, Vec3, vec2};
+use fusee_math::{Rect, Vec2, Vec3, Vec3Swizzles};
 use fusee_terrain::{
     Bed, Plant,
     planting::{Plot, Sower},
@@ -64,7 +64,7 @@ impl Field {
             return;
         }
         self.listed_for = Some((eye, reach));
-        let (Self { sower, plots, stale, tasks, wanted, .. }, place) = (self, vec2(eye.x, eye.z));
+        let (Self { sower, plots, stale, tasks, wanted, .. }, place) = (self, eye.xz());
         let is_left = |key: &Key| {
             sower.area_of((*key).into()).nearest_point(place).distance(place) > KEPT_WITHIN * reach
         };

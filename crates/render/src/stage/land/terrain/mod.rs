@@ -8,7 +8,7 @@ mod tiles;
 use std::ops::Range;
 
 use fusee_base::Result;
-use fusee_math::{Vec3, vec2};
+use fusee_math::{Vec3, Vec3Swizzles};
 use fusee_scene::Inspection;
 use fusee_terrain::{
     Ground,
@@ -191,10 +191,5 @@ fn lens_of(eye: &Eye, order: &Order, tree: &Quadtree, origin: Vec3) -> Lens {
     } else {
         (tree.clearance(place), pixels_per_metre)
     };
-    Lens {
-        place: vec2(place.x, place.z),
-        clearance,
-        focal_length,
-        error_limit: order.options.terrain_error.max(0.1),
-    }
+    Lens { place: place.xz(), clearance, focal_length, error_limit: order.options.terrain_error.max(0.1) }
 }

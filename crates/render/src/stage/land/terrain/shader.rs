@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::BTreeMap, ops::Range};
 
 use bytemuck::{Pod, Zeroable};
-use fusee_math::{UVec2, Vec2, Vec3, uvec2, vec2};
+use fusee_math::{UVec2, Vec2, Vec3, Vec3Swizzles, uvec2};
 use fusee_terrain::{
     Finish, Ground,
     drawing::{CRAG_METRES, Coating, Lens, MORPH_START, PATCH, PIXELS_PER_TEXEL, SHEETS, Sheets, TILE},
@@ -139,8 +139,7 @@ impl TerrainShader {
             eye,
             clearance: lens.clearance,
             eye_sample,
-            eye_remainder: (vec2(eye.x, eye.z).as_dvec2() - eye_sample.as_dvec2() * spacing.as_dvec2())
-                .as_vec2(),
+            eye_remainder: (eye.xz().as_dvec2() - eye_sample.as_dvec2() * spacing.as_dvec2()).as_vec2(),
             spacing,
             last: ground.size() - 1,
             texels_per_metre: PIXELS_PER_TEXEL / spacing.max_element(),
