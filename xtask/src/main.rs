@@ -89,7 +89,7 @@ fn test(full: bool) -> Result {
     }
     if data.is_none() {
         println!(
-            "Left out: the tests on real models, maps and sounds, since FUSEE_TEST_DATA names no folder."
+            "Left out: the tests on real models, maps, heightmaps and sounds, since FUSEE_TEST_DATA names no folder."
         );
     }
     if !full {

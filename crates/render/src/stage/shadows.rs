@@ -46,6 +46,7 @@ pub struct Tile {
     pub clip_from_offset: Mat4,
     /// Holds all that can cast a shadow in it.
     pub frustum: Frustum,
+    #[cfg_attr(not(feature = "terrain"), expect(dead_code))]
     pub is_of_sun: bool,
     pub layer: u32,
     pub corner: UVec2,
