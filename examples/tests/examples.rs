@@ -300,7 +300,7 @@ examples! {
         let ground = terrain.ground(assets).height(eye.position.xz());
         assert!(eye.position.z > 2049.0 && (eye.position.y - ground - 1.7).abs() < 1e-3);
         let [red, green, blue, _] = game.picture()?.pixel(160, 175);
-        assert!(green > blue && red > 20, "{red} {green} {blue}");
+        assert!(green > red.max(blue), "{red} {green} {blue}");
     }
     text {
         let mut game = Harness::<Page>::new(config().arguments(["--font", "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"]))?;

@@ -93,7 +93,11 @@ fn a_picture_shows_the_wanderer_on_snow() -> Result {
         "snow is {:?}",
         picture.pixel(10, 85)
     );
-    let mut middle = (70..90).flat_map(|x| (40..75).map(move |y| (x, y))).map(|(x, y)| picture.pixel(x, y));
-    assert!(middle.any(|[red, green, ..]| red / 2 > green), "the scarf is red");
+    let has_scarf = |picture: &Image| {
+        let mut middle = (70..90).flat_map(|x| (40..75).map(move |y| picture.pixel(x, y)));
+        middle.any(|[red, green, ..]| red / 2 > green)
+    };
+    game.run("photo off")?;
+    assert!(has_scarf(&game.harness.picture()?) && !has_scarf(&picture));
     Ok(())
 }
