@@ -16,6 +16,7 @@ mod loading;
 mod looks;
 mod net;
 mod packed;
+mod parcel;
 mod profile;
 mod recording;
 mod runner;
@@ -45,6 +46,7 @@ pub use input_events::{
 pub use jobs::{Finished, Job, JobContext, JobId, TickJobs};
 pub use loading::{Loader, Progress};
 pub use net::{Connected, Disconnected, LinkView, Net, Outgoing};
+pub use parcel::{Checksum, Parcel};
 pub use profile::{Profile, ProfileChanges};
 pub use recording::{Conditions, Ending, Replay};
 pub use runner::{Runner, Snapshot, Start, TICK_RATE, Timing};

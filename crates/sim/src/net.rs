@@ -37,6 +37,10 @@ pub enum Outgoing {
     ToAll(String),
     /// Close the connection to this peer.
     Disconnect(PeerId),
+    /// Let this client come back as the same peer.
+    KeepSeat(PeerId),
+    /// No longer.
+    FreeSeat(PeerId),
 }
 
 /// The game link. Nothing here waits: messages leave after the tick.
@@ -75,6 +79,18 @@ impl Net<'_> {
     /// Closes the connection to a peer. A client then connects again.
     pub fn disconnect(&mut self, peer: PeerId) {
         self.outgoing.push(Outgoing::Disconnect(peer));
+    }
+
+    /// On a server: if this client drops, it comes back as the same peer, and nobody else can.
+    ///
+    /// It proves who it is with a token that the game never sees. Until then, it counts as a new peer.
+    pub fn keep_seat(&mut self, peer: PeerId) {
+        self.outgoing.push(Outgoing::KeepSeat(peer));
+    }
+
+    /// Ends that. The peer stays connected if it is.
+    pub fn free_seat(&mut self, peer: PeerId) {
+        self.outgoing.push(Outgoing::FreeSeat(peer));
     }
 
     fn line<A: Serialize + 'static>(&self, arguments: &A) -> Option<String> {

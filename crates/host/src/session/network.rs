@@ -74,6 +74,13 @@ impl Network {
             Outgoing::To(peer, line) => self.link.send(peer, &line),
             Outgoing::ToAll(line) => self.link.broadcast(&line),
             Outgoing::Disconnect(peer) => self.link.disconnect(peer),
+            Outgoing::KeepSeat(peer) => {
+                _ = self
+                    .link
+                    .keep_seat(peer)
+                    .inspect_err(|error| tracing::error!("{peer} gets no seat: {error}"));
+            }
+            Outgoing::FreeSeat(peer) => self.link.free_seat(peer),
         }
     }
 

@@ -1,10 +1,10 @@
 use std::marker::PhantomData;
 
-use glam::{DMat2, DVec2, IVec2, Vec2, vec2};
+use glam::{DMat2, DVec2, IVec2, Vec2, Vec3, Vec3Swizzles, vec2};
 use serde::{Deserialize, Serialize};
 
 use super::{GridCell, GridOf, Hex};
-use crate::{Hit2, Ray2, Rect, Shape2, nearness::least};
+use crate::{Hit2, Plane, Ray2, Ray3, Rect, Shape2, nearness::least};
 
 const ROOT_3: f32 = 1.732_050_8;
 
@@ -58,6 +58,11 @@ impl<C: GridCell> GridLayout<C> {
         let [x, y] = self.axes.map(|axis| axis.as_dvec2());
         let offset = point.as_dvec2() - self.origin.as_dvec2();
         C::nearest_to(DVec2::new(offset.perp_dot(y), x.perp_dot(offset)) / x.perp_dot(y))
+    }
+
+    /// The cell where a ray meets level ground at this height, such as that under the mouse.
+    pub fn pick(self, ray: Ray3, height: f32) -> Option<C> {
+        Some(self.cell_at(Plane::new(Vec3::Y * height, Vec3::Y).cast_ray(ray)?.point.xz()))
     }
 
     /// The corners of a cell, counter-clockwise.

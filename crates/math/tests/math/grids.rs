@@ -186,3 +186,12 @@ fn a_grid_survives_a_snapshot_unless_its_size_is_wrong() {
     let short = postcard::to_allocvec(&(IVec2::ZERO, UVec2::MAX, vec![1_u8])).unwrap();
     assert!(postcard::from_bytes::<Grid<u8>>(&short).is_err());
 }
+
+#[test]
+fn a_ray_picks_the_cell_where_it_meets_the_ground() {
+    use fusee_math::{Ray3, vec3};
+    let (layout, eye) = (GridLayout::pointy_hexes(1.0), vec3(0.0, 9.0, 20.0));
+    let ray = Ray3::through(eye, vec3(3.0 * 3.0_f32.sqrt(), 1.0, 3.0));
+    assert_eq!(layout.pick(ray, 1.0), Some(Hex::new(2, 2)));
+    assert_eq!(layout.pick(ray, 10.0), None);
+}

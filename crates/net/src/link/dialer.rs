@@ -10,7 +10,7 @@ const SHORTEST_DELAY: f64 = 0.1;
 const LONGEST_DELAY: f64 = 2.0;
 
 pub struct Dialer {
-    address: String,
+    pub address: String,
     attempt: Option<Errand<TcpStream>>,
     retry_at: Option<f64>,
     delay: f64,

@@ -5,6 +5,7 @@ mod errand;
 mod parts;
 mod peer;
 mod peers;
+mod seats;
 mod types;
 
 use std::net::SocketAddr;
@@ -13,7 +14,7 @@ use fusee_base::Result;
 pub use parts::LINE_LIMIT;
 pub use types::{DisconnectReason, LinkEvent, LinkState, Mode, PeerId};
 
-use self::{dialer::Dialer, errand::Errand, peer::Peer, peers::Peers};
+use self::{dialer::Dialer, errand::Errand, peer::Peer, peers::Peers, seats::Seats};
 use crate::{
     MESSAGE_LIMIT,
     address::{port_of, resolve},
@@ -35,6 +36,7 @@ const LONGEST_STEP: f64 = 1.0;
 pub struct Link {
     role: Role,
     peers: Peers,
+    seats: Seats,
     last_id: u32,
     last_poll: Option<f64>,
 }
@@ -79,6 +81,7 @@ impl Link {
             }
         };
         self.peers.remove_all();
+        self.seats.free_all();
         Ok(())
     }
 
@@ -121,6 +124,7 @@ impl Link {
                     && let Some((connection, address)) = dialer.poll(now)
                 {
                     self.peers.add(PeerId::SERVER, Peer::new(connection, address, now));
+                    self.seats.claim(&mut self.peers, &dialer.address);
                 }
             }
         }
@@ -128,7 +132,29 @@ impl Link {
 
     /// The next event, with peers taking turns. A flood keeps it going, so the caller sets a budget.
     pub fn next_event(&mut self) -> Option<LinkEvent> {
-        self.peers.next_event()
+        let event = self.peers.next_event()?;
+        let is_about_a_seat = match (&event, &self.role) {
+            (LinkEvent::Message(_, line), Role::Client(dialer)) => {
+                self.seats.take_offer(line, &dialer.address)
+            }
+            (LinkEvent::Message(client, line), _) => self.seats.take_claim(&mut self.peers, *client, line),
+            _ => false,
+        };
+        // As an empty line, so that a flood of them counts against the caller's budget.
+        Some(match event {
+            LinkEvent::Message(peer, _) if is_about_a_seat => LinkEvent::Message(peer, String::new()),
+            other => other,
+        })
+    }
+
+    /// Lets a server's client come back as the same peer whenever it drops, and nobody else.
+    pub fn keep_seat(&mut self, peer: PeerId) -> Result {
+        if matches!(self.role, Role::Server(_)) { self.seats.keep(&mut self.peers, peer) } else { Ok(()) }
+    }
+
+    /// Ends that. The peer stays connected if it is.
+    pub fn free_seat(&mut self, peer: PeerId) {
+        self.seats.free(peer);
     }
 
     /// Queues `line` for `peer`. A line with a NUL or over [`LINE_LIMIT`] is logged as an error instead.

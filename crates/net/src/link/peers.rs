@@ -28,14 +28,22 @@ pub struct Peers {
 
 impl Peers {
     pub fn add(&mut self, id: PeerId, peer: Peer) {
+        self.joined += peer.joined.len();
+        self.turns.extend(peer.awaits_turn.then_some(id));
         self.by_id.insert(id, peer);
         self.events.push_back(LinkEvent::Connected(id));
     }
 
-    pub fn remove(&mut self, id: PeerId, reason: DisconnectReason) {
-        let Some(peer) = self.by_id.remove(&id) else { return };
+    /// Leaves its connection open, and tells nobody.
+    pub fn take(&mut self, id: PeerId) -> Option<Peer> {
+        let peer = self.by_id.remove(&id)?;
         self.turns.retain(|&other| other != id);
         self.joined -= peer.joined.len();
+        Some(peer)
+    }
+
+    pub fn remove(&mut self, id: PeerId, reason: DisconnectReason) {
+        let Some(peer) = self.take(id) else { return };
         self.events.push_back(LinkEvent::Disconnected(id, reason));
         if !matches!(reason, DisconnectReason::TimedOut | DisconnectReason::TooSlow) {
             self.closing.add(peer.connection);

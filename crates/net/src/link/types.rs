@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// The other end of a connection. A server's clients count from 1, and no number is used twice.
+/// The other end of a connection. A server's clients count from 1, and no number goes to two of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PeerId(pub u32);
 
@@ -68,6 +68,8 @@ pub enum DisconnectReason {
     BadMessage,
     /// This side ended the connection.
     Dropped,
+    /// It showed the token of a seat, and goes on as that peer.
+    Rejoined,
 }
 
 impl fmt::Display for DisconnectReason {
@@ -78,6 +80,7 @@ impl fmt::Display for DisconnectReason {
             Self::TooSlow => "it did not read its messages fast enough",
             Self::BadMessage => "it sent an over-long or malformed message",
             Self::Dropped => "this side closed the connection",
+            Self::Rejoined => "it went back to its seat",
         })
     }
 }
@@ -87,7 +90,7 @@ impl fmt::Display for DisconnectReason {
 pub enum LinkEvent {
     /// Comes before the peer's first message.
     Connected(PeerId),
-    /// One whole line.
+    /// One whole line. It is empty in place of one that the link has dealt with itself.
     Message(PeerId, String),
     /// Comes after the peer's last message.
     Disconnected(PeerId, DisconnectReason),

@@ -7,4 +7,5 @@ mod token;
 
 pub use client::RemoteClient;
 pub use server::{ClientId, RemoteServer};
+pub(crate) use token::Token;
 pub use token::generate_token;

@@ -1,4 +1,4 @@
-//! Making and checking the remote console's secret.
+//! Making and checking secrets: that of the remote console, and those of seats.
 
 use std::hint::black_box;
 
@@ -8,9 +8,8 @@ use fusee_console::parse_lines;
 /// 128 random bits from the operating system, in hexadecimal.
 pub fn generate_token() -> Result<String> {
     let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(|error| {
-        format!("cannot make a token for the remote console: {error}; give it one of your own")
-    })?;
+    getrandom::fill(&mut bytes)
+        .map_err(|error| format!("cannot make a token, as the system gives no random numbers: {error}"))?;
     Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }
 
@@ -48,7 +47,7 @@ impl Token {
     }
 
     /// Takes a time that depends on the length of `guess`, and not on how much of it is right.
-    fn matches(&self, guess: &str) -> bool {
+    pub fn matches(&self, guess: &str) -> bool {
         let pairs = guess.bytes().zip(self.0.bytes().cycle());
         pairs.fold(guess.len() ^ self.0.len(), |differs, (a, b)| black_box(differs | usize::from(a ^ b))) == 0
     }

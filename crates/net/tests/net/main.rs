@@ -4,4 +4,5 @@ mod bad_input;
 mod delivery;
 mod lifecycle;
 mod remote;
+mod seats;
 mod support;
