@@ -1,0 +1,242 @@
+//! A match over the game link. `docs/networking.md` goes through it.
+//!
+//! Each side keeps a board of its own, and applies the other's orders to it as it does its own. The server's board
+//! counts only where the two start, meet again or differ.
+
+use fusee::{
+    net::Mode,
+    prelude::*,
+    sim::{Checksum, Parcel},
+};
+
+use crate::{
+    Screen, Vaporum,
+    rules::{Board, Player},
+};
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Link {
+    pub mode: Mode,
+    /// The other player. A server keeps this peer's seat for the whole match.
+    pub partner: Option<PeerId>,
+    pub is_ready: bool,
+    pub is_partner_ready: bool,
+    /// For a client: the server has another player already.
+    pub is_turned_away: bool,
+    /// For a client: it will take the server's board, and gives no order until then.
+    pub awaits_board: bool,
+}
+
+/// From the server to each client that connects.
+#[derive(Serialize, Deserialize)]
+struct Seat {
+    given: bool,
+    /// Whether the board of a match follows.
+    resumed: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Ready {}
+
+#[derive(Serialize, Deserialize)]
+struct TakeBoard {
+    board: Parcel,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Check {
+    turn: u32,
+    hash: Checksum,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Resend {}
+
+pub fn declare(setup: &mut Setup<Vaporum>) {
+    setup.command("ready", "Starts a match; over the link, once both have said it.", ready).open_to_peers();
+    setup.command("seat", "From the server: whether this client may play.", seat).open_to_peers();
+    setup.command("board", "From the server: the match as it stands.", take_board).open_to_peers();
+    setup.command("check", "From the other player: the hash of its board.", check).open_to_peers();
+    setup.command("resend", "From the client: asks for the board.", resend).open_to_peers();
+    setup.subscribe(|game, tick, &Connected(peer)| game.greet(peer, tick));
+    setup.subscribe(|game, tick, &Disconnected(peer, _)| game.see_off(peer, tick));
+}
+
+impl Link {
+    /// The side that is played here, if the other is played elsewhere.
+    pub fn own_side(&self) -> Option<Player> {
+        match self.mode {
+            Mode::None => None,
+            Mode::Server => Some(Player::One),
+            Mode::Client => Some(Player::Two),
+        }
+    }
+
+    pub fn has_partner(&self, tick: &Tick) -> bool {
+        self.partner.is_some_and(|peer| tick.net.peers().contains(&peer))
+    }
+
+    /// The first thing to ask of any peer's command.
+    pub fn sender(&self, tick: &Tick) -> Result<PeerId> {
+        match tick.origin {
+            Origin::Peer(peer) if self.partner == Some(peer) => Ok(peer),
+            Origin::Peer(_) => Err("you have no seat: this match has its two players".into()),
+            _ => Err("only the other player's game sends this command".into()),
+        }
+    }
+
+    /// At the start of each turn and at the end, both sides send the hash of their board.
+    pub fn compare(&self, board: &Board, tick: &mut Tick) -> Result {
+        let check = Check { turn: board.turn, hash: Checksum::of(board)? };
+        self.partner.into_iter().for_each(|peer| tick.net.send(peer, &check));
+        Ok(())
+    }
+}
+
+impl Vaporum {
+    /// Opening or closing the link ends whatever was being played.
+    pub(crate) fn follow_link(&mut self, tick: &mut Tick) {
+        if self.link.mode != tick.net.mode() {
+            self.link = Link { mode: tick.net.mode(), ..Link::default() };
+            self.opponent = None;
+            let stays_in_lobby = self.link.mode != Mode::None || self.screen == Screen::Lobby;
+            self.leave_match(if stays_in_lobby { Screen::Lobby } else { Screen::Title }, tick);
+        }
+    }
+
+    /// For this side's own player.
+    pub(crate) fn ready(&mut self, tick: &mut Tick) -> Result {
+        if self.is_in_match() {
+            return Err("a match is under way; resign first".into());
+        } else if self.link.mode == Mode::None {
+            self.opponent = None;
+            self.begin(self.chosen_map(), tick);
+            return Ok(());
+        }
+        self.leave_match(Screen::Lobby, tick);
+        self.link.is_ready = true;
+        self.tell_ready(tick);
+        self.fill_seat(tick);
+        self.start_if_ready(tick)
+    }
+
+    fn tell_ready(&self, tick: &mut Tick) {
+        self.link
+            .partner
+            .filter(|_| self.link.is_ready)
+            .into_iter()
+            .for_each(|peer| tick.net.send(peer, &Ready {}));
+    }
+
+    fn start_if_ready(&mut self, tick: &mut Tick) -> Result {
+        if self.link.mode == Mode::Server && self.link.is_ready && self.link.is_partner_ready {
+            self.begin(self.chosen_map(), tick);
+            self.send_board(tick)?;
+        }
+        Ok(())
+    }
+
+    fn send_board(&self, tick: &mut Tick) -> Result {
+        let board = TakeBoard { board: Parcel::of(&self.board)? };
+        self.link.partner.into_iter().for_each(|peer| tick.net.send(peer, &board));
+        Ok(())
+    }
+
+    fn greet(&mut self, peer: PeerId, tick: &mut Tick) {
+        self.follow_link(tick);
+        if self.link.mode != Mode::Server {
+            return;
+        } else if self.link.partner == Some(peer) {
+            tick.net.send(peer, &Seat { given: true, resumed: true });
+            _ = self.send_board(tick);
+            return;
+        }
+        self.fill_seat(tick);
+        if self.link.partner != Some(peer) {
+            tick.net.send(peer, &Seat { given: false, resumed: false });
+        }
+    }
+
+    fn see_off(&mut self, peer: PeerId, tick: &mut Tick) {
+        if self.link.partner == Some(peer) {
+            self.link.is_partner_ready = false;
+            self.link.awaits_board = self.link.mode == Mode::Client;
+            self.fill_seat(tick);
+        }
+    }
+
+    /// In a server's lobby, the seat goes to whoever has waited longest.
+    fn fill_seat(&mut self, tick: &mut Tick) {
+        if self.link.mode == Mode::Server && self.screen == Screen::Lobby && !self.link.has_partner(tick) {
+            self.link.partner.take().into_iter().for_each(|gone| tick.net.free_seat(gone));
+            if let Some(&peer) = tick.net.peers().first() {
+                tick.net.keep_seat(peer);
+                tick.net.send(peer, &Seat { given: true, resumed: false });
+                self.link.partner = Some(peer);
+                self.tell_ready(tick);
+            }
+        }
+    }
+}
+
+fn ready(game: &mut Vaporum, tick: &mut Tick, Ready {}: Ready) -> Result {
+    game.follow_link(tick);
+    if !matches!(tick.origin, Origin::Peer(_)) {
+        return game.ready(tick);
+    }
+    game.link.sender(tick)?;
+    if game.is_in_match() {
+        return Err("a match is under way; resign first".into());
+    }
+    game.link.is_partner_ready = true;
+    game.start_if_ready(tick)
+}
+
+fn seat(game: &mut Vaporum, tick: &mut Tick, Seat { given, resumed }: Seat) -> Result {
+    let is_seated = game.link.partner.is_some() && !game.link.awaits_board;
+    if tick.origin != Origin::Peer(PeerId::SERVER) || is_seated {
+        return Err("only the server gives a seat, and only once to each connection".into());
+    }
+    // One that comes back is turned away first, until the server has read its token.
+    game.link.is_turned_away = !given;
+    if given {
+        (game.link.partner, game.link.awaits_board) = (Some(PeerId::SERVER), resumed);
+    }
+    if given && !resumed {
+        game.leave_match(Screen::Lobby, tick);
+        game.tell_ready(tick);
+    }
+    Ok(())
+}
+
+fn take_board(game: &mut Vaporum, tick: &mut Tick, TakeBoard { board }: TakeBoard) -> Result {
+    if game.link.sender(tick)? != PeerId::SERVER || !(game.link.awaits_board || game.link.is_ready) {
+        return Err("no board was asked for".into());
+    }
+    let board: Board = board.open()?;
+    board.check()?;
+    game.begin(board, tick);
+    Ok(())
+}
+
+fn check(game: &mut Vaporum, tick: &mut Tick, Check { turn, hash }: Check) -> Result {
+    let peer = game.link.sender(tick)?;
+    if game.screen != Screen::Match
+        || game.link.awaits_board
+        || (turn, hash) == (game.board.turn, Checksum::of(&game.board)?)
+    {
+        return Ok(());
+    }
+    if peer == PeerId::SERVER {
+        game.link.awaits_board = true;
+        tick.net.send(peer, &Resend {});
+    }
+    Err(format!("the boards differ in turn {turn}; the server's counts").into())
+}
+
+fn resend(game: &mut Vaporum, tick: &mut Tick, Resend {}: Resend) -> Result {
+    if game.link.sender(tick)? == PeerId::SERVER || game.screen != Screen::Match {
+        return Err("only a server with a match sends its board".into());
+    }
+    game.send_board(tick)
+}

@@ -1,0 +1,250 @@
+//! What the player can choose on each screen.
+
+use fusee::{
+    net::Mode,
+    prelude::*,
+    ui::{Stroke, Widgets},
+};
+
+use crate::{
+    Screen, Vaporum, draw,
+    rules::{Order, Outcome},
+    sound,
+    tactics::Strength,
+};
+
+const WIDTH: f32 = 340.0;
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+enum Page {
+    #[default]
+    None,
+    Pause,
+    Settings,
+}
+
+#[derive(Clone, Copy)]
+enum Choice {
+    Play(Option<Strength>),
+    Map(usize),
+    Go(Screen),
+    Open(Page),
+    Connect(&'static str),
+    Ready,
+    Give(Order),
+    Quit,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Menus {
+    pub ui: Ui,
+    page: Page,
+    strength: Strength,
+    address: String,
+    /// Whether the player has tried to open the link.
+    has_tried: bool,
+}
+
+impl Menus {
+    pub fn new() -> Self {
+        let ui = Ui::new(draw::theme()).bind("start", Stroke::Accept);
+        Self {
+            ui,
+            page: Page::None,
+            strength: Strength::Cadet,
+            address: "127.0.0.1:23456".into(),
+            has_tried: false,
+        }
+    }
+
+    /// Whether one lies over the screen.
+    pub fn is_open(&self) -> bool {
+        self.page != Page::None
+    }
+
+    pub fn close(&mut self) {
+        self.page = Page::None;
+    }
+}
+
+impl Vaporum {
+    pub(crate) fn show_menus(&mut self, tick: &mut Tick) {
+        let (mut ui, was_shown) = (std::mem::take(&mut self.menus.ui), (self.screen, self.menus.page));
+        // So that `start` works before any menu has been shown.
+        let starts =
+            tick.input.pressed("start") && ui.focus().is_none() && was_shown == (Screen::Title, Page::None);
+        let choice = ui.show(tick, |ui, tick| self.menu(ui, tick)).or(starts.then_some(Choice::Play(None)));
+        ui.feedback(tick).into_iter().for_each(|feedback| sound::menu(feedback, tick));
+        if choice.is_some_and(|choice| self.choose(choice, tick).is_err()) {
+            sound::refusal(tick);
+        }
+        // No frame is to show one screen's menu over another.
+        if was_shown != (self.screen, self.menus.page) {
+            ui.show(tick, |ui, tick| self.menu(ui, tick));
+        }
+        self.menus.ui = ui;
+    }
+
+    fn menu(&mut self, ui: &mut Widgets, tick: &mut Tick) -> Option<Choice> {
+        match (self.menus.page, self.screen) {
+            (Page::Settings, screen) => ui
+                .settings(tick)
+                .then_some(Choice::Open(if screen == Screen::Match { Page::Pause } else { Page::None })),
+            (_, Screen::Title) => self.title(ui),
+            (_, Screen::Lobby) => ui.id("lobby").width(560.0).panel(|ui| self.lobby(ui, tick)),
+            (_, Screen::Match) if self.board.outcome.is_some() && self.theatre.is_idle() => self.ending(ui),
+            (Page::Pause, _) => self.pause(ui),
+            (Page::None, _) => self.buttons(ui, tick),
+        }
+    }
+
+    fn title(&mut self, ui: &mut Widgets) -> Option<Choice> {
+        ui.id("title").anchor(Anchor::BOTTOM_LEFT).width(WIDTH + 60.0).panel(|ui| {
+            let ways = [
+                ("Two players", Choice::Play(None)),
+                ("Against the computer", Choice::Play(Some(self.menus.strength))),
+            ];
+            let way = buttons(ui, &ways).or(buttons(ui, &[("Over the network", Choice::Go(Screen::Lobby))]));
+            let map = self.map_choice(ui);
+            ui.choice(
+                "Computer",
+                &mut self.menus.strength,
+                &[(Strength::Cadet, "Cadet"), (Strength::Colonel, "Colonel")],
+            );
+            let rest = ui
+                .row(|ui| buttons(ui, &[("Settings", Choice::Open(Page::Settings)), ("Quit", Choice::Quit)]));
+            way.or(map).or(rest)
+        })
+    }
+
+    fn map_choice(&self, ui: &mut Widgets) -> Option<Choice> {
+        let (mut chosen, names) = (self.chosen, self.maps.iter().map(|(name, _)| name.as_str()).enumerate());
+        ui.choice("Map", &mut chosen, &names.collect::<Vec<_>>()).then_some(Choice::Map(chosen))
+    }
+
+    fn lobby(&mut self, ui: &mut Widgets, tick: &Tick) -> Option<Choice> {
+        ui.heading("Over the network");
+        ui.label(self.link_news(tick));
+        let choice = if self.link.mode == Mode::None {
+            ui.text_field("Address", &mut self.menus.address, 100);
+            ui.row(|ui| {
+                buttons(ui, &[("Host", Choice::Connect("server")), ("Join", Choice::Connect("client"))])
+            })
+        } else {
+            let ready = ui.enabled(!self.link.is_ready).button("Ready").then_some(Choice::Ready);
+            let map = (self.link.mode == Mode::Server).then(|| self.map_choice(ui)).flatten();
+            map.or(ready).or(buttons(ui, &[("Disconnect", Choice::Connect("none"))]))
+        };
+        let back = Choice::Go(Screen::Title);
+        choice.or(buttons(ui, &[("Back", back)])).or(ui.back().then_some(back))
+    }
+
+    /// What the connection is doing.
+    fn link_news(&self, tick: &Tick) -> &'static str {
+        let link = &self.link;
+        match (link.mode, tick.net.state()) {
+            (Mode::None, _) if self.menus.has_tried => {
+                "That address cannot be used. Write it as HOST:PORT, with a port that is free."
+            }
+            (Mode::None, _) => {
+                "Host a match, or join one. To be reached from other machines, host at 0.0.0.0:23456."
+            }
+            (Mode::Server, LinkState::Disconnected) => "The address could not be opened.",
+            (Mode::Server, _) if !link.has_partner(tick) => "Waiting for the other player to connect...",
+            (_, LinkState::Connecting) => "Calling the host...",
+            (_, LinkState::Disconnected) => "The connection is lost. Calling again...",
+            _ if link.is_turned_away => "Connected, but the host has a player already.",
+            _ if link.awaits_board => "Connected. Waiting for the board...",
+            _ if link.is_ready => "Connected. Waiting for the other player to be ready...",
+            _ if link.is_partner_ready => "Connected. The other player is ready.",
+            _ => "Connected.",
+        }
+    }
+
+    /// For the mouse. Keys and pads have actions that do the same.
+    fn buttons(&self, ui: &mut Widgets, tick: &Tick) -> Option<Choice> {
+        if self.link.mode != Mode::None && (!self.link.has_partner(tick) || self.link.awaits_board) {
+            ui.anchor(Anchor::CENTER).panel(|ui| ui.label(self.link_news(tick)));
+        }
+        let pause = Choice::Open(Page::Pause);
+        let choice = ui.anchor(Anchor::BOTTOM_RIGHT).width(170.0).column(|ui| {
+            let lines = [
+                ("End turn", self.is_own_turn(), Choice::Give(Order::EndTurn)),
+                ("Undo", self.is_own_turn() && self.board.can_undo(), Choice::Give(Order::Undo)),
+                ("Menu", true, pause),
+            ];
+            let clicked = lines.map(|(label, is_on, choice)| {
+                ui.pointer_only().enabled(is_on).button(label).then_some(choice)
+            });
+            clicked.into_iter().flatten().next()
+        });
+        choice.or(tick.input.pressed("pause").then_some(pause))
+    }
+
+    fn pause(&self, ui: &mut Widgets) -> Option<Choice> {
+        let resume = Choice::Open(Page::None);
+        let lines = [
+            ("Resume", resume),
+            ("Settings", Choice::Open(Page::Settings)),
+            ("Resign", Choice::Give(Order::Resign)),
+            ("Title screen", Choice::Go(Screen::Title)),
+            ("Quit", Choice::Quit),
+        ];
+        ui.id("pause").width(WIDTH).dialog(|ui| {
+            ui.heading("Paused");
+            buttons(ui, &lines).or(ui.back().then_some(resume))
+        })
+    }
+
+    fn ending(&self, ui: &mut Widgets) -> Option<Choice> {
+        let again = if self.link.mode == Mode::None { Choice::Play(self.opponent) } else { Choice::Ready };
+        ui.id("ending").width(WIDTH).panel(|ui| {
+            match self.board.outcome {
+                Some(Outcome::Won(player)) => {
+                    ui.color(draw::color_of(player)).heading(format_args!("{} wins", draw::name_of(player)))
+                }
+                _ => ui.heading("A draw"),
+            }
+            buttons(ui, &[("Play again", again), ("Title screen", Choice::Go(Screen::Title))])
+        })
+    }
+
+    fn choose(&mut self, choice: Choice, tick: &mut Tick) -> Result {
+        match choice {
+            Choice::Play(opponent) => {
+                (self.opponent, self.autoplay) = (opponent, false);
+                self.begin(self.chosen_map(), tick);
+            }
+            Choice::Map(index) => {
+                self.chosen = index;
+                self.leave_match(self.screen, tick);
+            }
+            Choice::Go(screen) => {
+                if self.link.mode != Mode::None {
+                    // Whoever walks away gives up, or the other would wait for them to come back.
+                    _ = self.obey(Order::Resign, tick);
+                    tick.run("set net.mode none");
+                }
+                self.menus.has_tried = false;
+                self.leave_match(screen, tick);
+            }
+            Choice::Open(page) => self.menus.page = page,
+            Choice::Connect(mode) => {
+                self.menus.has_tried = mode != "none";
+                let address = format!("set net.address {};", quote(self.menus.address.trim()));
+                tick.run(format!("{} set net.mode {mode}", if self.menus.has_tried { &address } else { "" }));
+            }
+            Choice::Ready => self.ready(tick)?,
+            Choice::Give(order) => {
+                self.menus.close();
+                self.obey(order, tick)?;
+            }
+            Choice::Quit => tick.quit(),
+        }
+        Ok(())
+    }
+}
+
+fn buttons(ui: &mut Widgets, lines: &[(&str, Choice)]) -> Option<Choice> {
+    lines.iter().fold(None, |chosen, &(label, choice)| ui.button(label).then_some(choice).or(chosen))
+}

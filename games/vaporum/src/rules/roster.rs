@@ -1,0 +1,74 @@
+//! The kinds of unit, as `units.toml` lists them.
+
+use std::num::NonZeroU8;
+
+use fusee::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Class {
+    Tank,
+    /// It cannot fire after moving.
+    Artillery,
+}
+
+/// Which model shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Look {
+    Light,
+    Heavy,
+    Plated,
+    Howitzer,
+    Rockets,
+}
+
+/// The types refuse what the rules cannot use, so that the error names its line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Kind {
+    pub name: String,
+    pub class: Class,
+    pub attack: u8,
+    pub range: Range,
+    pub moves: u8,
+    pub defence: NonZeroU8,
+    pub health: NonZeroU8,
+    pub look: Look,
+}
+
+/// The least and the most hexes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "(u8, u8)")]
+pub struct Range(pub u8, pub u8);
+
+impl TryFrom<(u8, u8)> for Range {
+    type Error = &'static str;
+
+    fn try_from((least, most): (u8, u8)) -> Result<Self, Self::Error> {
+        (1..=most).contains(&least).then_some(Self(least, most)).ok_or("a range is [least, most], from 1 up")
+    }
+}
+
+impl Kind {
+    pub fn reaches(&self, distance: u32) -> bool {
+        (self.range.0.into()..=self.range.1.into()).contains(&distance)
+    }
+
+    pub fn damage_to(&self, other: &Self) -> u32 {
+        2 * u32::from(self.attack) / u32::from(other.defence.get())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Roster {
+    #[serde(rename = "unit")]
+    pub kinds: Vec<Kind>,
+}
+
+impl Roster {
+    pub fn usual() -> Result<Self> {
+        from_toml("units.toml", include_str!("../../units.toml"))
+    }
+}

@@ -1,0 +1,7 @@
+mod computer;
+mod files;
+mod link;
+mod play;
+mod processes;
+mod rules;
+mod support;
