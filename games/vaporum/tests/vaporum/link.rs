@@ -6,8 +6,11 @@ use std::{
     time::Duration,
 };
 
-use fusee::{prelude::*, sim::Parcel};
-use vaporum::rules::Board;
+use fusee::{
+    prelude::*,
+    sim::{Checksum, Parcel},
+};
+use vaporum::rules::{Board, Order, Player};
 
 use crate::support::{Game, MAPS, assert_refused, board, click_button, game, until};
 
@@ -120,6 +123,19 @@ fn a_client_checks_its_server_and_asks_for_the_board_when_hashes_differ() -> Res
     assert_refused(client.run("endturn"), "yet to arrive");
     rogue.say(&mut client, format!("{}; dance", take_board(&reef)?).as_bytes(), "error \"dance")?;
     assert_eq!(client.state().board, reef);
+
+    // Both resign at once, and the server's result counts.
+    let mut servers = reef.clone();
+    servers.apply(Player::One, Order::Resign)?;
+    client.run("resign")?;
+    rogue.assert_refused(&mut client, "resign", "the match is over");
+    rogue.say(
+        &mut client,
+        format!("check turn=1 hash={}", fusee::json::to_value(Checksum::of(&servers)?)?).as_bytes(),
+        "resend",
+    )?;
+    rogue.say(&mut client, format!("{}; dance", take_board(&servers)?).as_bytes(), "error \"dance")?;
+    assert_eq!(client.status()?["winner"], 2);
     Ok(())
 }
 
@@ -146,18 +162,6 @@ fn two_games_meet_in_the_lobby_play_on_the_servers_map_and_play_again() -> Resul
         assert_eq!(server.state().board, client.state().board);
         assert_eq!(client.status()?["winner"], 3 - resigner);
     }
-    Ok(())
-}
-
-#[test]
-fn two_who_resign_at_once_end_with_the_servers_result() -> Result {
-    let (mut server, mut client) = (game(&[])?, game(&[])?);
-    server.link(&mut client)?;
-    server.run("ready").and(client.run("ready"))?;
-    until(|| server.tick().and(client.tick()).map(|()| client.state().is_in_match()));
-    client.run("resign").and(server.run("resign"))?;
-    until(|| server.tick().and(client.tick()).map(|()| client.state().board == server.state().board));
-    assert!(client.state().board.outcome.is_some());
     Ok(())
 }
 
