@@ -18,6 +18,7 @@ mod random;
 mod shapes2;
 mod shapes3;
 mod smooth;
+mod sweep;
 mod transform;
 mod tween;
 
@@ -46,5 +47,6 @@ pub use shapes3::{
     Aabb, AnyShape3, Capsule3, ConvexHull, Cylinder, Hit3, OrientedBox, Plane, Ray3, Shape3, Sphere, Triangle,
 };
 pub use smooth::{Blend, Moment, Now, Smooth};
+pub use sweep::triangulate_edges;
 pub use transform::Transform;
 pub use tween::{Repeat, Tween};
