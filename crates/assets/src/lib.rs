@@ -1,6 +1,7 @@
 //! Files and recipes in, plain data out, behind `Copy` handles.
 
 mod asset;
+mod atlas;
 mod builder;
 mod catalogue;
 mod deformation;
@@ -40,6 +41,7 @@ mod tangents;
 mod tiled;
 
 pub use asset::{Asset, FromFile, Recipe};
+pub use atlas::Atlas;
 pub use builder::Builder;
 pub use deformation::{Deformation, Influence, MorphOffset};
 pub use gpu_data::{BlankImage, GpuBuffer};
