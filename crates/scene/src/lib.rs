@@ -57,7 +57,7 @@ pub use point::Point;
 pub use polygon::{DrawPolygon, DrawTriangles, Vertex2d};
 pub use quads::{DrawShape, DrawSprite};
 pub use sea::Sea;
-pub use shaders::{Count, ImageData, Threads};
+pub use shaders::{Count, ImageData, Threads, Vectors};
 pub use sky::Sky;
 pub use sprite::{Sprite, SpriteClip, SpriteSheet};
 pub use stage::{Inspection, Stage};

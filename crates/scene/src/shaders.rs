@@ -2,7 +2,7 @@
 
 use fusee_assets::{GpuBuffer, Handle, Image, Material, Mesh, Shader};
 use fusee_base::Tree;
-use fusee_math::{UVec2, UVec3, Vec3};
+use fusee_math::{UVec2, UVec3, Vec3, Vec4};
 use serde::Serialize;
 
 use crate::{
@@ -15,6 +15,16 @@ use crate::{
 pub struct ImageData {
     /// The image.
     pub numbers: Handle<Image>,
+}
+
+/// As a shader's parameter: an `array<vec4f>` that is copied in one piece, which is much faster for a long one.
+#[derive(Clone, Copy, Debug)]
+pub struct Vectors<'a>(pub &'a [Vec4]);
+
+impl Serialize for Vectors<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(bytemuck::cast_slice(self.0))
+    }
 }
 
 /// How many times a compute shader runs along each axis. It converts from a `u32`, a `UVec2` or a `UVec3`.

@@ -1,7 +1,7 @@
 //! Lays a value out in memory as a WGSL type says.
 
 use fusee_base::Tree;
-use naga::{ArraySize, Handle, Module, Scalar, ScalarKind, Type, TypeInner};
+use naga::{ArraySize, Handle, Module, Scalar, ScalarKind, Type, TypeInner, VectorSize};
 
 /// Where in a value something does not fit, and why.
 pub struct Misfit {
@@ -54,16 +54,22 @@ pub fn encode(
             })
         }
         TypeInner::Array { base, size, stride } => {
-            let Tree::List(items) = tree else {
-                return Err(format!("must be a list, not {}", describe(tree)).into());
+            const VEC4F: TypeInner = TypeInner::Vector { size: VectorSize::Quad, scalar: Scalar::F32 };
+            let (items, vectors): (&[_], &[_]) = match tree {
+                Tree::List(items) => (items, &[]),
+                Tree::Bytes(vectors) if module.types[base].inner == VEC4F => (&[], vectors),
+                Tree::Bytes(_) => return Err("must be an array of vec4f to take `Vectors`".into()),
+                _ => return Err(format!("must be a list, not {}", describe(tree)).into()),
             };
+            let count = items.len() + vectors.len().div_ceil(stride as usize);
             if let ArraySize::Constant(most) = size
-                && items.len() > most.get() as usize
+                && count > most.get() as usize
             {
                 return Err(format!("has more items than the {most} of the shader's array").into());
             }
             let place = |index: usize| at + index * stride as usize;
-            bytes.resize(bytes.len().max(place(items.len())), 0);
+            bytes.resize(bytes.len().max(place(count)), 0);
+            bytes[at..][..vectors.len()].copy_from_slice(vectors);
             let encoded = items
                 .iter()
                 .enumerate()

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fusee_assets::{DepthTest, Handle, Image};
+use fusee_assets::{AssetId, DepthTest, Handle, Image};
 use fusee_jobs::Jobs;
 use fusee_scene::lists::{Mark, StageLists};
 
@@ -84,6 +84,8 @@ pub struct Queue {
     pub seen: usize,
     sights: Vec<Sight>,
     unsorted: Vec<Sorted>,
+    /// Solid marks by their image, so that each image is one draw call.
+    cut_outs: Vec<(Option<AssetId>, usize)>,
 }
 
 impl Queue {
@@ -184,7 +186,7 @@ impl Queue {
         for (index, mark) in lists.marks.iter().enumerate() {
             let is_on_top = mark.style & Mark::X_RAY != 0;
             if mark.style & PIPELINE_FLAGS == Mark::CUT_OUT {
-                push_mark(&mut self.solid, &mut self.marks, lists, index);
+                self.cut_outs.push((lists.mark_images[index].map(Handle::id), index));
                 continue;
             }
             // A line has no one distance, and there may be very many.
@@ -192,6 +194,10 @@ impl Queue {
             let distance = if mark.kind() == Mark::LINE { f32::NEG_INFINITY } else { ahead };
             self.unsorted.push(Sorted { is_on_top, distance, batch: None, index, flipped: false });
         }
+        self.cut_outs.sort_unstable();
+        self.cut_outs
+            .drain(..)
+            .for_each(|(_, index)| push_mark(&mut self.solid, &mut self.marks, lists, index));
     }
 
     fn sort(&mut self, lists: &StageLists, batches: &Batches) {
