@@ -14,7 +14,8 @@ impl Board {
         let (roster, player) = (roster.clone(), Player::One);
         let mut board =
             Self { roster, size, blocked, units, turn: 1, player, outcome, last_damage_turn, just_moved };
-        for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
+        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        for (line, number) in lines.zip(1..) {
             board
                 .add_row(line.split("//").next().unwrap_or_default())
                 .about(format_args!("{name}:{number}"))?;
