@@ -1,0 +1,81 @@
+//! The files in use, and the map that is chosen from them.
+
+use fusee::{UsageError, prelude::*};
+
+use crate::{
+    campaign,
+    draw::{Art, ArtOf, LevelShader, Surfaces, SurfacesOf},
+    level::{Level, LevelOf},
+    wad::{Name, Phase, Wad, WadFiles},
+};
+
+pub const FLAGS: [Flag; 4] = [
+    Flag::value(
+        "wad",
+        "FILE",
+        "A WAD to play. Repeatable: later files patch earlier ones. Default: Freedoom",
+    ),
+    Flag::value("map", "NAME", "Start at once in this map, such as E1M1 or MAP01"),
+    Flag::value("skill", "1..5", "How hard it is. Default: 3"),
+    Flag::value("players", "1|2", "Two share the screen. Default: 1"),
+];
+
+/// A flag's number, from 1 to `most`.
+pub fn number_flag<G>(setup: &Setup<G>, name: &str, usual: usize, most: usize) -> Result<usize> {
+    match setup.flags.get::<i64>(name)? {
+        Some(number) if !(1..=most as i64).contains(&number) => {
+            Err(UsageError(format!("--{name} {number}: give a number from 1 to {most}")).into())
+        }
+        number => Ok(number.map_or(usual, |number| number as usize)),
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Content {
+    pub files: WadFiles,
+    pub wad: Handle<Wad>,
+    pub art: Handle<Art>,
+}
+
+/// A map that is loaded, or on its way.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Place {
+    pub name: Name,
+    pub level: Handle<Level>,
+    pub surfaces: Handle<Surfaces>,
+}
+
+impl Content {
+    /// Waits for the files.
+    pub fn open(files: WadFiles, assets: &mut Loader) -> Result<Self> {
+        let wad = assets.generate(files.clone());
+        assets.try_get(wad)?;
+        Ok(Self { files, wad, art: assets.generate(ArtOf(wad)) })
+    }
+
+    /// Starts loading a map. With no files of the player's, it changes to the phase of Freedoom that has it.
+    pub fn choose(&mut self, name: Name, assets: &mut Loader) -> Result<Place> {
+        let phase = Phase::with_map(name);
+        let is_elsewhere =
+            self.files.paths.is_empty() && phase != self.files.phase && campaign::is_numbered(name);
+        let content = if is_elsewhere {
+            Self::open(WadFiles { paths: Vec::new(), phase }, assets)?
+        } else {
+            self.clone()
+        };
+        // Read here too, so that a map which is refused is a plain error, and leaves no broken asset.
+        assets.get(content.wad).map(name)?;
+        *self = content;
+        let (level, shader) = (assets.generate(LevelOf(self.wad, name)), assets.generate(LevelShader));
+        Ok(Place { name, level, surfaces: assets.generate(SurfacesOf(self.wad, level, shader)) })
+    }
+
+    /// The maps that a new game can start with.
+    pub fn beginnings(&self, assets: &Loader) -> Vec<Name> {
+        let wad = assets.get(self.wad);
+        if self.files.paths.is_empty() {
+            return ["E1M1", "E2M1", "E3M1", "E4M1", "MAP01"].map(Name::new).into();
+        }
+        wad.maps().filter(|&map| campaign::is_first(map) || Some(map) == wad.first_map()).collect()
+    }
+}

@@ -1,0 +1,49 @@
+//! All that is drawn. It reads the game and changes nothing.
+
+mod art;
+mod automap;
+mod hud;
+mod pictures;
+mod screens;
+mod surfaces;
+mod view;
+
+use fusee::{prelude::*, ui::Theme};
+
+pub use self::{
+    art::{Art, ArtOf},
+    surfaces::{LevelShader, Surfaces, SurfacesOf},
+};
+use crate::{Doom, Mode};
+
+/// Metres in a map unit: along the ground, and up. The art was drawn for pixels that are a fifth taller than wide.
+const UNIT: Vec2 = vec2(1.0 / 32.0, 1.2 / 32.0);
+const ACCENT: Color = Color::hex(0xe8442c);
+
+pub fn theme() -> Theme {
+    Theme::dark(ACCENT)
+}
+
+pub fn everything(game: &Doom, frame: &mut Frame) {
+    frame.look.tone_map = ToneMap::None;
+    frame.background = if game.shows_holes { Color::hex(0x00ffff) } else { Color::BLACK };
+    let art = frame.asset(game.content.art);
+    let is_in_level = matches!(game.mode, Mode::Playing | Mode::Paused | Mode::Dead);
+    match art.as_deref() {
+        Some(art) if is_in_level && view::all(game, art, frame).is_some() => screens::over_level(game, frame),
+        _ if is_in_level || game.mode == Mode::Loading => screens::loading(game, frame),
+        art => screens::between_levels(game, art, frame),
+    }
+    game.ui.draw(frame);
+}
+
+/// From the map's axes and units, where z is up, to the stage's.
+fn to_stage(point: Vec3) -> Vec3 {
+    vec3(point.x * UNIT.x, point.z * UNIT.y, -point.y * UNIT.x)
+}
+
+/// The share of its colour that a thing shows in a light from 0 to 1, so many units ahead. `level.wgsl` has the same.
+fn brightness(light: f32, distance: f32) -> f32 {
+    let shown = (2.0 * light - 0.85 + (70.0 / distance.max(1.0)).min(0.6)).clamp(0.09, 1.0);
+    shown * shown * (0.8 + 0.2 * shown)
+}

@@ -1,0 +1,210 @@
+//! A map, with what is worked out once to find things in it. Nothing here changes in play.
+
+mod blocks;
+mod floors;
+mod lines;
+
+use std::collections::BTreeSet;
+
+use fusee::{assets::Asset, prelude::*};
+
+use self::{blocks::Blocks, floors::Floors};
+use crate::{
+    data::{Action, Deed, Kind, Slab, SectorType},
+    wad::{
+        Name, Wad,
+        map::{Line, Map, Sector, Thing},
+    },
+};
+
+const PLAYER_STARTS: [u16; 4] = [1, 2, 3, 4];
+const DEATHMATCH_START: u16 = 11;
+/// A conveyor's speed in units a second, for each unit of its line's length.
+const CONVEYING: f32 = 35.0 / 32.0;
+
+#[derive(Default)]
+pub struct Level {
+    pub name: Name,
+    pub things: Vec<Thing>,
+    pub lines: Vec<Line>,
+    pub sectors: Vec<Sector>,
+    /// One for each sector.
+    pub areas: Vec<Area>,
+    /// One for each line.
+    pub actions: Vec<Option<Action>>,
+    pub bounds: Rect,
+    blocks: Blocks,
+    floors: Floors,
+}
+
+/// What is known of a sector from the lines around it.
+#[derive(Clone, Default)]
+pub struct Area {
+    pub lines: Vec<usize>,
+    pub bounds: Rect,
+    pub triangles: Vec<[Vec2; 3]>,
+    /// The floor at (x, y) is higher than the sector's by this · (x, y, 1).
+    pub slope: Vec3,
+    pub carries: Vec2,
+    /// The sectors whose light falls on its floor and on its ceiling.
+    pub lit_by: [usize; 2],
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct LevelOf(pub Handle<Wad>, pub Name);
+
+impl Recipe for LevelOf {
+    type Asset = Level;
+
+    fn build(&self, builder: &mut Builder) -> Result<Level> {
+        Level::new(self.1, builder.get(self.0).map(self.1)?).about(format!("map {}", self.1))
+    }
+}
+
+impl Asset for Level {
+    fn placeholder(_: &mut Builder) -> Self {
+        Self::default()
+    }
+
+    fn bytes(&self) -> usize {
+        2 * size_of_val(&self.lines[..])
+    }
+}
+
+impl Level {
+    pub fn new(name: Name, Map { things, lines, sectors }: Map) -> Result<Self> {
+        let mut areas: Vec<_> =
+            (0..sectors.len()).map(|own| Area { lit_by: [own; 2], ..Area::default() }).collect();
+        for (index, line) in lines.iter().enumerate() {
+            areas[line.front.sector].lines.push(index);
+            let back = line.back.filter(|back| back.sector != line.front.sector);
+            back.inspect(|back| areas[back.sector].lines.push(index));
+        }
+        for area in &mut areas {
+            area.bounds = around(area.lines.iter().map(|&line| &lines[line]));
+        }
+        let bounds = around(&lines);
+        let mut level = Self {
+            name,
+            actions: lines.iter().map(|line| (line.kind != 0).then(|| Action::of(line.kind))?).collect(),
+            blocks: Blocks::new(bounds, lines.iter().map(|line| [line.from, line.to]))?,
+            floors: Floors::new(name, &lines, &mut areas, bounds)?,
+            things,
+            lines,
+            sectors,
+            areas,
+            bounds,
+        };
+        level.apply_standing_actions();
+        level.start(0).ok_or("it has no place for a player to start; add one in a map editor")?;
+        Ok(level)
+    }
+
+    fn apply_standing_actions(&mut self) {
+        for (line, action) in self.lines.iter().zip(&self.actions) {
+            let tagged = || tagged(&self.sectors, line.tag);
+            match action.map(|action| action.does) {
+                Some(Deed::LendLight(slab)) => tagged().for_each(|own| {
+                    self.areas[own].lit_by[usize::from(slab == Slab::Ceiling)] = line.front.sector
+                }),
+                Some(Deed::Convey) => {
+                    tagged().for_each(|own| self.areas[own].carries += (line.to - line.from) * CONVEYING);
+                }
+                Some(Deed::Slope) => {
+                    let area = &mut self.areas[line.front.sector];
+                    let corners = area.triangles.iter().flatten();
+                    let depth = corners.map(|&corner| line.height_of(corner)).fold(1.0, f32::max);
+                    let floor = |sector: usize| self.sectors[sector].floor;
+                    let rise = floor(line.back.unwrap_or(line.front).sector) - floor(line.front.sector);
+                    let gradient = -line.normal() * rise / depth;
+                    area.slope = gradient.extend(rise - gradient.dot(line.from));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Where a player starts, counted from 0. Of several starts for one player, the last is the real one.
+    pub fn start(&self, player: usize) -> Option<&Thing> {
+        let of_kind = |kind| self.things.iter().filter(move |thing| thing.kind == kind);
+        (of_kind(PLAYER_STARTS[player]).next_back())
+            .or_else(|| of_kind(DEATHMATCH_START).nth(player))
+            .or_else(|| self.things.iter().find(|thing| is_start(thing.kind)))
+    }
+
+    /// The numbers of the types of things, lines and sectors that do nothing here, in order.
+    pub fn unsupported(&self) -> BTreeSet<u16> {
+        let things = self.things.iter().map(|thing| thing.kind);
+        let lines = self.lines.iter().zip(&self.actions).filter(|(_, action)| action.is_none());
+        (things.filter(|&kind| !is_start(kind) && Kind::numbered(kind).is_none()))
+            .chain(lines.map(|(line, _)| line.kind))
+            .chain(
+                self.sectors.iter().map(|sector| sector.kind).filter(|&kind| SectorType::of(kind).is_none()),
+            )
+            .filter(|&kind| kind != 0)
+            .collect()
+    }
+
+    pub fn tagged(&self, tag: u16) -> impl Iterator<Item = usize> {
+        tagged(&self.sectors, tag)
+    }
+
+    /// The sector beyond each of a sector's lines.
+    pub fn neighbors(&self, sector: usize) -> impl Iterator<Item = usize> {
+        self.areas[sector].lines.iter().filter_map(move |&line| self.lines[line].beyond(sector))
+    }
+
+    /// `None` outside the level.
+    pub fn sector_at(&self, point: Vec2) -> Option<usize> {
+        self.floors.sector_at(point)
+    }
+
+    /// At least the lines within `radius`. Some may come twice.
+    pub fn lines_near(&self, center: Vec2, radius: f32) -> impl Iterator<Item = usize> {
+        self.blocks.near(center, radius)
+    }
+
+    /// Gives `visit` the lines that the way from one point to another crosses, each with its fraction of the way.
+    /// They come roughly in order, and some twice. It answers with the fraction beyond which it needs no more.
+    pub fn cross(&self, from: Vec2, to: Vec2, mut visit: impl FnMut(usize, f32) -> f32) {
+        let mut limit = 1.0_f32;
+        for (entry, lines) in self.blocks.along(from, to) {
+            if entry > limit {
+                return;
+            }
+            for &line in lines {
+                if let Some(fraction) = self.lines[line as usize].crossing(from, to).filter(|&it| it <= limit)
+                {
+                    limit = limit.min(visit(line as usize, fraction));
+                }
+            }
+        }
+    }
+
+    /// The lines that the way crosses, in order, once each.
+    pub fn crossed(&self, from: Vec2, to: Vec2) -> Vec<usize> {
+        let mut found = Vec::new();
+        self.cross(from, to, |line, fraction| {
+            found.push((fraction, line));
+            1.0
+        });
+        found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        found.dedup();
+        found.into_iter().map(|(_, line)| line).collect()
+    }
+}
+
+fn is_start(kind: u16) -> bool {
+    PLAYER_STARTS.contains(&kind) || kind == DEATHMATCH_START
+}
+
+/// The tag 0 names none.
+fn tagged(sectors: &[Sector], tag: u16) -> impl Iterator<Item = usize> {
+    (0..sectors.len()).filter(move |&sector| tag != 0 && sectors[sector].tag == tag)
+}
+
+fn around<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Rect {
+    let boxes =
+        lines.into_iter().map(|line| Rect { min: line.from.min(line.to), max: line.from.max(line.to) });
+    boxes.reduce(|a, b| Rect { min: a.min.min(b.min), max: a.max.max(b.max) }).unwrap_or_default()
+}

@@ -1,0 +1,285 @@
+//! A first-person shooter that plays Doom-format WAD files. This file holds the screens; `world` holds the game.
+
+mod campaign;
+mod commands;
+mod content;
+mod controls;
+pub mod data;
+mod draw;
+pub mod level;
+mod menus;
+mod status;
+pub mod wad;
+pub mod world;
+
+use fusee::{prelude::*, sim::SlotAction};
+
+use crate::{
+    content::{Content, Place},
+    menus::{Choice, Options},
+    wad::{Name, Phase, WadFiles, WadSound},
+    world::{Kit, Play, World},
+};
+
+/// Seconds for which the tally and the ending take no input, since the player may still be firing.
+const LINGER: f32 = 0.4;
+
+pub fn config() -> Config {
+    // The only files that it loads are the player's, which are named from the working directory.
+    let config =
+        Config::new("Doom").about("A first-person shooter that plays Doom-format WAD files.").assets("");
+    content::FLAGS.into_iter().fold(config, Config::flag)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    Title,
+    Loading,
+    Playing,
+    Paused,
+    /// All players are.
+    Dead,
+    Tally,
+    Won,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Doom {
+    pub mode: Mode,
+    /// The map in play, or the one that was last.
+    pub world: Option<World>,
+    pub ui: Ui,
+    content: Content,
+    options: Options,
+    /// The map in play, or the one that is to be.
+    place: Place,
+    /// The map that the tally is of.
+    finished: Name,
+    /// What the players came to this map with.
+    kits: Vec<Kit>,
+    /// For `status`, which cannot read the level.
+    unsupported: Vec<u16>,
+    progress: f32,
+    seconds_on_screen: f32,
+    /// The world's seconds that the last tick took.
+    tick_seconds: f32,
+    /// Why the last choice in a menu came to nothing.
+    notice: Option<String>,
+    in_settings: bool,
+    shows_holes: bool,
+}
+
+impl Application for Doom {
+    fn new(setup: &mut Setup<Self>) -> Result<Self> {
+        data::check()?;
+        controls::bind(setup)?;
+        commands::declare(setup);
+        setup.subscribe(Self::slot_done);
+        setup.assets.register::<WadSound>();
+        let (skill, players) =
+            (content::number_flag(setup, "skill", 3, 5)?, content::number_flag(setup, "players", 1, 2)?);
+        let map = setup.flags.get::<String>("map")?.map(|map| map.parse::<Name>()).transpose()?;
+        let files =
+            WadFiles { paths: setup.flags.all("wad")?, phase: map.map_or(Phase::One, Phase::with_map) };
+        let mut content = Content::open(files, &mut setup.assets)?;
+        let first_map = setup.assets.get(content.wad).first_map();
+        let first_map = first_map.ok_or("these files have no maps; add one that does with --wad")?;
+        let mut game = Self {
+            mode: Mode::Title,
+            world: None,
+            ui: menus::new(),
+            options: Options { first_map, beginnings: content.beginnings(&setup.assets), skill, players },
+            place: content.choose(map.unwrap_or(first_map), &mut setup.assets)?,
+            content,
+            finished: Name::default(),
+            kits: Vec::new(),
+            unsupported: Vec::new(),
+            progress: 0.0,
+            seconds_on_screen: 0.0,
+            tick_seconds: 0.0,
+            notice: None,
+            in_settings: false,
+            shows_holes: false,
+        };
+        map.map_or(Ok(()), |map| game.start_at_once(map, &mut setup.assets))?;
+        Ok(game)
+    }
+
+    fn tick(&mut self, tick: &mut Tick) {
+        let screen = (self.mode, self.in_settings);
+        self.seconds_on_screen += tick.dt;
+        (self.progress, self.tick_seconds) = (tick.progress().fraction(), 0.0);
+        let choice = self.shortcut(tick).or_else(|| self.show_menu(tick));
+        if self.ui.feedback(tick).into_iter().next().is_some() {
+            tick.sound.play(WadSound(self.content.wad, Name::new("PSTOP"))).volume(0.5);
+        }
+        let outcome = match (choice, self.mode) {
+            (Some(choice), _) => self.choose(choice, tick),
+            (None, Mode::Playing | Mode::Dead) => self.play(tick),
+            (None, _) => Ok(()),
+        };
+        if let Err(error) = outcome.and_then(|()| self.finish_loading(tick)) {
+            (self.mode, self.world, self.notice) = (Mode::Title, None, Some(error.to_string()));
+        }
+        // No frame is to show one screen's menu under another's heading.
+        if screen != (self.mode, self.in_settings) {
+            self.seconds_on_screen = 0.0;
+            self.show_menu(tick);
+        }
+        let has_mouse = matches!(self.mode, Mode::Playing | Mode::Dead | Mode::Loading);
+        tick.window.cursor = if has_mouse { Cursor::Grabbed } else { Cursor::Free };
+    }
+
+    fn draw(&self, frame: &mut Frame) {
+        draw::everything(self, frame);
+    }
+
+    fn status(&self, status: &mut Status) {
+        status::fill(self, status);
+    }
+}
+
+impl Doom {
+    /// What actions do, wherever the focus is.
+    fn shortcut(&self, tick: &Tick) -> Option<Choice> {
+        let pressed = |action| [1, 2].iter().any(|&player| tick.input.player(player).pressed(action));
+        let has_enter = tick.input.pressed(Key::Enter) || tick.input.pressed(Key::NumpadEnter);
+        let start = tick.input.pressed("start") && !(has_enter && self.ui.takes_keys(tick));
+        let has_lingered = self.seconds_on_screen >= LINGER;
+        match self.mode {
+            _ if self.in_settings => None,
+            Mode::Title if start => Some(Choice::NewGame),
+            Mode::Tally if start || (has_lingered && (pressed("use") || pressed("fire"))) => {
+                Some(Choice::Onward)
+            }
+            Mode::Won if start => Some(Choice::Title),
+            Mode::Playing | Mode::Dead if pressed("pause") => Some(Choice::Pause),
+            Mode::Dead if start => Some(Choice::Restart),
+            Mode::Paused if pressed("pause") => Some(Choice::Resume),
+            Mode::Playing if tick.input.pressed("quick_save") => Some(Choice::Save),
+            _ => tick.input.pressed("quick_load").then_some(Choice::Load),
+        }
+    }
+
+    fn show_menu(&mut self, tick: &mut Tick) -> Option<Choice> {
+        let has_just_ended = matches!(self.mode, Mode::Tally | Mode::Won) && self.seconds_on_screen < LINGER;
+        if matches!(self.mode, Mode::Playing | Mode::Dead | Mode::Loading) || has_just_ended {
+            self.ui.hide();
+            return None;
+        }
+        self.ui.show(tick, |ui, tick| {
+            if self.in_settings {
+                let unused = ["render.shadow_size", "render.occlusion", "audio.music"];
+                return ui.without(&unused).settings(tick).then_some(Choice::CloseSettings);
+            }
+            if let Some(notice) = &self.notice {
+                ui.anchor(Anchor::BOTTOM_LEFT).width(860.0).panel(|ui| ui.label(notice));
+            }
+            menus::of_mode(
+                ui,
+                self.mode,
+                &mut self.options,
+                tick.slots.names().iter().any(|name| name == menus::SLOT),
+            )
+        })
+    }
+
+    fn choose(&mut self, choice: Choice, tick: &mut Tick) -> Result {
+        self.notice = None;
+        match choice {
+            Choice::NewGame => {
+                self.place = self.content.choose(self.options.first_map, &mut tick.assets)?;
+                (self.mode, self.kits) = (Mode::Loading, vec![Kit::default(); self.options.players]);
+            }
+            Choice::Onward if self.place.name == self.finished => self.mode = Mode::Won,
+            Choice::Onward => self.mode = Mode::Loading,
+            Choice::Restart => self.restart(),
+            Choice::Pause => self.mode = Mode::Paused,
+            Choice::Resume => self.mode = Mode::Playing,
+            Choice::Save => {
+                self.mode = Mode::Playing;
+                tick.slots.save(menus::SLOT);
+            }
+            Choice::Load => tick.slots.load(menus::SLOT),
+            Choice::Title => (self.mode, self.world) = (Mode::Title, None),
+            Choice::Settings => self.in_settings = true,
+            Choice::CloseSettings => self.in_settings = false,
+            Choice::Quit => tick.quit(),
+        }
+        Ok(())
+    }
+
+    fn slot_done(&mut self, _: &mut Tick, done: &SlotDone) {
+        let success = if done.action == SlotAction::Save { "Saved." } else { "Loaded." };
+        self.notice = done.error.clone();
+        if let Some(world) = &mut self.world {
+            world.players[0].tell(done.error.as_deref().unwrap_or(success));
+        }
+    }
+
+    /// With what the players came with, in full health.
+    fn restart(&mut self) {
+        self.kits.iter_mut().for_each(|kit| kit.health = kit.health.max(Kit::default().health));
+        self.mode = Mode::Loading;
+    }
+
+    /// Waits for the level, so that a script's next line finds the players in it.
+    fn start_at_once(&mut self, map: Name, assets: &mut Loader) -> Result {
+        let mut content = self.content.clone();
+        let place = content.choose(map, assets)?;
+        assets.try_get(place.level)?;
+        (self.content, self.place, self.kits) = (content, place, vec![Kit::default(); self.options.players]);
+        self.enter(assets)
+    }
+
+    fn finish_loading(&mut self, tick: &Tick) -> Result {
+        let assets = &tick.assets;
+        let is_ready = assets.is_ready(self.place.surfaces) && assets.is_ready(self.content.art);
+        if self.mode == Mode::Loading && is_ready { self.enter(assets) } else { Ok(()) }
+    }
+
+    fn enter(&mut self, assets: &Loader) -> Result {
+        let level = assets.try_get(self.place.level)?;
+        self.unsupported = level.unsupported().into_iter().collect();
+        self.world = Some(World::new(
+            self.content.wad,
+            (self.place.level, &level),
+            self.options.skill,
+            self.kits.clone(),
+        ));
+        (self.mode, self.in_settings, self.notice) = (Mode::Playing, false, None);
+        Ok(())
+    }
+
+    fn play(&mut self, tick: &mut Tick) -> Result {
+        let Some(world) = &mut self.world else { return Ok(()) };
+        let level = tick.assets.try_get(world.level)?;
+        if !world.fits(&level) {
+            log::warn!("map {} has changed in its file, and starts again", self.place.name);
+            self.restart();
+            return Ok(());
+        }
+        let (count, dt) = (world.players.len(), tick.dt);
+        let controls = controls::read(tick, count);
+        let mut play = Play { world, level: &level, tick };
+        play.advance(&controls);
+        self.tick_seconds = dt;
+        let returning = (0..count).find(|&player| play.world.players[player].wants_to_return);
+        returning.filter(|_| count > 1).inspect(|&player| play.bring_back(player));
+        let is_anyone_alive = (0..count).any(|player| world.body(player).is_alive());
+        self.mode = if is_anyone_alive { Mode::Playing } else { Mode::Dead };
+        if let Some(exit) = world.exit {
+            self.kits = (0..count).map(|player| world.kit_to_take(player)).collect();
+            (self.mode, self.finished) = (Mode::Tally, self.place.name);
+            let wad = tick.assets.get(self.content.wad);
+            if let Some(next) = campaign::after(self.finished, exit).into_iter().find(|&map| wad.has_map(map))
+            {
+                self.place = self.content.choose(next, &mut tick.assets)?;
+            }
+        } else if count == 1 && returning.is_some() {
+            self.restart();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,5 @@
+use fusee::prelude::*;
+
+fn main() -> ExitCode {
+    run::<doom::Doom>(doom::config())
+}
