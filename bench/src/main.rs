@@ -1,5 +1,6 @@
 //! Times one scene and prints one line of JSON. See `docs/performance.md`.
 
+mod doom;
 mod fidelity;
 mod history;
 mod link;
@@ -20,7 +21,7 @@ use crate::{
 type Bench = fn(&Request) -> Result<fusee::json::Value>;
 
 /// Each scene with its usual count.
-const SCENES: [(&str, u32, Bench); 15] = [
+const SCENES: [(&str, u32, Bench); 16] = [
     ("empty", 0, time_frames::<Empty>),
     ("sprites", 100_000, time_frames::<Sprites>),
     ("map", 1_000, time_frames::<Map>),
@@ -30,6 +31,7 @@ const SCENES: [(&str, u32, Bench); 15] = [
     ("lights", 4_096, time_frames::<Lights>),
     ("terrain", 16_385, scenes::terrain::alone),
     ("terrain-full", 16_385, scenes::terrain::full),
+    ("doom", 12, doom::measure),
     ("physics", 2_000, physics::stack),
     ("fidelity", 0, fidelity::measure),
     ("link-bursts", 1_000_000, link::bursts),

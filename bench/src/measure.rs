@@ -5,6 +5,7 @@ use fusee::{json::json, prelude::*};
 use crate::Request;
 
 const WARM_UP_FRAMES: u32 = 60;
+const IDLE_FRAMES: u32 = 300;
 
 pub struct Stopwatch(Instant);
 
@@ -21,50 +22,64 @@ impl Stopwatch {
 
 /// A frame is one tick and one draw, through the same runner as any game's.
 pub fn time_frames<G: Application>(request: &Request) -> Result<fusee::json::Value> {
-    Ok(time_drawing::<G>(request, Harness::draw)?.0)
+    time_drawing(request, &mut start::<G>(request, Config::new(request.scene), &[])?, Harness::draw)
 }
 
 /// The same where frames do not wait for what streams in, with what the main thread and the GPU's memory are used for.
 pub fn time_streaming<G: Application>(request: &Request) -> Result<(fusee::json::Value, Harness<G>)> {
-    let (mut report, mut game) = time_drawing::<G>(request, Harness::draw_live)?;
-    // With the GPU idle, a frame takes only the main thread's own time.
-    let mut busy_ms = 0.0;
-    for _ in 0..WARM_UP_FRAMES {
-        game.renderer()?.wait_for_gpu()?;
-        let stopwatch = Stopwatch::start();
-        game.tick().and_then(|()| game.draw_live())?;
-        busy_ms += stopwatch.milliseconds();
-    }
-    report["main_thread_ms"] = json!(busy_ms / f64::from(WARM_UP_FRAMES));
+    let mut game = start(request, Config::new(request.scene), &[])?;
+    let mut report = time_drawing(request, &mut game, Harness::draw_live)?;
+    let [tick_ms, draw_ms] = time_main_thread(&mut game, Harness::draw_live)?;
+    report["main_thread_ms"] = json!(tick_ms + draw_ms);
     report["resident_mb"] = json!(game.renderer()?.counts().resident_bytes >> 20);
     Ok((report, game))
 }
 
-fn time_drawing<G: Application>(
-    request: &Request,
-    draw: fn(&mut Harness<G>) -> Result,
-) -> Result<(fusee::json::Value, Harness<G>)> {
-    let Request { scene, count, flags, .. } = *request;
+/// The mean milliseconds of a tick and of a draw. With the GPU idle, they take only the main thread's own time.
+pub fn time_main_thread<G: Application>(
+    game: &mut Harness<G>,
+    mut draw: impl FnMut(&mut Harness<G>) -> Result,
+) -> Result<[f64; 2]> {
+    let mut sums = [0.0; 2];
+    for _ in 0..IDLE_FRAMES {
+        game.renderer()?.wait_for_gpu()?;
+        let stopwatch = Stopwatch::start();
+        game.tick()?;
+        let tick_ms = stopwatch.milliseconds();
+        draw(game)?;
+        sums = [sums[0] + tick_ms, sums[1] + stopwatch.milliseconds() - tick_ms];
+    }
+    Ok(sums.map(|sum| sum / f64::from(IDLE_FRAMES)))
+}
+
+/// With the settings that all scenes share, and further flags for the game.
+pub fn start<G: Application>(request: &Request, config: Config, own: &[&str]) -> Result<Harness<G>> {
+    let Request { count, flags, .. } = *request;
     let size = flags.get_one::<String>("size").ok_or("no size")?;
-    let config = Config::new(scene)
-        .set("render.msaa", false)
-        .set("render.bloom", false)
-        .set("render.occlusion", false);
+    let config = config.set("render.msaa", false).set("render.bloom", false).set("render.occlusion", false);
     let config = config.flag(Flag::value("count", "N", "")).flag(Flag::value("model", "FILE", ""));
     let mut arguments = vec!["--size".into(), size.clone(), format!("--count={count}")];
+    arguments.extend(own.iter().map(|&flag| flag.into()));
     arguments.extend(flags.get_one::<String>("model").map(|model| format!("--model={model}")));
     arguments.extend(
         flags.get_many::<String>("set").into_iter().flatten().map(|setting| format!("--set={setting}")),
     );
-    let config = config.arguments(arguments);
-    let mut game = Harness::<G>::new(config)?;
+    Harness::new(config.arguments(arguments))
+}
+
+pub fn time_drawing<G: Application>(
+    request: &Request,
+    game: &mut Harness<G>,
+    mut draw: impl FnMut(&mut Harness<G>) -> Result,
+) -> Result<fusee::json::Value> {
+    let Request { scene, count, flags, .. } = *request;
     game.draw()?;
     game.renderer()?.wait_for_gpu()?;
     let first_frame_ms = request.since_main.milliseconds();
 
     let mut frame = || {
         let stopwatch = Stopwatch::start();
-        game.tick().and_then(|()| draw(&mut game)).map(|()| stopwatch.milliseconds())
+        game.tick().and_then(|()| draw(game)).map(|()| stopwatch.milliseconds())
     };
     (0..WARM_UP_FRAMES).try_for_each(|_| frame().map(drop))?;
     let cpu_before = cpu_milliseconds();
@@ -89,15 +104,15 @@ fn time_drawing<G: Application>(
         game.picture()?.save(path)?;
     }
     if flags.get_flag("passes") {
-        report["passes_ms"] = time_passes(&mut game, draw)?;
+        report["passes_ms"] = time_passes(game, draw)?;
     }
-    Ok((report, game))
+    Ok(report)
 }
 
 /// The answers come a few frames late.
 fn time_passes<G: Application>(
     game: &mut Harness<G>,
-    draw: fn(&mut Harness<G>) -> Result,
+    mut draw: impl FnMut(&mut Harness<G>) -> Result,
 ) -> Result<fusee::json::Value> {
     game.run("set debug.overlay on")?;
     (0..10).try_for_each(|_| game.tick().and_then(|()| draw(game)))?;

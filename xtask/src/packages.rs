@@ -21,7 +21,7 @@ pub const TO_PLAY: &[&str] = &[
     "libwayland-client0",
 ];
 
-/// For the tests that play in real windows or compare with other programs, and to run and check the scripts.
+/// For the tests that play in real windows or compare with other programs, for Doom's levels, and to run and check the scripts.
 pub const TO_TEST: &[&str] = &[
     "xvfb",
     "xdotool",
@@ -34,6 +34,7 @@ pub const TO_TEST: &[&str] = &[
     "tiled",
     "ffmpeg",
     "fonts-dejavu-core",
+    "freedoom",
 ];
 
 pub fn install(packages: &[&str]) -> Result {

@@ -7,7 +7,7 @@ use fusee::{
 
 use crate::{Mode, campaign, controls, data::data, draw, wad::Name};
 
-const WIDTH: f32 = 330.0;
+const WIDTH: f32 = 370.0;
 pub const SLOT: &str = "quick";
 
 #[derive(Clone, Copy)]

@@ -65,7 +65,7 @@ pub fn weapon(seat: &Seat, light: f32, frame: &mut Frame) {
     } else {
         vec2(10.0 * seat.sway.x, 7.0 * (1.0 - seat.sway.x.abs()) * *player.sway)
     };
-    let point = vec2(0.0, 16.0 + 110.0 * (1.0 - frame.blend(&hands.raised))) + sway;
+    let point = vec2(0.0, 24.0 + 110.0 * (1.0 - frame.blend(&hands.raised))) + sway;
     let opacity = if player.powers.contains_key(&Power::Invisibility) { 0.35 } else { 1.0 };
     let camera = Screen::camera(seat.viewport, frame);
     let mut screen = Screen::new(frame.canvas_through(&camera));

@@ -15,7 +15,8 @@ use crate::{
 };
 
 const MOST_LAMPS: usize = 8;
-const LAMP_RANGE: f32 = 150.0;
+const LAMP_RANGE: f32 = 170.0;
+const LAMP_POWER: f32 = 0.5;
 /// How much a player's own muzzle flash adds to all light.
 const FLASH: f32 = 0.09;
 /// Half the view's height and width at a distance of 1, at least.
@@ -144,7 +145,7 @@ impl<'a> Seat<'a> {
             .sort_by(|a, b| a.0.distance_squared(self.eye).total_cmp(&b.0.distance_squared(self.eye)));
         let mut lamps = [[Vec4::ZERO; 2]; MOST_LAMPS];
         for (lamp, &(place, color)) in lamps.iter_mut().zip(&tables.shining) {
-            *lamp = [to_stage(place).extend(LAMP_RANGE * UNIT.x), color.extend(0.0)];
+            *lamp = [to_stage(place).extend(LAMP_RANGE * UNIT.x), (color * LAMP_POWER).extend(0.0)];
         }
         let params = Params {
             sectors: Vectors(&tables.sectors),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fusee::prelude::*;
 
 use super::{Area, blocks::Blocks};
-use crate::wad::{Name, map::Line};
+use crate::wad::map::Line;
 
 const MOST_SIDES: usize = 8192;
 
@@ -19,7 +19,7 @@ pub struct Floors {
 }
 
 impl Floors {
-    pub fn new(map: Name, lines: &[Line], areas: &mut [Area], bounds: Rect) -> Result<Self> {
+    pub fn new(map: &str, lines: &[Line], areas: &mut [Area], bounds: Rect) -> Result<Self> {
         let mut unseen = Vec::new();
         for (sector, area) in areas.iter_mut().enumerate() {
             if area.lines.len() > MOST_SIDES {
@@ -37,7 +37,7 @@ impl Floors {
                 }
             }
             if close_gaps(&mut edges) {
-                log::warn!("map {map}: sector {sector} is not closed, so its floor is a guess");
+                log::warn!("{map}: sector {sector} is not closed, so its floor is a guess");
             }
             area.triangles = math::triangulate_edges(&edges).about(format!("sector {sector}"))?;
             if area.triangles.is_empty() && inner.len() > 2 {

@@ -10,7 +10,7 @@ use fusee::{assets::Asset, prelude::*};
 
 use self::{blocks::Blocks, floors::Floors};
 use crate::{
-    data::{Action, Deed, Kind, Slab, SectorType},
+    data::{Action, Deed, Kind, SectorType, Slab},
     wad::{
         Name, Wad,
         map::{Line, Map, Sector, Thing},
@@ -57,7 +57,7 @@ impl Recipe for LevelOf {
     type Asset = Level;
 
     fn build(&self, builder: &mut Builder) -> Result<Level> {
-        Level::new(self.1, builder.get(self.0).map(self.1)?).about(format!("map {}", self.1))
+        Level::new(builder.get(self.0).map(self.1)?)
     }
 }
 
@@ -72,7 +72,12 @@ impl Asset for Level {
 }
 
 impl Level {
-    pub fn new(name: Name, Map { things, lines, sectors }: Map) -> Result<Self> {
+    pub fn new(map: Map) -> Result<Self> {
+        let origin = map.origin.clone();
+        Self::build(map).about(origin)
+    }
+
+    fn build(Map { name, origin, things, lines, sectors }: Map) -> Result<Self> {
         let mut areas: Vec<_> =
             (0..sectors.len()).map(|own| Area { lit_by: [own; 2], ..Area::default() }).collect();
         for (index, line) in lines.iter().enumerate() {
@@ -88,7 +93,7 @@ impl Level {
             name,
             actions: lines.iter().map(|line| (line.kind != 0).then(|| Action::of(line.kind))?).collect(),
             blocks: Blocks::new(bounds, lines.iter().map(|line| [line.from, line.to]))?,
-            floors: Floors::new(name, &lines, &mut areas, bounds)?,
+            floors: Floors::new(&origin, &lines, &mut areas, bounds)?,
             things,
             lines,
             sectors,

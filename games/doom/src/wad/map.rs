@@ -12,6 +12,9 @@ const LUMPS: [&str; 12] = [
 ];
 
 pub struct Map {
+    pub name: Name,
+    /// Its file and its name, for messages.
+    pub origin: String,
     pub things: Vec<Thing>,
     pub lines: Vec<Line>,
     pub sectors: Vec<Sector>,
@@ -93,11 +96,12 @@ impl Wad {
         let find = |name: &str| {
             lumps.clone().find(|lump| lump.name.as_str() == name).map(|lump| self.contents(lump))
         };
-        read(&find).about(format!("{}: map {name}", self.files[file].name))
+        let origin = format!("{}: map {name}", self.files[file].name);
+        read(name, origin.clone(), &find).about(origin)
     }
 }
 
-fn read<'a>(find: &impl Fn(&str) -> Option<&'a [u8]>) -> Result<Map> {
+fn read<'a>(name: Name, origin: String, find: &impl Fn(&str) -> Option<&'a [u8]>) -> Result<Map> {
     for (lump, format) in [("BEHAVIOR", "Hexen"), ("TEXTMAP", "UDMF")] {
         if find(lump).is_some() {
             return Err(format!(
@@ -149,7 +153,7 @@ fn read<'a>(find: &impl Fn(&str) -> Option<&'a [u8]>) -> Result<Map> {
     if lines.is_empty() {
         return Err("it has no lines; draw a room in a map editor".into());
     }
-    Ok(Map { things: records("THINGS", 10)?.into_iter().map(thing).collect(), lines, sectors })
+    Ok(Map { name, origin, things: records("THINGS", 10)?.into_iter().map(thing).collect(), lines, sectors })
 }
 
 fn point(record: &[u8]) -> Vec2 {

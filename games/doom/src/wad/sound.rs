@@ -6,7 +6,7 @@ const DIGITAL: u16 = 3;
 /// Bytes at each end of the samples that are not played.
 const PADDING: usize = 16;
 
-/// A sound by its name without the `DS`. One that the WAD lacks is silence, since not every game has them all.
+/// A sound by its name without the `DS`. One that the WAD lacks, or has only a stub of, is silence, since not every game has them all.
 #[derive(Serialize, Deserialize)]
 pub struct WadSound(pub Handle<Wad>, pub Name);
 
@@ -15,7 +15,9 @@ impl Recipe for WadSound {
 
     fn build(&self, builder: &mut Builder) -> Result<Sound> {
         let (wad, name) = (builder.get(self.0), Name::format(format_args!("DS{}", self.1)));
-        let Some(lump) = wad.loose(name) else { return Sound::from_fn(0.01, |_| 0.0) };
+        let Some(lump) = wad.loose(name).filter(|lump| lump.len() > 2 * PADDING) else {
+            return Sound::from_fn(0.01, |_| 0.0);
+        };
         decode(lump, builder).or_else(|cause| {
             log::warn!("the sound {name} is left out: {cause}");
             Sound::from_fn(0.01, |_| 0.0)

@@ -110,7 +110,11 @@ impl Actor {
     /// What it shows now.
     pub fn step(&self) -> Option<&'static Step> {
         let script = self.kind.get().script(self.stance);
-        if self.stance == Stance::Rise { script.0.iter().rev().nth(self.head.step) } else { script.at(self.head) }
+        if self.stance == Stance::Rise {
+            script.0.iter().rev().nth(self.head.step)
+        } else {
+            script.at(self.head)
+        }
     }
 
     pub(super) fn turn_to(&mut self, point: Vec2) {

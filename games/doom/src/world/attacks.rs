@@ -3,7 +3,7 @@
 use fusee::prelude::*;
 
 use super::{Actor, Play};
-use crate::data::{Attack, Blow, Brood, By, Curse, Kind, Stance, Power, Rays, Scatter, Sending, Shots, data};
+use crate::data::{Attack, Blow, Brood, By, Curse, Kind, Power, Rays, Scatter, Sending, Shots, Stance, data};
 
 const RANGE: f32 = 4096.0;
 /// How far above or below a player's view, as a slope, a target still draws the shot.

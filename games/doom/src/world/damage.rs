@@ -4,7 +4,7 @@ use fusee::prelude::*;
 
 use super::{Actor, Play};
 use crate::{
-    data::{Action, Kind, Stance, Power, SectorType, data},
+    data::{Action, Kind, Power, SectorType, Stance, data},
     wad::Name,
 };
 

@@ -29,7 +29,8 @@ impl Play<'_, '_> {
         let notices = |&player: &usize| {
             let (body, is_heard) = (self.world.body(player), heard == Some(player));
             let way = body.place() - actor.place();
-            let is_ahead = way.dot(actor.facing()) >= 0.0 || way.length() < 64.0 || actor.stance == Stance::Walk;
+            let is_ahead =
+                way.dot(actor.facing()) >= 0.0 || way.length() < 64.0 || actor.stance == Stance::Walk;
             body.is_alive()
                 && ((is_heard && !actor.is_deaf) || ((is_heard || is_ahead) && self.sees(actor, body)))
         };

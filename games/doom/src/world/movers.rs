@@ -4,7 +4,7 @@ use fusee::prelude::*;
 
 use super::{Actor, Play};
 use crate::{
-    data::{Door, Height, Kind, Lift, Slab, SectorType, Shift, Takes},
+    data::{Door, Height, Kind, Lift, SectorType, Shift, Slab, Takes},
     level::Level,
     wad::Name,
 };
@@ -188,12 +188,13 @@ impl Play<'_, '_> {
                 (None, self.level.neighbors(sector).find(|&other| self.height(other, slab) == to).map(looks))
             }
         };
+        // One that is sent down to a height above it, or the reverse, is there at once. Maps spring traps with this.
+        let sinks = matches!(shift.to, Height::LowestFloor | Height::HighestFloor | Height::NextFloorDown)
+            || (slab, shift.to) == (Slab::Ceiling, Height::Floor);
+        let speed = if sinks == (to > self.height(sector, slab)) { f32::MAX } else { shift.speed };
         let when_blocked = if shift.crushes { Blocked::Crushes } else { Blocked::Waits };
-        let has_started = self.set_off(Mover {
-            when_blocked,
-            becomes: later,
-            ..Mover::new(sector, slab, to, shift.speed)
-        });
+        let has_started =
+            self.set_off(Mover { when_blocked, becomes: later, ..Mover::new(sector, slab, to, speed) });
         now.filter(|_| has_started).inspect(|&looks| self.change_floor(sector, looks));
         has_started
     }

@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fusee::prelude::*;
 
 use super::{Actor, Play, Score, weapons::Hands};
-use crate::data::{Ammo, Exit, Gun, KeyColor, Stance, Power, SectorType, data};
+use crate::data::{Ammo, Exit, Gun, KeyColor, Power, SectorType, Stance, data};
 
 pub const STEEPEST_VIEW: f32 = 1.2;
 const MESSAGE_SECONDS: f32 = 4.0;

@@ -2,8 +2,11 @@
 
 use fusee::prelude::*;
 
-use super::{Actor, Play};
-use crate::wad::map::{Line, SKY};
+use super::{Actor, Play, World};
+use crate::{
+    level::Level,
+    wad::map::{Line, SKY},
+};
 
 /// Where a ray meets the level.
 #[derive(Clone, Copy)]
@@ -12,15 +15,15 @@ pub(super) struct Impact {
     pub is_sky: bool,
 }
 
-impl Play<'_, '_> {
+impl World {
     /// Whether a straight line leads from one's eyes to any part of the other.
-    pub fn sees(&self, looker: &Actor, target: &Actor) -> bool {
+    pub fn sees(&self, level: &Level, looker: &Actor, target: &Actor) -> bool {
         let eye = looker.position.z + looker.height() * 0.75;
         let (from, to) = (looker.place(), target.place());
         // Heights over the eye, where the target is.
         let (mut bottom, mut top) = (target.position.z - eye, target.position.z + target.height() - eye);
-        self.level.cross(from, to, |line, fraction| {
-            let gap = self.world.gap_through(self.level, &self.level.lines[line], from.lerp(to, fraction));
+        level.cross(from, to, |line, fraction| {
+            let gap = self.gap_through(level, &level.lines[line], from.lerp(to, fraction));
             match gap.filter(|gap| gap.height() > 0.0) {
                 Some(gap) => {
                     bottom = bottom.max((gap.floor - eye) / fraction.max(1e-4));
@@ -31,6 +34,12 @@ impl Play<'_, '_> {
             if top > bottom { 1.0 } else { -1.0 }
         });
         top > bottom
+    }
+}
+
+impl Play<'_, '_> {
+    pub(super) fn sees(&self, looker: &Actor, target: &Actor) -> bool {
+        self.world.sees(self.level, looker, target)
     }
 
     /// The first wall, floor or ceiling on the way.

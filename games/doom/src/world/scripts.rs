@@ -66,8 +66,10 @@ impl Play<'_, '_> {
     fn lie_dead(&mut self, id: Id<Actor>) {
         let (rise_after, actor) = (self.world.rules().rise_after, &mut self.world.actors[id]);
         let (kind, has_just_fallen) = (actor.kind, actor.head.step < actor.kind.script(actor.stance).0.len());
-        actor.head =
-            Playhead { step: kind.script(actor.stance).0.len(), seconds_left: rise_after.unwrap_or(f32::MAX) };
+        actor.head = Playhead {
+            step: kind.script(actor.stance).0.len(),
+            seconds_left: rise_after.unwrap_or(f32::MAX),
+        };
         if kind.vanishes || kind.health == 0 {
             self.world.actors.remove(id);
         } else if !has_just_fallen && self.can_rise(id) {

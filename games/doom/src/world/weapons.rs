@@ -3,7 +3,7 @@
 use fusee::prelude::*;
 
 use super::{Controls, Kit, Play};
-use crate::data::{Gun, Playhead, Stance, Script, Step, data};
+use crate::data::{Gun, Playhead, Script, Stance, Step, data};
 
 /// Seconds to raise or lower one.
 const SWAP: f32 = 0.25;

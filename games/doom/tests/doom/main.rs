@@ -1,0 +1,9 @@
+mod actors;
+mod bot;
+mod files;
+mod freedoom;
+mod lines;
+mod looks;
+mod screens;
+mod support;
+mod walking;
