@@ -124,8 +124,8 @@ impl Batches {
         self.add_posed(shop);
         (0..shop.lists.singles.len()).try_for_each(|index| self.add_single(recorder, shop, index))?;
         self.paints.clear();
-        // Few changes of pipeline; and large things such as floors last, when much of them is hidden.
-        self.list.sort_by(|a, b| a.state.cmp(&b.state).then(a.mesh.radius.total_cmp(&b.mesh.radius)));
+        // For few changes of pipeline.
+        self.list.sort_by_key(|batch| batch.state);
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! Records a queue's items in a pass.
 
+use std::rc::Rc;
+
 use fusee_base::Result;
 use fusee_math::Vec4;
 use fusee_scene::{Frame, lists::StageLists};
@@ -85,9 +87,15 @@ impl Drawing<'_> {
         seen: &Seen,
         items: impl IntoIterator<Item = &'i Item>,
     ) {
+        let mut bound: Option<&Draw> = None;
         for item in items {
+            let before = bound.take();
             let was_drawn = match (item, &mut self.marks) {
-                (Item::Mesh(draw), _) => self.draw_mesh(pass, purpose, seen, draw),
+                (Item::Mesh(draw), _) => {
+                    let is_bound = before.is_some_and(|before| self.binds_alike(before, draw));
+                    bound = (is_bound || self.bind(pass, purpose, seen, draw)).then_some(draw);
+                    bound.inspect(|draw| self.draw_mesh(pass, draw)).is_some()
+                }
                 (Item::Marks(run), Some((marks, group))) => {
                     let image = run
                         .image
@@ -101,7 +109,16 @@ impl Drawing<'_> {
         }
     }
 
-    fn draw_mesh(&self, pass: &mut wgpu::RenderPass, purpose: Purpose, seen: &Seen, draw: &Draw) -> bool {
+    /// Whether two draws differ only in their meshes and copies.
+    fn binds_alike(&self, a: &Draw, b: &Draw) -> bool {
+        let (first, second) = (&self.batches.list[a.batch], &self.batches.list[b.batch]);
+        matches!((&first.copies, &second.copies), (Copies::Listed(_), Copies::Listed(_)))
+            && (first.state, a.flipped) == (second.state, b.flipped)
+            && Rc::ptr_eq(&first.paint.material, &second.paint.material)
+    }
+
+    /// Gives whether its pipeline was ready.
+    fn bind(&self, pass: &mut wgpu::RenderPass, purpose: Purpose, seen: &Seen, draw: &Draw) -> bool {
         let (gpu, batch) = (self.gpu, &self.batches.list[draw.batch]);
         let plane = mirrors::plane_among(self.mirror_planes, self.lists, batch, self.eye);
         let seen = plane.and_then(|plane| self.mirrors.get(plane)).unwrap_or(seen);
@@ -128,6 +145,11 @@ impl Drawing<'_> {
         pass.set_bind_group(1, &batch.paint.material.group, &[]);
         pass.set_bind_group(2, &gpu.bind(layout, &instances), &[]);
         batch.paint.params.iter().for_each(|params| pass.set_bind_group(3, params, &[]));
+        true
+    }
+
+    fn draw_mesh(&self, pass: &mut wgpu::RenderPass, draw: &Draw) {
+        let batch = &self.batches.list[draw.batch];
         pass.set_vertex_buffer(0, batch.mesh.vertices.slice(..));
         pass.set_index_buffer(batch.mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
         match &batch.copies {
@@ -141,6 +163,5 @@ impl Drawing<'_> {
             Copies::Counted(count) => pass.draw_indexed(0..batch.mesh.index_count, 0, 0..*count),
             _ => pass.draw_indexed(0..batch.mesh.index_count, 0, draw.copies.clone()),
         }
-        true
     }
 }

@@ -9,6 +9,7 @@ use fusee_scene::lists::{Mark, StageLists};
 use super::{
     batches::{Batch, Batches, Copies},
     eye::Eye,
+    shaders::DrawState,
     shadows::Tile,
     sight::{FLIPPED, Lookout, Placed, Placements, SEEN, Sight},
 };
@@ -54,6 +55,9 @@ struct Sorted {
     flipped: bool,
 }
 
+/// The pipeline, the distance as bits, the batch, and whether it is flipped.
+type SolidKey = (DrawState, u32, usize, bool);
+
 /// One batch, while it is queued.
 struct Looking<'a> {
     batch: &'a Batch,
@@ -84,6 +88,7 @@ pub struct Queue {
     pub seen: usize,
     sights: Vec<Sight>,
     unsorted: Vec<Sorted>,
+    solid_keys: Vec<(Option<SolidKey>, Item)>,
     /// Solid marks by their image, so that each image is one draw call.
     cut_outs: Vec<(Option<AssetId>, usize)>,
 }
@@ -122,6 +127,7 @@ impl Queue {
                 _ => self.add_unculled(&looking),
             }
         }
+        self.sort_solid(batches, eye);
         self.add_marks(lists, eye);
         self.sort(lists, batches);
     }
@@ -180,6 +186,26 @@ impl Queue {
         } else {
             self.unsorted.push(looking.sorted(f32::INFINITY, 0, false));
         }
+    }
+
+    /// Within a pipeline, the nearest first, so that less is shaded and then hidden. By their far sides, large things
+    /// such as floors come last.
+    fn sort_solid(&mut self, batches: &Batches, eye: &Eye) {
+        let key = |item: &Item| {
+            let Item::Mesh(draw) = item else { return None };
+            let batch = &batches.list[draw.batch];
+            let far_side = match (&batch.copies, &self.placements.plain.get(draw.copies.start as usize)) {
+                (Copies::Listed(_) | Copies::Single(_), Some(only)) if draw.copies.len() == 1 => {
+                    let (center, radius) = only.place_sphere(batch.mesh.center, batch.mesh.radius);
+                    center.distance(eye.place.position) + radius
+                }
+                _ => batch.mesh.radius,
+            };
+            Some((batch.state, far_side.to_bits(), draw.batch, draw.flipped))
+        };
+        self.solid_keys.extend(self.solid.drain(..).map(|item| (key(&item), item)));
+        self.solid_keys.sort_unstable_by_key(|(key, _)| *key);
+        self.solid.extend(self.solid_keys.drain(..).map(|(_, item)| item));
     }
 
     fn add_marks(&mut self, lists: &StageLists, eye: &Eye) {

@@ -33,6 +33,8 @@ pub struct Level {
     /// One for each line.
     pub actions: Vec<Option<Action>>,
     pub bounds: Rect,
+    /// Apart from the lines, so that passing over most of them reads little memory.
+    line_bounds: Vec<Rect>,
     blocks: Blocks,
     floors: Floors,
 }
@@ -92,6 +94,7 @@ impl Level {
         let mut level = Self {
             name,
             actions: lines.iter().map(|line| (line.kind != 0).then(|| Action::of(line.kind))?).collect(),
+            line_bounds: lines.iter().map(|line| around([line])).collect(),
             blocks: Blocks::new(bounds, lines.iter().map(|line| [line.from, line.to]))?,
             floors: Floors::new(&origin, &lines, &mut areas, bounds)?,
             things,
@@ -166,7 +169,9 @@ impl Level {
 
     /// At least the lines within `radius`. Some may come twice.
     pub fn lines_near(&self, center: Vec2, radius: f32) -> impl Iterator<Item = usize> {
-        self.blocks.near(center, radius)
+        let (low, high) = (center - radius, center + radius);
+        let is_near = move |Rect { min, max }| min.cmple(high).all() & max.cmpge(low).all();
+        self.blocks.near(center, radius).filter(move |&line| is_near(self.line_bounds[line]))
     }
 
     /// Gives `visit` the lines that the way from one point to another crosses, each with its fraction of the way.
