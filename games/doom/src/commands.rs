@@ -90,7 +90,7 @@ fn with_player<T>(
     if !(1..=world.players.len()).contains(&player) {
         return Err(format!("there is no player {player}; give 1 to {}", world.players.len()).into());
     }
-    let level = tick.assets.get(world.level);
+    let level = tick.assets.try_get(world.level)?;
     if !world.fits(&level) {
         return Err("the map's file has changed; start it again with `map`".into());
     }

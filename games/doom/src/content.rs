@@ -53,13 +53,13 @@ impl Content {
         Ok(Self { files, wad, art: assets.generate(ArtOf(wad)) })
     }
 
-    /// Starts loading a map. With no files of the player's, it changes to the phase of Freedoom that has it.
+    /// Starts loading a map. If the player's files have none, it changes to the phase of Freedoom that has it.
     pub fn choose(&mut self, name: Name, assets: &mut Loader) -> Result<Place> {
         let phase = Phase::with_map(name);
         let is_elsewhere =
-            self.files.paths.is_empty() && phase != self.files.phase && campaign::is_numbered(name);
+            assets.get(self.wad).fits_both_phases && phase != self.files.phase && campaign::is_numbered(name);
         let content = if is_elsewhere {
-            Self::open(WadFiles { paths: Vec::new(), phase }, assets)?
+            Self::open(WadFiles { phase, ..self.files.clone() }, assets)?
         } else {
             self.clone()
         };
@@ -73,7 +73,7 @@ impl Content {
     /// The maps that a new game can start with.
     pub fn beginnings(&self, assets: &Loader) -> Vec<Name> {
         let wad = assets.get(self.wad);
-        if self.files.paths.is_empty() {
+        if wad.fits_both_phases {
             return ["E1M1", "E2M1", "E3M1", "E4M1", "MAP01"].map(Name::new).into();
         }
         wad.maps().filter(|&map| campaign::is_first(map) || Some(map) == wad.first_map()).collect()

@@ -28,6 +28,8 @@ pub fn config() -> Config {
     // The only files that it loads are the player's, which are named from the working directory.
     let config =
         Config::new("Doom").about("A first-person shooter that plays Doom-format WAD files.").assets("");
+// Square texels have no edges to smooth.
+let config = config.set("render.msaa", false);
     content::FLAGS.into_iter().fold(config, Config::flag)
 }
 
@@ -176,12 +178,12 @@ impl Doom {
             if let Some(notice) = &self.notice {
                 ui.anchor(Anchor::BOTTOM_LEFT).width(860.0).panel(|ui| ui.label(notice));
             }
-            menus::of_mode(
-                ui,
-                self.mode,
-                &mut self.options,
-                tick.slots.names().iter().any(|name| name == menus::SLOT),
-            )
+            menus::of_mode(ui, self.mode, &mut self.options, |choice| match choice {
+ Choice::Load => tick.slots.names().iter().any(|name| name == menus::SLOT),
+ // It would take the place of one that can still be played.
+ Choice::Save => self.world.as_ref().is_some_and(World::is_anyone_alive),
+ _ => true,
+})
         })
     }
 
@@ -267,8 +269,7 @@ impl Doom {
         self.tick_seconds = dt;
         let returning = (0..count).find(|&player| play.world.players[player].wants_to_return);
         returning.filter(|_| count > 1).inspect(|&player| play.bring_back(player));
-        let is_anyone_alive = (0..count).any(|player| world.body(player).is_alive());
-        self.mode = if is_anyone_alive { Mode::Playing } else { Mode::Dead };
+        self.mode = if world.is_anyone_alive() { Mode::Playing } else { Mode::Dead };
         if let Some(exit) = world.exit {
             self.kits = (0..count).map(|player| world.kit_to_take(player)).collect();
             (self.mode, self.finished) = (Mode::Tally, self.place.name);

@@ -38,11 +38,11 @@ pub fn new() -> Ui {
     Ui::new(draw::theme()).bind("start", Stroke::Accept)
 }
 
-pub fn of_mode(ui: &mut Widgets, mode: Mode, options: &mut Options, has_save: bool) -> Option<Choice> {
+pub fn of_mode(ui: &mut Widgets, mode: Mode, options: &mut Options, is_possible: impl Fn(Choice) -> bool) -> Option<Choice> {
     use Choice::{Load, NewGame, Onward, Quit, Restart, Resume, Save, Settings, Title};
     let buttons = |ui: &mut Widgets, lines: &[(&str, Choice)]| {
         lines.iter().fold(None, |chosen, &(label, choice)| {
-            ui.enabled(has_save || !matches!(choice, Load)).button(label).then_some(choice).or(chosen)
+            ui.enabled(is_possible(choice)).button(label).then_some(choice).or(chosen)
         })
     };
     let mut below = |room: f32, name: &str, lines: &[(&str, Choice)]| {

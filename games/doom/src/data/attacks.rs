@@ -43,6 +43,9 @@ pub struct Blow {
     pub sound: Option<Name>,
     /// A factor, for a player with that power.
     pub with_strength: Option<i32>,
+    /// Does not push its victim away.
+    #[serde(default)]
+    pub holds: bool,
 }
 
 #[derive(Deserialize)]

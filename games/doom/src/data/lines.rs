@@ -259,10 +259,10 @@ pub struct TimedDoor {
 }
 
 impl SectorType {
-    /// Above its five lowest bits, a number has two for damage and one for a secret.
+    /// Above its five lowest bits, a number has two for damage and one for a secret. Higher ones do nothing.
     pub fn of(kind: u16) -> Option<Self> {
         let listed = data().types.sectors.iter().find(|own| own.kind == kind & 31).copied();
-        let base = listed.or((kind & 31 == 0).then(Self::default)).filter(|_| kind < 256)?;
+        let base = listed.or((kind & 31 == 0).then(Self::default))?;
         let hurts = [base.hurts, 5, 10, 20][usize::from(kind >> 5 & 3)];
         Some(Self { hurts, secret: base.secret || kind & 128 != 0, ..base })
     }

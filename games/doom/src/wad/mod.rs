@@ -46,6 +46,8 @@ struct File {
 /// The lumps of several files, where later ones take the place of earlier ones with their name.
 #[derive(Default)]
 pub struct Wad {
+/// The player's files are a patch with no maps, or there are none.
+pub fits_both_phases: bool,
     files: Vec<File>,
     lumps: Vec<Lump>,
     latest: BTreeMap<(Shelf, Name), usize>,

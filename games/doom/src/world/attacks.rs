@@ -2,7 +2,7 @@
 
 use fusee::prelude::*;
 
-use super::{Actor, Play};
+use super::{Actor, Play, rays::Impact};
 use crate::data::{Attack, Blow, Brood, By, Curse, Kind, Power, Rays, Scatter, Sending, Shots, Stance, data};
 
 const RANGE: f32 = 4096.0;
@@ -66,6 +66,10 @@ impl Play<'_, '_> {
         let mut aim = Aim { from, angle: actor.angle, slope: 0.0 };
         let target = if let Some(player) = actor.player {
             aim.slope = math::tan(self.world.players[player].pitch);
+            // One whose aim is true needs no help.
+            if self.trace(id, aim, RANGE).0.is_some() {
+                return aim;
+            }
             let found =
                 [0.0, AIM_FAN, -AIM_FAN].into_iter().find_map(|turn| self.in_sights(id, aim, turn, RANGE));
             found.map(|(target, _)| &self.world.actors[target])
@@ -101,7 +105,7 @@ impl Play<'_, '_> {
         let place = actor.middle();
         let has_landed = if actor.player.is_some() {
             let aim = self.aim(id);
-            self.shoot(id, aim, data().rules.player.reach, damage)
+            self.shoot(id, aim, data().rules.player.reach, damage, !blow.holds)
         } else {
             let victim =
                 self.target_of(id).filter(|target| self.is_within_reach(actor, target)).and(actor.target);
@@ -119,12 +123,12 @@ impl Play<'_, '_> {
                 ..aim.turned(self.stray(spread.x))
             };
             let damage = shots.damage.roll(self.tick.random);
-            self.shoot(id, aim, RANGE, damage);
+            self.shoot(id, aim, RANGE, damage, true);
         }
     }
 
-    /// Gives whether it hit a living thing.
-    fn shoot(&mut self, id: Id<Actor>, aim: Aim, range: f32, damage: i32) -> bool {
+    /// The first living thing on a bullet's way, with its fraction of the way, and where it would meet the level.
+    fn trace(&self, id: Id<Actor>, aim: Aim, range: f32) -> (Option<(Id<Actor>, f32)>, Option<Impact>) {
         let (from, to) = (aim.from, aim.from + aim.direction() * range);
         let impact = self.impact(from, to);
         let free = impact.map_or(1.0, |impact| impact.fraction);
@@ -135,6 +139,14 @@ impl Play<'_, '_> {
                 || heights[0].min(heights[1]) > other.position.z + other.height();
             fraction < free && !passes
         });
+        (victim, impact)
+    }
+
+    /// Gives whether it hit a living thing.
+    fn shoot(&mut self, id: Id<Actor>, aim: Aim, range: f32, damage: i32, pushes: bool) -> bool {
+        let (from, to) = (aim.from, aim.from + aim.direction() * range);
+        let (victim, impact) = self.trace(id, aim, range);
+        let free = impact.map_or(1.0, |impact| impact.fraction);
         let end = victim.map_or(free, |(_, fraction)| fraction);
         for line in self.level.crossed(from.xy(), from.lerp(to, end + 0.5 / range).xy()) {
             self.trigger(line, &[By::Shot], id);
@@ -143,7 +155,7 @@ impl Play<'_, '_> {
         if let Some((victim, _)) = victim {
             let bleeds = !self.actor(victim).kind.bloodless;
             self.show(if bleeds { "blood" } else { "puff" }, mark);
-            self.hurt(victim, damage, Some(id), Some(from.xy()));
+            self.hurt(victim, damage, Some(id), pushes.then_some(from.xy()));
         } else if impact.is_some_and(|impact| !impact.is_sky) {
             self.show("puff", mark);
         }

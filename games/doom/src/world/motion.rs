@@ -15,6 +15,8 @@ const PUSHES: usize = 5;
 const LONGEST_STEP: f32 = 8.0;
 const TOP_SPEED: f32 = 1050.0;
 const STANDSTILL: f32 = 2.0;
+/// Seconds for which a player keeps their height off an edge. Maps have jumps onto steps that count on it.
+const HANG: f32 = 0.06;
 const HARD_LANDING: f32 = -280.0;
 
 /// The free heights at a place.
@@ -231,8 +233,11 @@ impl Play<'_, '_> {
             return;
         }
         if !actor.flies() {
-            actor.velocity.z -= data().rules.gravity * self.tick.dt;
-        }
+ actor.velocity.z -= data().rules.gravity * self.tick.dt;
+ }
+ if actor.player.is_some() && (-data().rules.gravity * HANG..0.0).contains(&actor.velocity.z) && !actor.is_on_ground() {
+ return;
+ }
         let (speed, wanted) = (actor.velocity.z, actor.position.z + actor.velocity.z * self.tick.dt);
         let feet = wanted.min(actor.room.ceiling - actor.height()).max(actor.room.floor);
         actor.position.edit(self.tick).z = feet;

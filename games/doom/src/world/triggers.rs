@@ -5,7 +5,7 @@ use fusee::prelude::*;
 use super::{Actor, Play, actor::angle_of};
 use crate::{
     data::{By, Deed, Dimming, Flicker, Slab, data},
-    wad::Name,
+    wad::{Name, map::Line},
 };
 
 /// Seconds until a switch that works again shows so.
@@ -37,7 +37,7 @@ impl Play<'_, '_> {
         let (from, middle) = (self.actor(id).place(), self.actor(id).middle());
         for index in self.level.crossed(from, from + self.actor(id).facing() * data().rules.player.reach) {
             let line = &self.level.lines[index];
-            if line.faces(from) && self.trigger(index, &[By::Hand, By::Switch], id) {
+            if line.faces(from) && self.trigger(index, &[By::Hand, By::Switch], id) && !line.has(Line::PASSES_USE) {
                 return;
             }
             if self.world.gap_through(self.level, line, from).is_none_or(|gap| gap.height() <= 0.0) {
@@ -140,8 +140,7 @@ impl Play<'_, '_> {
         let pad = self
             .world
             .actors
-            .values()
-            .find(|it| sectors.contains(&it.sector) && it.kind.name == "teleport_pad");
+            .values().filter(|it| sectors.contains(&it.sector) && it.kind.name == "teleport_pad").min_by_key(|pad| pad.sector);
         let Some((to, angle)) = pad.map(|pad| (pad.place(), pad.angle)) else { return false };
         let (kind, player, from) = (self.actor(id).kind, self.actor(id).player, *self.actor(id).position);
         // A monster waits until the pad is free.

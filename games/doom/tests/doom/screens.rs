@@ -139,3 +139,10 @@ fn a_sound_comes_from_its_side_of_the_nearest_player() -> Result {
     assert!(right > 2.0 * left && right > 0.005, "{left} {right}");
     Ok(())
 }
+
+#[test]
+fn a_patch_with_no_maps_fits_both_campaigns() -> Result {
+    let mut game = Game::of_file(&wad(&crate::looks::own_art()), &["--map", "e1m1"])?;
+    assert_eq!(game.run("map map02")?.level().name.as_str(), "MAP02");
+    Ok(())
+}
