@@ -26,15 +26,18 @@ pub fn measure(request: &Request) -> Result<fusee::json::Value> {
         items.map(|item| format!("warp x={} y={}", item.position.x, item.position.y)).collect();
     Random::new(0).shuffle(&mut places);
     let mut frames = 0;
-    let mut draw = |game: &mut Harness<Doom>| {
+    let mut draw = |game: &mut Harness<Doom>, draw: fn(&mut Harness<Doom>) -> Result| {
         frames += 1;
         if frames % FRAMES_AT_A_PLACE == 0 && !places.is_empty() {
             game.run(&places[frames / FRAMES_AT_A_PLACE % places.len()])?;
         }
-        game.draw()
+        draw(game)
     };
-    let mut report = time_drawing(request, &mut game, &mut draw)?;
-    let [tick_ms, draw_ms] = time_main_thread(&mut game, &mut draw)?;
+    let mut report = time_drawing(request, &mut game, |game| draw(game, Harness::draw))?;
+    let [tick_ms, draw_ms] = time_main_thread(&mut game, |game| draw(game, Harness::draw))?;
+    // As in a window, where another thread submits the frame.
+    report["main_thread_draw_ms"] =
+        json!(time_main_thread(&mut game, |game| draw(game, Harness::draw_live))?[1]);
     let left = game.state().world.as_ref().map_or(0, |world| world.monsters().count());
     (report["load_ms"], report["tick_ms"], report["draw_ms"]) =
         (json!(load_ms), json!(tick_ms), json!(draw_ms));

@@ -28,8 +28,8 @@ pub fn config() -> Config {
     // The only files that it loads are the player's, which are named from the working directory.
     let config =
         Config::new("Doom").about("A first-person shooter that plays Doom-format WAD files.").assets("");
-// Square texels have no edges to smooth.
-let config = config.set("render.msaa", false);
+    // Square texels have no edges to smooth.
+    let config = config.set("render.msaa", false);
     content::FLAGS.into_iter().fold(config, Config::flag)
 }
 
@@ -179,11 +179,11 @@ impl Doom {
                 ui.anchor(Anchor::BOTTOM_LEFT).width(860.0).panel(|ui| ui.label(notice));
             }
             menus::of_mode(ui, self.mode, &mut self.options, |choice| match choice {
- Choice::Load => tick.slots.names().iter().any(|name| name == menus::SLOT),
- // It would take the place of one that can still be played.
- Choice::Save => self.world.as_ref().is_some_and(World::is_anyone_alive),
- _ => true,
-})
+                Choice::Load => tick.slots.names().iter().any(|name| name == menus::SLOT),
+                // It would take the place of one that can still be played.
+                Choice::Save => self.world.as_ref().is_some_and(World::is_anyone_alive),
+                _ => true,
+            })
         })
     }
 

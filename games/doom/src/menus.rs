@@ -38,7 +38,12 @@ pub fn new() -> Ui {
     Ui::new(draw::theme()).bind("start", Stroke::Accept)
 }
 
-pub fn of_mode(ui: &mut Widgets, mode: Mode, options: &mut Options, is_possible: impl Fn(Choice) -> bool) -> Option<Choice> {
+pub fn of_mode(
+    ui: &mut Widgets,
+    mode: Mode,
+    options: &mut Options,
+    is_possible: impl Fn(Choice) -> bool,
+) -> Option<Choice> {
     use Choice::{Load, NewGame, Onward, Quit, Restart, Resume, Save, Settings, Title};
     let buttons = |ui: &mut Widgets, lines: &[(&str, Choice)]| {
         lines.iter().fold(None, |chosen, &(label, choice)| {

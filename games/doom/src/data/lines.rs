@@ -206,7 +206,7 @@ impl Action {
         listed.or_else(|| Self::from_bits(kind))
     }
 
-    /// The generalised lifts and doors of the Boom reference.
+    /// Boom's generalised lifts and doors.
     fn from_bits(kind: u16) -> Option<Self> {
         let two_bits = |shift: u16| usize::from(kind >> shift & 3);
         let speed = SPEEDS[two_bits(3)];

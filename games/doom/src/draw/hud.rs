@@ -88,10 +88,10 @@ pub fn status(seat: &Seat, frame: &mut Frame) {
     let (bounds, size) = (screen.canvas.bounds(), screen.scale.y * 7.0);
     tint(seat).inspect(|&tint| _ = screen.canvas.rect(bounds).color(tint));
     bar(seat, &mut screen);
-if seat.player > 0 {
-let [bottom, top] = [Anchor::BOTTOM_LEFT, Anchor::TOP_LEFT].map(|corner| bounds.at(corner));
-screen.canvas.line(bottom, top, size / 2.0).color(Color::BLACK);
-}
+    if seat.player > 0 {
+        let [bottom, top] = [Anchor::BOTTOM_LEFT, Anchor::TOP_LEFT].map(|corner| bounds.at(corner));
+        screen.canvas.line(bottom, top, size / 2.0).color(Color::BLACK);
+    }
     let mut write = |text: &dyn std::fmt::Display, anchor: Vec2| {
         for (shift, color) in [(size / 14.0, Color::BLACK), (0.0, Color::hex(0xffe6c0))] {
             let place = bounds.grown(-size / 2.0).at(anchor) + vec2(shift, -shift);

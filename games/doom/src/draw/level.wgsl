@@ -8,14 +8,18 @@ var<storage> pictures: array<vec4f>;
 // A tilt as in `Area::slope`, and its sector.
 var<storage> slopes: array<vec4f>;
 var atlas: texture_2d<f32>;
-// A place and a range, and then a colour.
-var<uniform> lamps: array<vec4f, 16>;
-var<uniform> lamp_count: u32;
-var<uniform> glare: f32;
-var<uniform> seconds: f32;
-var<uniform> zenith: vec3f;
-// Metres in a map unit: along the ground, and up.
-var<uniform> unit: vec2f;
+var<uniform> scene: Scene;
+
+struct Scene {
+    // A place and a range, and then a colour.
+    lamps: array<vec4f, 16>,
+    zenith: vec3f,
+    lamp_count: u32,
+    // Metres in a map unit: along the ground, and up.
+    unit: vec2f,
+    glare: f32,
+    seconds: f32,
+}
 
 const FLOOR = 0u;
 const CEILING = 1u;
@@ -43,7 +47,7 @@ fn vertex(given: Vertex) -> Vertex {
     let numbers = vec3u(round(v.color.xyz * 65535.0));
     let flags = u32(v.uv2.y);
     let part = flags & PART;
-    let place = vec2f(v.position.x, -v.position.z) / unit.x;
+    let place = vec2f(v.position.x, -v.position.z) / scene.unit.x;
     let front = vec2f(floor_of(numbers.x, place), sectors[numbers.x].y);
     let back = vec2f(floor_of(numbers.y, place), sectors[numbers.y].y);
     let picture = u32(select(v.uv2.x, sectors[numbers.x].w, part == FLOOR));
@@ -52,7 +56,7 @@ fn vertex(given: Vertex) -> Vertex {
     let is_unpegged = (flags & UNPEGGED) != 0u;
 
     // The bottom, the top, and the height of the picture's first row.
-    var span = vec3f(v.position.y / unit.y);
+    var span = vec3f(v.position.y / scene.unit.y);
     switch part {
         case FLOOR: { span = front.xxx; }
         case CEILING: { span = front.yyy; }
@@ -70,14 +74,14 @@ fn vertex(given: Vertex) -> Vertex {
     let is_top = (flags & TOP) != 0u;
     let is_there = span.y > span.x;
     let height = select(span.x, span.y, is_top && is_there);
-    v.uv.x += v.tangent.x * 256.0 * seconds;
+    v.uv.x += v.tangent.x * 256.0 * scene.seconds;
     v.uv.y += span.z - height;
     let overlap = select(0.0, OVERLAP, is_there && part != GRATE);
-    v.position.y = (height + select(-overlap, overlap, is_top)) * unit.y;
-    v.position += vec3f(v.normal.z, 0.0, -v.normal.x) * (v.tangent.y * overlap * unit.x);
+    v.position.y = (height + select(-overlap, overlap, is_top)) * scene.unit.y;
+    v.position += vec3f(v.normal.z, 0.0, -v.normal.x) * (v.tangent.y * overlap * scene.unit.x);
     // Walls that run north are a little brighter than those that run east, which shows corners.
     let contrast = (abs(v.normal.x) - abs(v.normal.z)) / 24.0;
-    v.uv2 = vec2f(sectors[numbers.z].z + contrast + glare, f32(picture == 0u));
+    v.uv2 = vec2f(sectors[numbers.z].z + contrast + scene.glare, f32(picture == 0u));
     return v;
 }
 
@@ -92,7 +96,7 @@ fn sky_towards(way: vec3f, picture: vec4f) -> vec3f {
     let row = picture.w * (0.8 - 0.9 * way.y / max(length(way.xz), 0.001));
     let column = atan2(-way.z, way.x) / (2.0 * PI) * 1024.0;
     let mirrored = clamp(picture.w - abs(picture.w - row), 0.0, picture.w - 0.5);
-    return mix(zenith, texel_at(picture, vec2f(column, mirrored), 0u).rgb, smoothstep(0.0, picture.w * 0.15, mirrored));
+    return mix(scene.zenith, texel_at(picture, vec2f(column, mirrored), 0u).rgb, smoothstep(0.0, picture.w * 0.15, mirrored));
 }
 
 // As `brightness` in mod.rs.
@@ -111,11 +115,11 @@ fn surface(f: Fragment, given: Surface) -> Surface {
     }
     let texels_per_pixel = max(min(steps.x, steps.y), max(steps.x, steps.y) / 3.0);
     let texel = texel_at(picture, f.uv, u32(clamp(log2(texels_per_pixel) + 0.3, 0.0, 4.0)));
-    var light = vec3f(brightness(f.uv2.x, f.distance / unit.x));
-    for (var lamp = 0u; lamp < lamp_count; lamp++) {
-        let way = (lamps[2u * lamp].xyz - f.position) / lamps[2u * lamp].w;
+    var light = vec3f(brightness(f.uv2.x, f.distance / scene.unit.x));
+    for (var lamp = 0u; lamp < scene.lamp_count; lamp++) {
+        let way = (scene.lamps[2u * lamp].xyz - f.position) / scene.lamps[2u * lamp].w;
         let nearness = saturate(1.0 - dot(way, way));
-        light += lamps[2u * lamp + 1u].rgb * (nearness * nearness * saturate(8.0 * dot(way, f.normal) + 0.3));
+        light += scene.lamps[2u * lamp + 1u].rgb * (nearness * nearness * saturate(8.0 * dot(way, f.normal) + 0.3));
     }
     s.color = texel.rgb * light;
     s.alpha *= texel.a;

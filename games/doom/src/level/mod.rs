@@ -147,7 +147,10 @@ impl Level {
         (things.filter(|&kind| !is_start(kind) && Kind::numbered(kind).is_none()))
             .chain(lines.map(|(line, _)| line.kind))
             .chain(
-                self.sectors.iter().map(|sector| sector.kind).filter(|&kind| kind > 255 || SectorType::of(kind).is_none()),
+                self.sectors
+                    .iter()
+                    .map(|sector| sector.kind)
+                    .filter(|&kind| kind > 255 || SectorType::of(kind).is_none()),
             )
             .filter(|&kind| kind != 0)
             .collect()

@@ -63,7 +63,7 @@ impl Recipe for WadFiles {
         }
         let base = own.first_map().map_or(self.phase, Phase::with_map).read(builder)?;
         let fits_both_phases = own.maps.is_empty();
-let all = [base].into_iter().chain(own.files.into_iter().map(|file| (file.name, file.bytes)));
-Ok(Wad { fits_both_phases, ..Wad::new(all)? })
+        let all = [base].into_iter().chain(own.files.into_iter().map(|file| (file.name, file.bytes)));
+        Ok(Wad { fits_both_phases, ..Wad::new(all)? })
     }
 }

@@ -54,7 +54,7 @@ impl Line {
     pub const MUFFLES: u16 = 64;
     pub const UNMAPPED: u16 = 128;
     pub const MAPPED: u16 = 256;
-pub const PASSES_USE: u16 = 512;
+    pub const PASSES_USE: u16 = 512;
 
     pub fn has(&self, flag: u16) -> bool {
         self.flags & flag != 0
@@ -86,9 +86,9 @@ pub const SKY: Name = Name::new("F_SKY1");
 impl Wad {
     pub fn map(&self, name: Name) -> Result<Map> {
         if self.files.is_empty() {
-return Err(format!("map {name} cannot be played without its WAD files; put them back").into());
-}
-let Some(&marker) = self.maps.get(&name) else {
+            return Err(format!("map {name} cannot be played without its WAD files; put them back").into());
+        }
+        let Some(&marker) = self.maps.get(&name) else {
             let files: Vec<_> = self.files.iter().map(|file| file.name.as_str()).collect();
             let maps: Vec<_> = self.maps().take(100).map(|map| map.to_string()).collect();
             let (files, maps) = (files.join(", "), maps.join(" "));

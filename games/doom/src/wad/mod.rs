@@ -1,4 +1,4 @@
-//! Reads WAD files, after Matthew Fell's description of the format in the Unofficial Doom Specs.
+//! Reads WAD files.
 
 mod fields;
 mod files;
@@ -46,8 +46,8 @@ struct File {
 /// The lumps of several files, where later ones take the place of earlier ones with their name.
 #[derive(Default)]
 pub struct Wad {
-/// The player's files are a patch with no maps, or there are none.
-pub fits_both_phases: bool,
+    /// The player's files are a patch with no maps, or there are none.
+    pub fits_both_phases: bool,
     files: Vec<File>,
     lumps: Vec<Lump>,
     latest: BTreeMap<(Shelf, Name), usize>,

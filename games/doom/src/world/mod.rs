@@ -174,10 +174,10 @@ impl World {
     }
 
     pub fn is_anyone_alive(&self) -> bool {
-(0..self.players.len()).any(|player| self.body(player).is_alive())
-}
+        (0..self.players.len()).any(|player| self.body(player).is_alive())
+    }
 
-/// What a player takes to the next map. One who is dead starts afresh.
+    /// What a player takes to the next map. One who is dead starts afresh.
     pub fn kit_to_take(&self, player: usize) -> Kit {
         let (health, player) = (self.body(player).health, &self.players[player]);
         if health > 0 {

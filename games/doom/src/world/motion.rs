@@ -233,11 +233,14 @@ impl Play<'_, '_> {
             return;
         }
         if !actor.flies() {
- actor.velocity.z -= data().rules.gravity * self.tick.dt;
- }
- if actor.player.is_some() && (-data().rules.gravity * HANG..0.0).contains(&actor.velocity.z) && !actor.is_on_ground() {
- return;
- }
+            actor.velocity.z -= data().rules.gravity * self.tick.dt;
+        }
+        if actor.player.is_some()
+            && (-data().rules.gravity * HANG..0.0).contains(&actor.velocity.z)
+            && !actor.is_on_ground()
+        {
+            return;
+        }
         let (speed, wanted) = (actor.velocity.z, actor.position.z + actor.velocity.z * self.tick.dt);
         let feet = wanted.min(actor.room.ceiling - actor.height()).max(actor.room.floor);
         actor.position.edit(self.tick).z = feet;

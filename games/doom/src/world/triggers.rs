@@ -37,7 +37,10 @@ impl Play<'_, '_> {
         let (from, middle) = (self.actor(id).place(), self.actor(id).middle());
         for index in self.level.crossed(from, from + self.actor(id).facing() * data().rules.player.reach) {
             let line = &self.level.lines[index];
-            if line.faces(from) && self.trigger(index, &[By::Hand, By::Switch], id) && !line.has(Line::PASSES_USE) {
+            if line.faces(from)
+                && self.trigger(index, &[By::Hand, By::Switch], id)
+                && !line.has(Line::PASSES_USE)
+            {
                 return;
             }
             if self.world.gap_through(self.level, line, from).is_none_or(|gap| gap.height() <= 0.0) {
@@ -140,7 +143,9 @@ impl Play<'_, '_> {
         let pad = self
             .world
             .actors
-            .values().filter(|it| sectors.contains(&it.sector) && it.kind.name == "teleport_pad").min_by_key(|pad| pad.sector);
+            .values()
+            .filter(|it| sectors.contains(&it.sector) && it.kind.name == "teleport_pad")
+            .min_by_key(|pad| pad.sector);
         let Some((to, angle)) = pad.map(|pad| (pad.place(), pad.angle)) else { return false };
         let (kind, player, from) = (self.actor(id).kind, self.actor(id).player, *self.actor(id).position);
         // A monster waits until the pad is free.

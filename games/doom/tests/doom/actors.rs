@@ -310,8 +310,13 @@ fn a_summoner_sends_monsters_to_its_spots() -> Result {
 
 #[test]
 fn aim_is_helped_up_and_down_unless_it_is_true() -> Result {
-    let rooms = [Room::new([-64, -64], [100, 64]), Room { floor: -64, ..Room::new([100, -64], [400, 64]) }, Room::new([400, -64], [700, 64])];
-    let barrel_and = |more: &[[i32; 4]]| Plan::new(rooms, [&[[0, 0, 0, 1], [300, 0, 0, 2035]], more].concat());
+    let rooms = [
+        Room::new([-64, -64], [100, 64]),
+        Room { floor: -64, ..Room::new([100, -64], [400, 64]) },
+        Room::new([400, -64], [700, 64]),
+    ];
+    let barrel_and =
+        |more: &[[i32; 4]]| Plan::new(rooms, [&[[0, 0, 0, 1], [300, 0, 0, 2035]], more].concat());
     let mut game = Game::of([barrel_and(&[]), barrel_and(&[[560, 0, 0, 3003]])], &[])?;
     for (map, is_hit) in [("t0", true), ("t1", false)] {
         game.run(format!("map {map}; {ONE_SHOT}; wait 10"))?;

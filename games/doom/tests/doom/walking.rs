@@ -71,7 +71,11 @@ fn each_action_moves_its_own_player_its_own_way() -> Result {
 
 #[test]
 fn a_run_carries_over_a_narrow_gap_onto_a_full_step() -> Result {
-    let rooms = [Room::new([0, 0], [512, 128]), Room { floor: -200, ..Room::new([512, 0], [560, 128]) }, Room { floor: 24, ..Room::new([560, 0], [700, 128]) }];
+    let rooms = [
+        Room::new([0, 0], [512, 128]),
+        Room { floor: -200, ..Room::new([512, 0], [560, 128]) },
+        Room { floor: 24, ..Room::new([560, 0], [700, 128]) },
+    ];
     let mut game = Game::of([Plan::new(rooms, [[64, 64, 0, 1]])], &[])?;
     assert_eq!(game.run("press run; press forward; wait 120")?.body().position.z, 24.0);
     Ok(())
