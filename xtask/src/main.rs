@@ -1,5 +1,7 @@
 //! The project's own commands, run as `cargo xtask`.
 
+mod bench;
+mod builds;
 mod layers;
 mod packages;
 mod shell;
@@ -10,11 +12,14 @@ use std::{
     process::{Command, ExitCode},
 };
 
-use crate::shell::{Result, cargo, root, run};
+use crate::shell::{Result, cargo, root, run, target_folder};
 
 const USAGE: &str = "\
 usage: cargo xtask run [GAME FLAGS]   play Starship
-       cargo xtask test [--full]      check and test everything; --full runs the long sweeps whole";
+       cargo xtask test [--full]      check and test everything; --full runs the long sweeps whole
+       cargo xtask bench [PEER...]    time the scenes, in turns with other programs that draw them
+           --scenes NAME[:COUNT],...  --rounds N  --model Fox.gltf  --out FOLDER  --program FUSEE_BENCH
+       cargo xtask builds             time a first game's cold build, beside that of wgpu and winit";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -22,6 +27,8 @@ fn main() -> ExitCode {
         ["run", "--", ref flags @ ..] | ["run", ref flags @ ..] => play(flags),
         ["test"] => test(false),
         ["test", "--full"] => test(true),
+        ["bench", ref flags @ ..] => bench::bench(flags),
+        ["builds"] => builds::measure(),
         _ => {
             eprintln!("{USAGE}");
             return 2.into();
@@ -48,7 +55,7 @@ fn play(flags: &[&str]) -> Result {
     }
     // Mesa's layer that picks a GPU for the display would only complain that there is none.
     starship.env("NODEVICE_SELECT", "1");
-    let picture = root().join("target/starship.png");
+    let picture = target_folder().join("starship.png");
     let demo = ["--headless", "--ticks", "4000", "-c", "autoplay; press start", "--screenshot"];
     run(starship.args(demo).arg(&picture).args(flags))?;
     println!(
@@ -71,8 +78,7 @@ fn test(full: bool) -> Result {
     run(&mut cargo("clippy --locked --package fusee -- --deny warnings"))?;
 
     // For the test that debug and release builds compute the same.
-    let release =
-        env::current_exe()?.with_file_name(format!("../release/starship{}", env::consts::EXE_SUFFIX));
+    let release = target_folder().join(format!("release/starship{}", env::consts::EXE_SUFFIX));
     if full {
         run(&mut cargo("build --locked --release --package starship"))?;
     }

@@ -1,6 +1,6 @@
 use std::{
     env,
-    path::Path,
+    path::{Path, PathBuf},
     process::{Command, Stdio},
 };
 
@@ -9,6 +9,11 @@ pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// The workspace's folder.
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(Path::new("."))
+}
+
+/// Where cargo puts what it builds, this program included.
+pub fn target_folder() -> PathBuf {
+    env::current_exe().unwrap_or_default().ancestors().nth(2).unwrap_or(Path::new("target")).into()
 }
 
 /// Cargo with these arguments, none of which has a space in it.

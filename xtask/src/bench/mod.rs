@@ -1,0 +1,114 @@
+//! Runs the benchmark scenes, in turns with any other programs that draw them. See `docs/performance.md`.
+
+mod chart;
+mod table;
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+use serde_json::Value;
+
+use self::table::{Entry, FIGURES};
+use crate::shell::{Result, cargo, run, target_folder};
+
+const SCENES: &str = "empty,sprites,cubes,cubes-moving,foxes,lights";
+
+struct Plan {
+    scenes: String,
+    rounds: usize,
+    model: Option<PathBuf>,
+    out: PathBuf,
+    /// Fusee's own, if it need not be built.
+    program: Option<PathBuf>,
+    peers: Vec<PathBuf>,
+}
+
+impl Plan {
+    fn parse(arguments: &[&str]) -> Result<Self> {
+        let model =
+            env::var_os("FUSEE_TEST_DATA").map(|data| Path::new(&data).join("gltf/Fox/glTF/Fox.gltf"));
+        let (out, peers) = (target_folder().join("bench"), Vec::new());
+        let mut plan = Self { scenes: SCENES.into(), rounds: 3, model, out, program: None, peers };
+        let mut words = arguments.iter().copied();
+        while let Some(word) = words.next() {
+            let mut value = || words.next().ok_or_else(|| format!("{word} needs a value"));
+            match word {
+                "--scenes" => plan.scenes = value()?.into(),
+                "--rounds" => {
+                    plan.rounds = value()?
+                        .parse()
+                        .ok()
+                        .filter(|&rounds| rounds > 0)
+                        .ok_or("--rounds takes a number from 1")?
+                }
+                "--model" => plan.model = Some(value()?.into()),
+                "--out" => plan.out = value()?.into(),
+                "--program" => plan.program = Some(value()?.into()),
+                _ if word.starts_with('-') => {
+                    return Err(format!("there is no flag {word}; `cargo xtask` lists them").into());
+                }
+                _ => plan.peers.push(std::path::absolute(word)?),
+            }
+        }
+        Ok(plan)
+    }
+
+    /// A scene is `NAME` or `NAME:COUNT`. Each program's picture of it is kept, to be looked at.
+    fn measure(&self, program: &Path, number: usize, scene: &str) -> Result<Value> {
+        let (name, count) = scene.split_once(':').map_or((scene, None), |(name, count)| (name, Some(count)));
+        let mut command = Command::new(program);
+        command
+            .arg(name)
+            .arg("--screenshot")
+            .arg(self.out.join(format!("{}-{number}.png", scene.replace(':', "-"))));
+        command.args(count.into_iter().flat_map(|count| ["--count", count]));
+        command.args(self.model.iter().flat_map(|model| [Path::new("--model"), model]));
+        let fault = |cause: String| format!("`{} {name}` {cause}", program.display());
+        let ended = command
+            .stderr(Stdio::inherit())
+            .output()
+            .map_err(|error| fault(format!("cannot be run: {error}")))?;
+        if !ended.status.success() {
+            return Err(fault(format!("failed ({})", ended.status)).into());
+        }
+        let report = serde_json::from_str::<Value>(
+            String::from_utf8_lossy(&ended.stdout).trim().lines().last().unwrap_or_default(),
+        );
+        let report = report.ok().filter(|report| report["frame_ms"].is_number());
+        Ok(report.ok_or_else(|| fault("must end with a line of JSON that has frame_ms".into()))?)
+    }
+}
+
+pub fn bench(arguments: &[&str]) -> Result {
+    let plan = Plan::parse(arguments)?;
+    if plan.program.is_none() {
+        run(&mut cargo("build --release --package fusee-bench"))?;
+    }
+    let built = || target_folder().join(format!("release/fusee-bench{}", env::consts::EXE_SUFFIX));
+    let programs = [&[plan.program.clone().unwrap_or_else(built)], &plan.peers[..]].concat();
+    fs::create_dir_all(&plan.out)?;
+    let mut rows = Vec::new();
+    for scene in plan.scenes.split(',').map(str::trim) {
+        if scene.starts_with("foxes") && plan.model.is_none() {
+            eprintln!("foxes is left out: name Khronos's Fox.gltf with --model");
+            continue;
+        }
+        let mut reports = vec![Vec::new(); programs.len()];
+        // They take turns, so that a noisy machine is noisy for all.
+        for number in (0..programs.len()).cycle().take(plan.rounds * programs.len()) {
+            reports[number].push(plan.measure(&programs[number], number, scene)?);
+        }
+        let row: Vec<_> = reports.iter().map(|reports| Entry::median_of(reports)).collect();
+        if rows.is_empty() {
+            println!("{}", table::head(&row));
+        }
+        println!("{}", table::row(scene, &row));
+        rows.push((scene, row));
+    }
+    fs::write(plan.out.join("chart.svg"), chart::of(&rows, FIGURES[0].1))?;
+    eprintln!("The pictures and a chart are in {}", plan.out.display());
+    Ok(())
+}
