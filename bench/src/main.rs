@@ -1,5 +1,7 @@
 //! Times one scene and prints one line of JSON. See `docs/performance.md`.
 
+#[cfg(test)]
+mod allocations;
 mod doom;
 mod fidelity;
 mod history;

@@ -45,6 +45,14 @@ impl Instance {
         x.cross(y).dot(z) < 0.0
     }
 
+    /// The least and the greatest y of a box of the mesh, once that is placed.
+    #[inline]
+    pub fn heights(&self, center: Vec3, half_size: Vec3) -> [f32; 2] {
+        let (middle, half) =
+            (self.rows[1].dot(center.extend(1.0)), self.rows[1].truncate().abs().dot(half_size));
+        [middle - half, middle + half]
+    }
+
     /// A sphere that holds the given one of the mesh, once that is placed.
     #[inline]
     pub fn place_sphere(&self, center: Vec3, radius: f32) -> (Vec3, f32) {

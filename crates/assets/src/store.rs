@@ -158,7 +158,7 @@ impl Assets {
 
     fn id_of<T>(&self, origin: &str, description: &impl Serialize) -> SourceId {
         let name = short_type_name::<T>();
-        SourceId(stable_hash(&(origin, &name, description)).unwrap_or_else(|error| {
+        SourceId(stable_hash(&(origin, name, description)).unwrap_or_else(|error| {
             self.report(format!("{name}: cannot be serialised, so it has no handle of its own: {error}"));
             0
         }))
@@ -172,11 +172,16 @@ impl Assets {
     }
 
     pub(crate) fn generate_as<R: Recipe>(&self, id: SourceId, recipe: R) -> Handle<R::Asset> {
+        if lock(&self.0.sources).contains_key(&id) {
+            return Handle::new(id, 0);
+        }
         self.register::<R>();
         let recipe = Arc::new(recipe);
         let described = recipe.clone();
         let origin = Origin::new::<R>(RECIPE, move || Tree::of(&*described));
-        self.start(id, short_type_name::<R>(), origin, PathBuf::new(), move |builder| recipe.build(builder))
+        self.start(id, short_type_name::<R>().into(), origin, PathBuf::new(), move |builder| {
+            recipe.build(builder)
+        })
     }
 
     pub(crate) fn add_as<T: Asset + Serialize + DeserializeOwned>(
@@ -195,7 +200,7 @@ impl Assets {
                 failure: None,
             };
             let origin = Origin::new::<T>(DATA, move || Tree::of(&*asset));
-            Source::new(short_type_name::<T>(), origin, PathBuf::new(), None, Some(built))
+            Source::new(short_type_name::<T>().into(), origin, PathBuf::new(), None, Some(built))
         });
         Handle::new(id, 0)
     }

@@ -1,3 +1,8 @@
+use std::{
+    collections::BTreeMap,
+    sync::{Mutex, PoisonError},
+};
+
 /// The known name closest to `name`, if one is close enough to be what was meant.
 pub fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_WORTH_COMPARING: usize = 100;
@@ -25,12 +30,20 @@ pub fn unknown_name<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = 
 }
 
 /// A type's name without module paths, so that it stays the same when code moves.
-pub fn short_type_name<T: ?Sized>() -> String {
+pub fn short_type_name<T: ?Sized>() -> &'static str {
+    shortened(std::any::type_name::<T>())
+}
+
+/// Remembered, since some are asked for in every frame.
+fn shortened(full: &'static str) -> &'static str {
+    static KNOWN: Mutex<BTreeMap<&str, &str>> = Mutex::new(BTreeMap::new());
     let ends_a_path = |c: char| !(c.is_alphanumeric() || c == '_' || c == ':');
-    std::any::type_name::<T>()
-        .split_inclusive(ends_a_path)
-        .filter_map(|path| path.rsplit("::").next())
-        .collect()
+    let parts = full.split_inclusive(ends_a_path).filter_map(|path| path.rsplit("::").next());
+    KNOWN
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .entry(full)
+        .or_insert_with(|| parts.collect::<String>().leak())
 }
 
 #[cfg(test)]

@@ -55,7 +55,12 @@ impl fmt::Display for Control {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         for (index, word) in self.name().split('_').enumerate() {
             let (first, rest) = word.split_at(1);
-            write!(formatter, "{}{}{rest}", if index > 0 { " " } else { "" }, first.to_uppercase())?;
+            write!(
+                formatter,
+                "{}{}{rest}",
+                if index > 0 { " " } else { "" },
+                char::from(first.as_bytes()[0].to_ascii_uppercase())
+            )?;
         }
         Ok(())
     }

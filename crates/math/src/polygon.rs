@@ -1,9 +1,16 @@
+use std::cell::Cell;
+
 use glam::Vec2;
 
 /// The area inside the corners: positive if they run counter-clockwise, with +Y up.
 pub fn signed_area(corners: &[Vec2]) -> f32 {
     let Some(&first) = corners.first() else { return 0.0 };
     corners.windows(2).map(|edge| (edge[0] - first).perp_dot(edge[1] - first)).sum::<f32>() / 2.0
+}
+
+thread_local! {
+/// The corners that are not cut off yet. It is kept for its memory.
+static LEFT: Cell<Vec<u32>> = const { Cell::new(Vec::new()) };
 }
 
 /// Cuts a polygon, convex or not, into triangles of corner indices that wind as it does.
@@ -16,7 +23,9 @@ pub fn triangulate(corners: &[Vec2], mut triangle: impl FnMut([u32; 3])) {
     if (0..count).all(|i| turn(corners[i], corners[(i + 1) % count], corners[(i + 2) % count]) >= 0.0) {
         return (2..count as u32).for_each(|last| triangle([0, last - 1, last]));
     }
-    let mut left: Vec<u32> = (0..count as u32).collect();
+    let mut left = LEFT.take();
+    left.clear();
+    left.extend(0..count as u32);
     let (mut at, mut misses) = (0, 0);
     while left.len() >= 3 {
         let ear = [at + left.len() - 1, at, at + 1].map(|index| left[index % left.len()]);
@@ -36,6 +45,7 @@ pub fn triangulate(corners: &[Vec2], mut triangle: impl FnMut([u32; 3])) {
         }
         at %= left.len();
     }
+    LEFT.set(left);
 }
 
 #[cfg(test)]

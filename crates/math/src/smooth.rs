@@ -10,6 +10,7 @@ use crate::{Color, Transform};
 pub struct Now(pub u64);
 
 impl AsRef<Now> for Now {
+    #[inline]
     fn as_ref(&self) -> &Now {
         self
     }

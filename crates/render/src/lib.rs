@@ -3,6 +3,7 @@
 //! `painter.rs` reads as the list of a frame's passes, and `stage/mod.rs` as that of one 3D view's.
 
 mod adapter;
+mod belt;
 mod bindings;
 mod compiler;
 mod custom;

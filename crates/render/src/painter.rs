@@ -18,7 +18,7 @@ use crate::{
     },
     pipeline::{Attachments, Format},
     raw::{Kept, Raw, WorkHook},
-    recording::{NOTHING, Recorder, attach, attach_resolving, draw_full_screen},
+    recording::{NOTHING, Recorder, attach, attach_resolving, draw_full_screen, leave_uncleared},
     resident::Resident,
     stage::{Lit, Order, StagePainter},
     submitter::Recorded,
@@ -111,13 +111,13 @@ impl Painter {
             .and_then(|()| passes.compose(&mut recorder, frame, output, options));
 
         gpu.timer.end_frame(&mut recorder.encoder);
-        let writes = std::mem::take(&mut gpu.scratch.borrow_mut().writes);
+        let uploads = gpu.scratch.borrow_mut().belt.end_frame();
         gpu.groups.borrow_mut().end_frame();
         let of_stages = passes.stage.as_mut().map_or(0, StagePainter::end_frame);
         let Shared { counts, resident, .. } = &mut passes.shared;
         (counts.resident_bytes, counts.stalls, counts.is_compiling) =
             (resident.end_frame() + of_stages, gpu.compiler.stalls.get(), gpu.compiler.is_busy());
-        (Recorded { queue: gpu.queue.clone(), writes, encoder: recorder.encoder, screen: None }, painted)
+        (Recorded { queue: gpu.queue.clone(), uploads, encoder: recorder.encoder, screen: None }, painted)
     }
 }
 
@@ -168,7 +168,14 @@ impl Passes {
             let attachments = Attachments { format: Format::Light, samples: 1, glow: false };
             let mut pass =
                 recorder.render("stage to image", &[Some(attach(&image.slices[0], NOTHING))], None);
-            self.tone_map(gpu).draw(gpu, &mut pass, attachments, &lit, frame.look.tone_map, image.size());
+            self.tone_map(gpu).draw(
+                gpu,
+                &mut pass,
+                attachments,
+                &lit,
+                (frame.look.tone_map, None),
+                image.size(),
+            );
             drop(pass);
             self.shared.copy(gpu).make_mipmaps(recorder, &image);
         }
@@ -231,17 +238,24 @@ impl Passes {
 
         let [r, g, b, a] = frame.background.times(frame.background.a).to_array().map(f64::from);
         let background = Some(wgpu::Color { r, g, b, a });
-        let color = match &multisampled {
+        let mut color = match &multisampled {
             Some(samples) if blooms => attach(samples, background),
             _ => attach_resolving(multisampled.as_ref(), picture, background),
         };
-        let glow = glow.as_ref().map(|(samples, target)| attach_resolving(samples.as_ref(), target, NOTHING));
+        let mut glow =
+            glow.as_ref().map(|(samples, target)| attach_resolving(samples.as_ref(), target, NOTHING));
+        let is_covered = self.on_screen.first().is_some_and(|first| first.size() == size)
+            && frame.canvas_lists().runs.iter().all(|run| run.depth >= OVER_STAGE);
+        if is_covered {
+            [&mut color].into_iter().chain(&mut glow).for_each(leave_uncleared);
+        }
         let mut pass = recorder.render("canvas", &[Some(color), glow], None);
         self.draw_canvas(gpu, &mut pass, frame, attachments, ..OVER_STAGE);
-        for lit in &self.on_screen {
+        for (index, lit) in self.on_screen.iter().enumerate() {
+            let behind = (is_covered && index == 0).then_some(frame.background);
             let tone_map =
                 self.tone_map.entry(plain.samples).or_insert_with(|| ToneMapPass::new(gpu, plain.samples));
-            tone_map.draw(gpu, &mut pass, attachments, lit, frame.look.tone_map, size);
+            tone_map.draw(gpu, &mut pass, attachments, lit, (frame.look.tone_map, behind), size);
         }
         self.draw_canvas(gpu, &mut pass, frame, attachments, OVER_STAGE..OVER_BLOOM);
 
@@ -303,9 +317,11 @@ impl Passes {
         if let Some(stage) = &mut self.stage {
             stage.warm_up(gpu, &self.shared.resident, plain.samples);
             self.shared.copy(gpu);
-            [plain, glowing]
-                .into_iter()
-                .for_each(|attachments| _ = self.tone_map(gpu).pipeline(gpu, attachments));
+            for attachments in [plain, glowing] {
+                [true, false]
+                    .into_iter()
+                    .for_each(|blends| _ = self.tone_map(gpu).pipeline(gpu, attachments, blends));
+            }
         }
         if let Some(canvas) = &mut self.canvas {
             [plain, glowing].into_iter().for_each(|attachments| canvas.warm_up(gpu, attachments));

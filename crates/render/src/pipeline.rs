@@ -135,7 +135,12 @@ impl Program {
         let source = wgpu::ShaderSource::Wgsl((sources.concat() + COMMON).into());
         let (device, layout) = (gpu.device.clone(), pipeline_layout(&gpu.device, groups.iter().copied()));
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(label), source };
-        Self { label, parts: gpu.compiler.start(move || (device.create_shader_module(descriptor), layout)) }
+        // Counting the turns of each loop makes many lights a sixth dearer.
+        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..Default::default() };
+        #[expect(unsafe_code, reason = "wgpu cannot prove that a loop ends")]
+        // SAFETY: this is the engine's own source, and each of its loops counts up to a bound.
+        let compile = move || (unsafe { device.create_shader_module_trusted(descriptor, checks) }, layout);
+        Self { label, parts: gpu.compiler.start(compile) }
     }
 
     pub fn compiled(label: &'static str, module: wgpu::ShaderModule, layout: wgpu::PipelineLayout) -> Self {

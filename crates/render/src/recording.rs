@@ -26,6 +26,13 @@ pub fn attach_resolving<'a>(
     attachment
 }
 
+/// For a pass whose first draw replaces every sample.
+#[expect(unsafe_code, reason = "wgpu cannot see that nothing reads what the target held")]
+pub fn leave_uncleared(attachment: &mut RenderPassColorAttachment) {
+    // SAFETY: callers start the pass with a full-screen draw that neither blends nor discards.
+    attachment.ops.load = wgpu::LoadOp::DontCare(unsafe { wgpu::LoadOpDontCare::enabled() });
+}
+
 pub fn attach_depth(
     view: &wgpu::TextureView,
     clears: bool,

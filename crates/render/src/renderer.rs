@@ -12,7 +12,7 @@ use crate::{
     painter::Painter,
     picture,
     screen::Screen,
-    submitter::{Recorded, Submitted, Submitter},
+    submitter::{Recorded, Submitter},
     targets::Derived,
 };
 
@@ -98,9 +98,8 @@ impl Device {
         self.note(submitted);
     }
 
-    fn note(&mut self, submitted: Option<Submitted>) {
-        if let Some((index, writes)) = submitted {
-            self.painter.gpu.scratch.borrow_mut().writes = writes;
+    fn note(&mut self, submitted: Option<wgpu::SubmissionIndex>) {
+        if let Some(index) = submitted {
             self.in_flight.drain(..self.in_flight.len().saturating_sub(FRAMES_IN_FLIGHT));
             self.in_flight.push_back(index);
         }

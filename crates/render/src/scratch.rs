@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use fusee_base::Result;
 use wgpu::BufferUsages;
 
-use crate::{gpu::Gpu, submitter::Writes};
+use crate::{belt::Belt, gpu::Gpu};
 
 const SMALLEST: u64 = 256;
 
@@ -11,7 +11,7 @@ const SMALLEST: u64 = 256;
 #[derive(Default)]
 pub struct Scratch {
     shelves: BTreeMap<&'static str, Shelf>,
-    pub writes: Writes,
+    pub belt: Belt,
 }
 
 #[derive(Default)]
@@ -48,17 +48,22 @@ impl Gpu {
         items: &[T],
     ) -> Result<wgpu::Buffer> {
         let buffer = self.scratch(label, usage, size_of_val(items) as u64)?;
-        if !items.is_empty() {
-            self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
-        }
+        self.write(&buffer, bytemuck::cast_slice(items));
         Ok(buffer)
     }
 
     /// The same for one small value.
     pub fn uniform<T: bytemuck::Pod>(&self, label: &'static str, value: &T) -> wgpu::Buffer {
         let buffer = self.take_scratch(label, BufferUsages::UNIFORM, size_of::<T>() as u64);
-        self.scratch.borrow_mut().writes.push(&buffer, bytemuck::bytes_of(value));
+        self.write(&buffer, bytemuck::bytes_of(value));
         buffer
+    }
+
+    /// Fills the start of a buffer, before any pass of the frame runs.
+    pub fn write(&self, buffer: &wgpu::Buffer, bytes: &[u8]) {
+        if !bytes.is_empty() {
+            self.scratch.borrow_mut().belt.write(&self.device, buffer, bytes);
+        }
     }
 
     /// The most bytes that such a buffer can have, and be bound whole.

@@ -2,54 +2,33 @@
 //! much of a frame's CPU time.
 
 use std::{
-    ops::Range,
     sync::mpsc::{Receiver, SyncSender, sync_channel},
     thread::{self, JoinHandle},
 };
 
-/// Small values for buffers of their own, which go up before a frame's passes.
-#[derive(Default)]
-pub struct Writes {
-    bytes: Vec<u8>,
-    targets: Vec<(wgpu::Buffer, Range<usize>)>,
-}
-
-impl Writes {
-    pub fn push(&mut self, buffer: &wgpu::Buffer, bytes: &[u8]) {
-        self.targets.push((buffer.clone(), self.bytes.len()..self.bytes.len() + bytes.len()));
-        self.bytes.extend_from_slice(bytes);
-    }
-}
+use wgpu::SubmissionIndex;
 
 /// A frame that has been recorded.
 pub struct Recorded {
     pub queue: wgpu::Queue,
-    pub writes: Writes,
+    pub uploads: Option<wgpu::CommandEncoder>,
     pub encoder: wgpu::CommandEncoder,
     /// What to show once it is drawn.
     pub screen: Option<wgpu::SurfaceTexture>,
 }
 
-/// With its writes, emptied, so that their memory is used again.
-pub type Submitted = (wgpu::SubmissionIndex, Writes);
-
 impl Recorded {
-    pub fn submit(self) -> Submitted {
-        let Self { queue, mut writes, encoder, screen } = self;
-        writes
-            .targets
-            .drain(..)
-            .for_each(|(buffer, range)| queue.write_buffer(&buffer, 0, &writes.bytes[range]));
-        writes.bytes.clear();
-        let index = queue.submit([encoder.finish()]);
+    pub fn submit(self) -> SubmissionIndex {
+        let Self { queue, uploads, encoder, screen } = self;
+        let index = queue.submit(uploads.into_iter().chain([encoder]).map(wgpu::CommandEncoder::finish));
         screen.into_iter().for_each(|texture| queue.present(texture));
-        (index, writes)
+        index
     }
 }
 
 struct Worker {
     recorded: SyncSender<Recorded>,
-    submitted: Receiver<Submitted>,
+    submitted: Receiver<SubmissionIndex>,
     thread: JoinHandle<()>,
 }
 
@@ -79,7 +58,7 @@ impl Submitter {
     }
 
     /// Waits for the frame that was started, if any. Nothing may be put on the queue before that.
-    pub fn finish(&mut self) -> Option<Submitted> {
+    pub fn finish(&mut self) -> Option<SubmissionIndex> {
         self.worker.as_ref().filter(|_| std::mem::take(&mut self.is_busy))?.submitted.recv().ok()
     }
 }

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Camera2d, Canvas, DebugDrawing, ParticleSystem,
     lists::{CanvasLists, Depth, Effect, StageLists, Work},
+    shaders::SpareParams,
     text::{CurveList, TextLayout},
 };
 
@@ -86,6 +87,7 @@ pub struct Frame {
     pub(crate) open_stages: usize,
     pub(crate) work: Vec<Work>,
     pub(crate) effects: Vec<Effect>,
+    pub(crate) spare_params: SpareParams,
     pub(crate) has_reported_live_mesh: bool,
     pub(crate) text: String,
     pub(crate) layout: TextLayout,
@@ -116,6 +118,7 @@ impl Frame {
             open_stages: 0,
             work: Vec::new(),
             effects: Vec::new(),
+            spare_params: SpareParams::default(),
             has_reported_live_mesh: false,
             text: String::new(),
             layout: TextLayout::default(),
@@ -128,10 +131,10 @@ impl Frame {
     pub fn clear(&mut self) {
         (self.background, self.look) = (Color::BLACK, Look::default());
         self.canvas.clear();
+        self.clear_shader_work();
         (self.world_camera, self.open_stages) = Default::default();
         self.outlines.clear();
-        self.work.clear();
-        self.effects.clear();
+
         self.debug.advance(self.elapsed);
     }
 

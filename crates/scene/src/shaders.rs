@@ -70,6 +70,14 @@ impl From<Handle<GpuBuffer>> for Count {
     }
 }
 
+/// The last frame's parameters, the first on top, whose memory this frame's are written over.
+#[derive(Default)]
+pub(crate) struct SpareParams {
+    computed: Vec<Tree>,
+    effects: Vec<Tree>,
+    materials: Vec<Tree>,
+}
+
 impl Frame {
     /// Runs a function of a compute shader before anything is drawn, with `threads` rounded up to whole workgroups.
     ///
@@ -81,13 +89,15 @@ impl Frame {
         threads: impl Into<Threads>,
         params: &impl Serialize,
     ) {
-        let dispatch = Dispatch { shader, entry, threads: threads.into().0, params: self.tree_of(params) };
+        let params = self.tree_of(params, |spare| &mut spare.computed);
+        let dispatch = Dispatch { shader, entry, threads: threads.into().0, params };
         self.work.push(Work::Compute(dispatch));
     }
 
     /// Runs a shader over the picture, after the bloom and under the overlay. Effects run in the order given.
     pub fn effect(&mut self, shader: Handle<Shader>, params: &impl Serialize) {
-        self.effects.push(Effect { shader, params: self.tree_of(params) });
+        let params = self.tree_of(params, |spare| &mut spare.effects);
+        self.effects.push(Effect { shader, params });
     }
 
     /// What the GPU is to do first, in order.
@@ -106,18 +116,32 @@ impl Frame {
         self.work.push(Work::Raw(hook));
     }
 
-    fn tree_of(&self, params: &impl Serialize) -> Tree {
-        Tree::of(params).unwrap_or_else(|error| {
+    pub(crate) fn clear_shader_work(&mut self) {
+        let SpareParams { computed, effects, materials } = &mut self.spare_params;
+        computed.extend(self.work.drain(..).rev().filter_map(|work| match work {
+            Work::Compute(dispatch) => Some(dispatch.params),
+            Work::Raw(_) => None,
+        }));
+        effects.extend(self.effects.drain(..).rev().map(|effect| effect.params));
+        materials.extend(
+            self.stages.iter_mut().flat_map(|stage| stage.params.drain(..)).rev().map(|(_, params)| params),
+        );
+    }
+
+    fn tree_of(&mut self, params: &impl Serialize, spares: fn(&mut SpareParams) -> &mut Vec<Tree>) -> Tree {
+        let mut tree = spares(&mut self.spare_params).pop().unwrap_or(Tree::Unit);
+        if let Err(error) = tree.assign(params) {
             self.assets.report(format!("a shader's parameters cannot be serialised: {error}"));
-            Tree::Unit
-        })
+            return Tree::Unit;
+        }
+        tree
     }
 }
 
 impl Stage<'_> {
     /// Gives a material's shader its parameters on this stage: a struct with a field for each of its variables.
     pub fn params(&mut self, material: Handle<Material>, params: &impl Serialize) {
-        let params = self.frame.tree_of(params);
+        let params = self.frame.tree_of(params, |spare| &mut spare.materials);
         self.lists().params.push((material, params));
     }
 

@@ -30,7 +30,7 @@ pub struct Packed {
 impl Packed {
     pub fn new<T: Serialize + 'static>(value: &T) -> Self {
         let bytes = Tree::of(value).and_then(|tree| tree.to_bytes()).map_err(|error| error.to_string());
-        Self { kind: short_type_name::<T>(), bytes, type_id: Some(TypeId::of::<T>()) }
+        Self { kind: short_type_name::<T>().into(), bytes, type_id: Some(TypeId::of::<T>()) }
     }
 
     pub fn unpack<T: DeserializeOwned>(&self) -> Result<T> {

@@ -87,7 +87,7 @@ impl<'a, G: 'static> Setup<'a, G> {
         handler: impl Fn(&mut G, &mut Tick, &E) -> F + Copy + 'static,
     ) -> Subscription {
         let kind = EventKind {
-            name: short_type_name::<E>(),
+            name: short_type_name::<E>().into(),
             type_id: TypeId::of::<E>(),
             unpack: |event| Ok(Box::new(event.unpack::<E>()?)),
             handlers: Vec::new(),
@@ -101,7 +101,7 @@ impl<'a, G: 'static> Setup<'a, G> {
     /// Calls `handler` on the main thread, in a tick, whenever a job of its type has finished.
     pub fn on_finished<J: Job>(&mut self, handler: impl Fn(&mut G, &mut Tick, Finished<J>) + Copy + 'static) {
         self.handlers.add_job(JobKind {
-            name: short_type_name::<J>(),
+            name: short_type_name::<J>().into(),
             type_id: TypeId::of::<J>(),
             run: |job, context| Ok(Box::new(job.unpack::<J>()?.run(context))),
             handler: Box::new(move |game, tick, id, result| {

@@ -12,6 +12,7 @@ mod node;
 mod paint;
 mod scroll;
 mod setting;
+mod spare;
 mod state;
 mod theme;
 mod ticking;

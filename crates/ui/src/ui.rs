@@ -4,7 +4,7 @@ use fusee_math::{Rect, Vec2};
 use fusee_scene::{Camera2d, Fit, Frame};
 use serde::{Deserialize, Serialize};
 
-use crate::{Stroke, Theme, UiTicking, Widgets, answer, layout::Layout, paint, state::State};
+use crate::{Stroke, Theme, UiTicking, Widgets, answer, layout::Layout, paint, spare, state::State};
 
 /// What the player just did in a [`Ui`], for sounds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,9 +78,10 @@ impl Ui {
         let result = declare(&mut widgets, tick);
         let root = widgets.finish(tick);
 
-        let before = std::mem::take(&mut state.items);
+        let before = std::mem::replace(&mut state.items, spare::take());
         Layout { state, assets: tick.assets() }.screen(root);
         answer::settle(state, &before, dt);
+        spare::keep(before);
         Layout { state, assets: tick.assets() }.tip();
         if state.is_typing() || state.capture.is_some() {
             tick.mute_actions();

@@ -2,49 +2,85 @@ use serde::{Serialize, de::value::Error, ser};
 
 use super::{Name, Tree};
 
-type Grown = Result<Tree, Error>;
+type Grown = Result<(), Error>;
 
-pub struct Grower;
+/// Writes a value over a tree, and keeps the memory of whatever has the same shape.
+pub struct Grower<'a>(pub &'a mut Tree);
 
-/// A list, map or struct in the making, and the variant that it belongs to.
-#[derive(Default)]
-pub struct Branch {
-    variant: Option<&'static str>,
-    items: Vec<Tree>,
-    fields: Vec<(Name, Tree)>,
+/// A list, map or struct in the making.
+pub struct Branch<'a, T> {
+    parts: &'a mut Vec<T>,
+    written: usize,
 }
 
-impl Branch {
-    fn of_variant(name: &'static str) -> Result<Self, Error> {
-        Ok(Self { variant: Some(name), ..Self::default() })
+impl<'a, T> Branch<'a, T> {
+    fn new(parts: &'a mut Vec<T>, length: Option<usize>) -> Result<Self, Error> {
+        parts.reserve_exact(length.unwrap_or(0).saturating_sub(parts.len()));
+        Ok(Self { parts, written: 0 })
     }
 
-    fn finish(self, make: fn(Self) -> Tree) -> Grown {
-        Ok(match self.variant {
-            Some(name) => Tree::Variant(name.into(), Box::new(make(self))),
-            None => make(self),
-        })
+    fn next(&mut self, blank: T) -> &mut T {
+        if self.written == self.parts.len() {
+            self.parts.push(blank);
+        }
+        self.written += 1;
+        &mut self.parts[self.written - 1]
+    }
+
+    fn finish(self) -> Grown {
+        self.parts.truncate(self.written);
+        Ok(())
+    }
+}
+
+/// What a tree holds as a variant, once it has been made that variant.
+macro_rules! shaped {
+    ($tree:expr, $pattern:pat => $inner:expr, $blank:expr) => {{
+        let tree = $tree;
+        #[allow(unused_variables)]
+        if !matches!(tree, $pattern) {
+            *tree = $blank;
+        }
+        let $pattern = tree else { unreachable!() };
+        $inner
+    }};
+}
+
+impl Grower<'_> {
+    fn leaf(self, leaf: Tree) -> Grown {
+        *self.0 = leaf;
+        Ok(())
+    }
+
+    fn inside(self, variant: &'static str) -> Self {
+        let blank = || Tree::Variant(variant.into(), Box::new(Tree::Unit));
+        let (name, inner) = shaped!(self.0, Tree::Variant(name, inner) => (name, inner), blank());
+        *name = variant.into();
+        Self(inner)
     }
 }
 
 macro_rules! leaves {
     ($($($method:ident: $type:ty),* => $make:expr;)*) => {$($(
         fn $method(self, value: $type) -> Grown {
-            Ok($make(value.into()))
+            self.leaf($make(value.into()))
         }
     )*)*};
 }
 
-impl ser::Serializer for Grower {
-    type Ok = Tree;
+type List<'a> = Branch<'a, Tree>;
+type Fields<'a> = Branch<'a, (Name, Tree)>;
+
+impl<'a> ser::Serializer for Grower<'a> {
+    type Ok = ();
     type Error = Error;
-    type SerializeSeq = Branch;
-    type SerializeTuple = Branch;
-    type SerializeTupleStruct = Branch;
-    type SerializeTupleVariant = Branch;
-    type SerializeMap = Branch;
-    type SerializeStruct = Branch;
-    type SerializeStructVariant = Branch;
+    type SerializeSeq = List<'a>;
+    type SerializeTuple = List<'a>;
+    type SerializeTupleStruct = List<'a>;
+    type SerializeTupleVariant = List<'a>;
+    type SerializeMap = Branch<'a, (Tree, Tree)>;
+    type SerializeStruct = Fields<'a>;
+    type SerializeStructVariant = Fields<'a>;
 
     leaves! {
         serialize_bool: bool => Tree::Bool;
@@ -52,32 +88,42 @@ impl ser::Serializer for Grower {
         serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64 => Tree::Integer;
         serialize_f32: f32 => Tree::F32;
         serialize_f64: f64 => Tree::F64;
-        serialize_char: char, serialize_str: &str => Tree::Text;
-        serialize_bytes: &[u8] => Tree::Bytes;
+        serialize_char: char => Tree::Text;
+    }
+
+    fn serialize_str(self, value: &str) -> Grown {
+        value.clone_into(shaped!(self.0, Tree::Text(text) => text, Tree::Text(String::new())));
+        Ok(())
+    }
+
+    fn serialize_bytes(self, value: &[u8]) -> Grown {
+        value.clone_into(shaped!(self.0, Tree::Bytes(bytes) => bytes, Tree::Bytes(Vec::new())));
+        Ok(())
     }
 
     fn serialize_u128(self, value: u128) -> Grown {
-        Ok(value.try_into().map_or(Tree::Huge(value), Tree::Integer))
+        self.leaf(value.try_into().map_or(Tree::Huge(value), Tree::Integer))
     }
 
     fn serialize_none(self) -> Grown {
-        Ok(Tree::Option(None))
+        self.leaf(Tree::Option(None))
     }
 
-    fn serialize_some<T: Serialize + ?Sized>(self, inner: &T) -> Grown {
-        Ok(Tree::Option(Some(Box::new(inner.serialize(self)?))))
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Grown {
+        let blank = || Tree::Option(Some(Box::new(Tree::Unit)));
+        value.serialize(Grower(shaped!(self.0, Tree::Option(Some(inner)) => inner, blank())))
     }
 
     fn serialize_unit(self) -> Grown {
-        Ok(Tree::Unit)
+        self.leaf(Tree::Unit)
     }
 
     fn serialize_unit_struct(self, _: &str) -> Grown {
-        Ok(Tree::Unit)
+        self.leaf(Tree::Unit)
     }
 
     fn serialize_unit_variant(self, _: &str, _: u32, name: &'static str) -> Grown {
-        Ok(Tree::Variant(name.into(), Box::new(Tree::Unit)))
+        self.inside(name).leaf(Tree::Unit)
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, inner: &T) -> Grown {
@@ -91,41 +137,47 @@ impl ser::Serializer for Grower {
         name: &'static str,
         inner: &T,
     ) -> Grown {
-        Ok(Tree::Variant(name.into(), Box::new(inner.serialize(self)?)))
+        inner.serialize(self.inside(name))
     }
 
-    fn serialize_seq(self, length: Option<usize>) -> Result<Branch, Error> {
-        Ok(Branch { items: Vec::with_capacity(length.unwrap_or(0)), ..Branch::default() })
+    fn serialize_seq(self, length: Option<usize>) -> Result<List<'a>, Error> {
+        Branch::new(shaped!(self.0, Tree::List(items) => items, Tree::List(Vec::new())), length)
     }
 
-    fn serialize_tuple(self, length: usize) -> Result<Branch, Error> {
+    fn serialize_tuple(self, length: usize) -> Result<List<'a>, Error> {
         self.serialize_seq(Some(length))
     }
 
-    fn serialize_tuple_struct(self, _: &str, length: usize) -> Result<Branch, Error> {
+    fn serialize_tuple_struct(self, _: &str, length: usize) -> Result<List<'a>, Error> {
         self.serialize_tuple(length)
     }
 
-    fn serialize_tuple_variant(self, _: &str, _: u32, name: &'static str, _: usize) -> Result<Branch, Error> {
-        Branch::of_variant(name)
-    }
-
-    fn serialize_map(self, _: Option<usize>) -> Result<Branch, Error> {
-        Ok(Branch::default())
-    }
-
-    fn serialize_struct(self, _: &str, length: usize) -> Result<Branch, Error> {
-        Ok(Branch { fields: Vec::with_capacity(length), ..Branch::default() })
-    }
-
-    fn serialize_struct_variant(
+    fn serialize_tuple_variant(
         self,
         _: &str,
         _: u32,
         name: &'static str,
-        _: usize,
-    ) -> Result<Branch, Error> {
-        Branch::of_variant(name)
+        length: usize,
+    ) -> Result<List<'a>, Error> {
+        self.inside(name).serialize_tuple(length)
+    }
+
+    fn serialize_map(self, length: Option<usize>) -> Result<Self::SerializeMap, Error> {
+        Branch::new(shaped!(self.0, Tree::Map(pairs) => pairs, Tree::Map(Vec::new())), length)
+    }
+
+    fn serialize_struct(self, _: &str, length: usize) -> Result<Fields<'a>, Error> {
+        Branch::new(shaped!(self.0, Tree::Struct(fields) => fields, Tree::Struct(Vec::new())), Some(length))
+    }
+
+    fn serialize_struct_variant(
+        self,
+        own: &'static str,
+        _: u32,
+        name: &'static str,
+        length: usize,
+    ) -> Result<Fields<'a>, Error> {
+        self.inside(name).serialize_struct(own, length)
     }
 
     fn is_human_readable(&self) -> bool {
@@ -133,52 +185,64 @@ impl ser::Serializer for Grower {
     }
 }
 
-fn list(branch: Branch) -> Tree {
-    Tree::List(branch.items)
-}
-
-fn map(branch: Branch) -> Tree {
-    let mut items = branch.items.into_iter();
-    Tree::Map(std::iter::from_fn(|| items.next().zip(items.next())).collect())
-}
-
 macro_rules! unnamed_parts {
-    ($($part:ident: $($method:ident)* => $make:ident,)*) => {$(
-        impl ser::$part for Branch {
-            type Ok = Tree;
+    ($($part:ident: $method:ident,)*) => {$(
+        impl ser::$part for List<'_> {
+            type Ok = ();
             type Error = Error;
 
-            $(fn $method<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<(), Error> {
-                item.serialize(Grower).map(|item| self.items.push(item))
-            })*
+            fn $method<T: Serialize + ?Sized>(&mut self, item: &T) -> Grown {
+                item.serialize(Grower(self.next(Tree::Unit)))
+            }
 
             fn end(self) -> Grown {
-                self.finish($make)
+                self.finish()
             }
         }
     )*};
 }
 
 unnamed_parts! {
-    SerializeSeq: serialize_element => list,
-    SerializeTuple: serialize_element => list,
-    SerializeTupleStruct: serialize_field => list,
-    SerializeTupleVariant: serialize_field => list,
-    SerializeMap: serialize_key serialize_value => map,
+    SerializeSeq: serialize_element,
+    SerializeTuple: serialize_element,
+    SerializeTupleStruct: serialize_field,
+    SerializeTupleVariant: serialize_field,
+}
+
+impl ser::SerializeMap for Branch<'_, (Tree, Tree)> {
+    type Ok = ();
+    type Error = Error;
+
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Grown {
+        key.serialize(Grower(&mut self.next((Tree::Unit, Tree::Unit)).0))
+    }
+
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Grown {
+        let pair = self.parts[..self.written]
+            .last_mut()
+            .ok_or_else(|| ser::Error::custom("a value without a key"))?;
+        value.serialize(Grower(&mut pair.1))
+    }
+
+    fn end(self) -> Grown {
+        self.finish()
+    }
 }
 
 macro_rules! named_parts {
     ($($part:ident)*) => {$(
-        impl ser::$part for Branch {
-            type Ok = Tree;
+        impl ser::$part for Fields<'_> {
+            type Ok = ();
             type Error = Error;
 
-            fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result<(), Error> {
-                value.serialize(Grower).map(|value| self.fields.push((name.into(), value)))
+            fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Grown {
+                let field = self.next((name.into(), Tree::Unit));
+                field.0 = name.into();
+                value.serialize(Grower(&mut field.1))
             }
 
             fn end(self) -> Grown {
-                self.finish(|branch| Tree::Struct(branch.fields))
+                self.finish()
             }
         }
     )*};

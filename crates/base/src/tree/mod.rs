@@ -48,7 +48,13 @@ pub enum Tree {
 impl Tree {
     /// The tree of a value.
     pub fn of(value: &(impl Serialize + ?Sized)) -> Result<Self> {
-        Ok(value.serialize(from_value::Grower)?)
+        let mut tree = Self::Unit;
+        tree.assign(value).map(|()| tree)
+    }
+
+    /// Becomes the tree of a value. Where that has the shape that it had, this takes no new memory.
+    pub fn assign(&mut self, value: &(impl Serialize + ?Sized)) -> Result {
+        Ok(value.serialize(from_value::Grower(self))?)
     }
 
     /// The value of a tree. An error names the field that does not fit.

@@ -9,6 +9,7 @@ mod determinism;
 #[cfg(all(feature = "terrain", feature = "physics3d"))]
 mod digging;
 mod events;
+mod fast_paths;
 mod fixtures;
 mod jobs;
 mod lifecycle;

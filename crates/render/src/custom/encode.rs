@@ -37,12 +37,11 @@ pub fn encode(
     let inner = &module.types[ty].inner;
     bytes.resize(bytes.len().max(at + inner.size(module.to_ctx()) as usize), 0);
     let mut numbers = |scalar, count: usize, place: &dyn Fn(usize) -> usize| {
-        let parts = parts_of(tree, count)
-            .ok_or_else(|| format!("must be {count} numbers, not {}", describe(tree)))?;
-        parts
-            .iter()
-            .enumerate()
-            .try_for_each(|(index, part)| put(scalar, part, &mut bytes[at + 4 * place(index)..]))
+        (0..count).try_for_each(|index| {
+            let part = part_of(tree, count, index)
+                .ok_or_else(|| format!("must be {count} numbers, not {}", describe(tree)))?;
+            put(scalar, part, &mut bytes[at + 4 * place(index)..])
+        })
     };
     match *inner {
         TypeInner::Scalar(scalar) | TypeInner::Atomic(scalar) => put(scalar, tree, &mut bytes[at..]),
@@ -92,13 +91,11 @@ pub fn encode(
     }
 }
 
-/// The numbers of a vector or matrix. A `Color` makes three or four.
-fn parts_of(tree: &Tree, count: usize) -> Option<Vec<&Tree>> {
+/// One of the numbers of a vector or matrix. A `Color` makes three or four.
+fn part_of(tree: &Tree, count: usize, index: usize) -> Option<&Tree> {
     match tree {
-        Tree::List(items) if items.len() == count => Some(items.iter().collect()),
-        Tree::Struct(_) if count >= 3 => {
-            ["r", "g", "b", "a"].get(..count)?.iter().map(|name| field(tree, name)).collect()
-        }
+        Tree::List(items) if items.len() == count => items.get(index),
+        Tree::Struct(_) if (3..=4).contains(&count) => field(tree, ["r", "g", "b", "a"][index]),
         _ => None,
     }
 }

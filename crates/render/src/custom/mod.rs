@@ -9,4 +9,4 @@ mod variables;
 pub use compile::{Compiled, Template};
 pub use library::{Found, Library};
 pub use source::Words;
-pub use variables::Variables;
+pub use variables::{FillLists, Variables};

@@ -30,10 +30,13 @@ pub struct Variables {
     pub layout: wgpu::BindGroupLayout,
 }
 
-/// The variables, filled.
-pub struct Filled {
-    pub group: wgpu::BindGroup,
-    /// The images that the shader writes to.
+/// Lists that filling needs, kept for their memory.
+#[derive(Default)]
+pub struct FillLists {
+    bound: Vec<Bound>,
+    bytes: Vec<u8>,
+    read: Vec<Handle<Image>>,
+    /// The images that the shader which was filled last writes to.
     pub written: Vec<Handle<Image>>,
 }
 
@@ -94,18 +97,28 @@ impl Variables {
         resident: &mut Resident,
         params: &Tree,
         entry: Option<usize>,
-    ) -> Option<Filled> {
-        let report = |fault: String| frame.assets.report(format!("{}: {fault}", self.file));
-        self.check_names(params).unwrap_or_else(report);
-        let mut filling =
-            Filling { variables: self, gpu, frame, resident, params, read: Vec::new(), written: Vec::new() };
-        let mut bound = Vec::new();
+    ) -> Option<wgpu::BindGroup> {
+        let mut lists = std::mem::take(&mut resident.fill_lists);
+        lists.read.clear();
+        lists.written.clear();
+        let group = self
+            .fill_with(Filling { variables: self, gpu, frame, resident, params, lists: &mut lists }, entry);
+        lists.bound.clear();
+        resident.fill_lists = lists;
+        group
+    }
+
+    fn fill_with(&self, mut filling: Filling, entry: Option<usize>) -> Option<wgpu::BindGroup> {
+        let report = |fault: String| filling.frame.assets.report(format!("{}: {fault}", self.file));
+        self.check_names(filling.params).unwrap_or_else(report);
         for &(handle, ty) in &self.declared {
             let is_used = entry.is_none_or(|entry| !self.info.get_entry_point(entry)[handle].is_empty());
             let variable = &self.module.global_variables[handle];
             let filled = if is_used { filling.fill(variable, ty) } else { filling.stand_in(variable, ty) };
-            bound.push(filled.map_err(|misfit| filling.report(variable, misfit)).ok()??);
+            let filled = filled.map_err(|misfit| filling.report(variable, misfit)).ok()??;
+            filling.lists.bound.push(filled);
         }
+        let FillLists { bound, read, written, .. } = &*filling.lists;
         let is_shared =
             |index: usize| bound.iter().filter(|other| is_same_buffer(other, &bound[index])).count() > 1;
         let clash = self
@@ -113,14 +126,14 @@ impl Variables {
             .iter()
             .enumerate()
             .any(|(index, &(_, ty))| ty == WRITABLE_STORAGE && is_shared(index));
-        if clash || filling.written.iter().any(|image| filling.read.contains(image)) {
+        if clash || written.iter().any(|image| read.contains(image)) {
             report(
                 "what one parameter writes to cannot also be another; use two buffers or images in turn"
                     .into(),
             );
             return None;
         }
-        Some(Filled { group: gpu.bind(&self.layout, &bound), written: filling.written })
+        Some(filling.gpu.bind(&self.layout, bound))
     }
 
     fn check_names(&self, params: &Tree) -> Result<(), String> {
@@ -191,8 +204,7 @@ struct Filling<'a> {
     frame: &'a Frame,
     resident: &'a mut Resident,
     params: &'a Tree,
-    read: Vec<Handle<Image>>,
-    written: Vec<Handle<Image>>,
+    lists: &'a mut FillLists,
 }
 
 impl Filling<'_> {
@@ -203,10 +215,10 @@ impl Filling<'_> {
             (_, None) => Err("is not given".into()),
             (TEXTURE, Some(given)) => self.texture(given),
             (WRITABLE_TEXTURE, Some(given)) => self.writable_texture(given),
-            (_, Some(given)) => match given.to() {
-                Ok(buffer) => return self.buffer(variable, buffer),
-                Err(_) if ty == STORAGE => self.data(variable, Some(given), BufferUsages::STORAGE),
-                Err(_) => Err(format!("must be the handle of a GpuBuffer, not {}", describe(given)).into()),
+            (_, Some(given)) => match field(given, "source").and_then(|_| given.to().ok()) {
+                Some(buffer) => return self.buffer(variable, buffer),
+                None if ty == STORAGE => self.data(variable, Some(given), BufferUsages::STORAGE),
+                None => Err(format!("must be the handle of a GpuBuffer, not {}", describe(given)).into()),
             },
         };
         filled.or_else(|misfit| {
@@ -217,7 +229,7 @@ impl Filling<'_> {
 
     /// The members of a uniform struct may be given one by one.
     fn data(
-        &self,
+        &mut self,
         variable: &GlobalVariable,
         given: Option<&Tree>,
         usage: BufferUsages,
@@ -225,10 +237,10 @@ impl Filling<'_> {
         let module = &self.variables.module;
         let is_struct = matches!(module.types[variable.ty].inner, TypeInner::Struct { .. });
         let tree = given.or(is_struct.then_some(self.params)).ok_or("is not given")?;
-        let mut bytes = self.zeros(variable, usage)?;
-        encode(module, variable.ty, tree, &mut bytes, 0)
+        self.zeros(variable, usage)?;
+        encode(module, variable.ty, tree, &mut self.lists.bytes, 0)
             .unwrap_or_else(|misfit| self.report(variable, misfit));
-        self.upload(&bytes, usage)
+        self.upload(usage)
     }
 
     fn buffer(
@@ -260,13 +272,13 @@ impl Filling<'_> {
         let (given, usage) =
             field(given, "numbers").map_or((given, Usage::Translucent), |image| (image, Usage::Data));
         let image = image_in(given)?;
-        self.read.push(image);
+        self.lists.read.push(image);
         Ok(self.resident.images.get(self.gpu, self.frame, image, usage).map(Bound::from))
     }
 
     fn writable_texture(&mut self, given: &Tree) -> Result<Option<Bound>, Misfit> {
         let image = image_in(given)?;
-        self.written.push(image);
+        self.lists.written.push(image);
         Ok(Some((&self.resident.images.live(self.gpu, self.frame, image).slices[0]).into()))
     }
 
@@ -274,22 +286,28 @@ impl Filling<'_> {
         match ty {
             TEXTURE => Ok(Some((&self.gpu.blank).into())),
             WRITABLE_TEXTURE => Ok(Some(self.resident.images.writable_stand_in(self.gpu).into())),
-            UNIFORM => self.upload(&self.zeros(variable, BufferUsages::UNIFORM)?, BufferUsages::UNIFORM),
-            _ => self.upload(&self.zeros(variable, BufferUsages::STORAGE)?, BufferUsages::STORAGE),
+            _ => {
+                let usage = if ty == UNIFORM { BufferUsages::UNIFORM } else { BufferUsages::STORAGE };
+                self.zeros(variable, usage)?;
+                self.upload(usage)
+            }
         }
     }
 
-    fn zeros(&self, variable: &GlobalVariable, usage: BufferUsages) -> Result<Vec<u8>, Misfit> {
+    fn zeros(&mut self, variable: &GlobalVariable, usage: BufferUsages) -> Result<(), Misfit> {
         let module = &self.variables.module;
         let (bytes, most) =
             (module.types[variable.ty].inner.size(module.to_ctx()), self.gpu.buffer_limit(usage));
         if u64::from(bytes) > most {
             return Err(format!("takes {bytes} bytes, and this GPU allows {most}").into());
         }
-        Ok(vec![0; bytes as usize])
+        self.lists.bytes.clear();
+        self.lists.bytes.resize(bytes as usize, 0);
+        Ok(())
     }
 
-    fn upload(&self, bytes: &[u8], usage: BufferUsages) -> Result<Option<Bound>, Misfit> {
+    fn upload(&self, usage: BufferUsages) -> Result<Option<Bound>, Misfit> {
+        let bytes = &self.lists.bytes;
         let label = if usage == BufferUsages::UNIFORM { "uniform parameters" } else { "parameters" };
         let buffer = self.gpu.upload(label, usage, bytes).map_err(|_| "is too large for this GPU")?;
         Ok(Some(Bound::Buffer(buffer, 0, NonZero::new(bytes.len() as u64))))

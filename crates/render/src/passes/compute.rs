@@ -71,10 +71,11 @@ impl ComputePass {
         let mut pass = recorder.compute("compute");
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &gpu.bind(&self.layout, &bind_basics(gpu, frame)), &[]);
-        pass.set_bind_group(1, &filled.group, &[]);
+        pass.set_bind_group(1, &filled, &[]);
         pass.dispatch_workgroups(groups.x, groups.y, groups.z);
         drop(pass);
-        for image in filled.written {
+        for index in 0..resident.fill_lists.written.len() {
+            let image = resident.fill_lists.written[index];
             copy.make_mipmaps(recorder, &resident.images.live(gpu, frame, image));
         }
     }

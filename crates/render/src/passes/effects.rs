@@ -62,7 +62,7 @@ impl EffectsPass {
             if let Found::Good(shader) = self.shaders.get(gpu, frame, effect.shader, false)
                 && let Some(filled) = shader.variables.fill(gpu, frame, resident, &effect.params, None)
             {
-                self.ready.push((shader, filled.group));
+                self.ready.push((shader, filled));
             }
         }
         self.ready.iter().any(|(shader, _)| shader.reads_depth)

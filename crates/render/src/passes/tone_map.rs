@@ -19,6 +19,7 @@ use crate::{
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Uniform {
     background: Color,
+    behind: Color,
     origin: Vec2,
     tone_map: u32,
     glows: u32,
@@ -34,7 +35,7 @@ pub fn stage_texture(samples: u32) -> (wgpu::BindingType, String) {
 pub struct ToneMapPass {
     layout: wgpu::BindGroupLayout,
     program: Program,
-    pipelines: BTreeMap<Attachments, Pipeline>,
+    pipelines: BTreeMap<(Attachments, bool), Pipeline>,
 }
 
 impl ToneMapPass {
@@ -45,23 +46,26 @@ impl ToneMapPass {
         Self { layout, program, pipelines: BTreeMap::new() }
     }
 
-    pub fn pipeline(&mut self, gpu: &Gpu, attachments: Attachments) -> &Pipeline {
-        let make = || self.program.render(gpu, Variant::over("fragment", attachments));
-        self.pipelines.entry(attachments).or_insert_with(make)
+    pub fn pipeline(&mut self, gpu: &Gpu, attachments: Attachments, blends: bool) -> &Pipeline {
+        let over = || Variant::over("lay_over", attachments);
+        let variant =
+            || if blends { over() } else { Variant { fragment: Some("replace"), blend: None, ..over() } };
+        self.pipelines.entry((attachments, blends)).or_insert_with(|| self.program.render(gpu, variant()))
     }
 
-    /// `whole` is the size of what the pass draws on.
+    /// `whole` is the size of what the pass draws on. Given the colour `behind` it, it replaces all that is there.
     pub fn draw(
         &mut self,
         gpu: &Gpu,
         pass: &mut wgpu::RenderPass,
         attachments: Attachments,
         lit: &Lit,
-        tone_map: ToneMap,
+        (tone_map, behind): (ToneMap, Option<Color>),
         whole: UVec2,
     ) {
         let uniform = Uniform {
             background: lit.background.times(lit.background.a),
+            behind: behind.map_or(Color::TRANSPARENT, |color| color.times(color.a)),
             origin: lit.origin.as_vec2(),
             tone_map: tone_map as u32,
             glows: lit.glow.is_some().into(),
@@ -69,10 +73,10 @@ impl ToneMapPass {
         let (uniform, glow) = (gpu.uniform("tone maps", &uniform), lit.glow.as_ref().unwrap_or(&gpu.blank));
         let group = gpu.bind(&self.layout, &[(&lit.light).into(), glow.into(), (&uniform).into()]);
         // A pixel wider, and the shader trims it: Mesa's software rasteriser cuts multisampled pixels in half.
-        let size = UVec2::new(lit.light.texture().width(), lit.light.texture().height());
+        let size = lit.size();
         let (min, max) = (lit.origin.saturating_sub(UVec2::ONE), (lit.origin + size + 1).min(whole));
         pass.set_scissor_rect(min.x, min.y, max.x - min.x, max.y - min.y);
-        draw_full_screen(gpu, pass, self.pipeline(gpu, attachments), &group);
+        draw_full_screen(gpu, pass, self.pipeline(gpu, attachments, behind.is_none()), &group);
         pass.set_scissor_rect(0, 0, whole.x, whole.y);
     }
 }

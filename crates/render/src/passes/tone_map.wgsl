@@ -1,5 +1,6 @@
 struct Layer {
     background: vec4f,
+    behind: vec4f,
     origin: vec2f,
     // In the order of `ToneMap`.
     tone_map: u32,
@@ -53,11 +54,21 @@ fn tone_mapped(light: vec3f) -> vec3f {
 }
 
 @fragment
-fn fragment(in: FullScreen) -> ColorAndGlow {
+fn lay_over(in: FullScreen) -> ColorAndGlow {
     let pixel = vec2i(in.pixel.xy) - vec2i(layer.origin);
     if any(vec2u(pixel) >= textureDimensions(stage)) {
         discard;
     }
+    return shown_at(pixel);
+}
+
+@fragment
+fn replace(in: FullScreen) -> ColorAndGlow {
+    let shown = shown_at(vec2i(in.pixel.xy));
+    return ColorAndGlow(shown.color + layer.behind * (1.0 - shown.color.a), shown.glow);
+}
+
+fn shown_at(pixel: vec2i) -> ColorAndGlow {
     var sum = vec4f(0.0);
     var coverage = 0.0;
     for (var sample = 0; sample < SAMPLES; sample++) {

@@ -47,6 +47,8 @@ pub struct GpuMesh {
     pub colored: bool,
     pub center: Vec3,
     pub radius: f32,
+    /// Of the box around it.
+    pub half_size: Vec3,
     /// Where the fronts of its triangles point, on the whole.
     pub facing: Vec3,
 }
@@ -80,7 +82,8 @@ impl Meshes {
 impl GpuMesh {
     /// The buffers hold these vertices and these indices.
     pub fn new(buffers: [wgpu::Buffer; 2], vertices: &[Vertex], indices: &[u32], topology: Topology) -> Self {
-        let center = Aabb::around(vertices.iter().map(|vertex| vertex.position)).center();
+        let bounds = Aabb::around(vertices.iter().map(|vertex| vertex.position));
+        let center = bounds.center();
         let squared_radius =
             vertices.iter().map(|vertex| vertex.position.distance_squared(center)).fold(0.0, f32::max);
         let area = |corners: &[u32; 3]| {
@@ -97,6 +100,7 @@ impl GpuMesh {
             colored: vertices.iter().any(|vertex| vertex.color != Color::WHITE),
             center,
             radius: squared_radius.sqrt(),
+            half_size: bounds.size() / 2.0,
             facing: triangles.iter().map(area).sum(),
         }
     }

@@ -3,6 +3,7 @@
 mod buffers;
 mod cache;
 mod deformations;
+mod hulls;
 mod images;
 mod materials;
 mod meshes;
@@ -13,31 +14,45 @@ pub use buffers::Buffers;
 pub use cache::Cache;
 pub use deformations::{Deformations, rigid};
 use fusee_assets::{AssetId, Assets};
+pub use hulls::{Hull, Hulls};
 pub use images::{Images, fitting_step};
 pub use materials::{GpuMaterial, Materials, rgb};
 pub use meshes::{GpuMesh, Meshes, PackedVertex, VERTEX_LAYOUT, filled};
 pub use mipmaps::Usage;
 pub use sceneries::{Page, Sceneries};
 
-use crate::{gpu::Gpu, stage::GpuPanorama};
+use crate::{custom::FillLists, gpu::Gpu, stage::GpuPanorama};
 
 /// All that stays on the GPU from frame to frame.
 pub struct Resident {
     pub images: Images,
     pub meshes: Meshes,
+    pub hulls: Hulls,
     pub deformations: Deformations,
     pub materials: Materials,
     pub sceneries: Sceneries,
     pub panoramas: Cache<AssetId, GpuPanorama>,
     pub buffers: Buffers,
+    pub fill_lists: FillLists,
     reloads_seen: usize,
 }
 
 impl Resident {
     pub fn new(gpu: &Gpu) -> Self {
         let (images, materials, sceneries) = (Images::new(gpu), Materials::new(gpu), Sceneries::new(gpu));
-        let (meshes, deformations, panoramas, buffers) = Default::default();
-        Self { images, meshes, deformations, materials, sceneries, panoramas, buffers, reloads_seen: 0 }
+        let (meshes, hulls, deformations, panoramas, buffers, fill_lists) = Default::default();
+        Self {
+            images,
+            meshes,
+            hulls,
+            deformations,
+            materials,
+            sceneries,
+            panoramas,
+            buffers,
+            fill_lists,
+            reloads_seen: 0,
+        }
     }
 
     /// Drops what was made from files that have changed.
@@ -53,7 +68,7 @@ impl Resident {
         self.deformations.cache.retain(is_current);
         self.panoramas.retain(is_current);
         // These hold on to images and meshes of other files.
-        (self.materials.cache, self.sceneries.cache) = Default::default();
+        (self.materials.cache, self.sceneries.cache, self.hulls.cache) = Default::default();
     }
 
     /// Call it before materials are looked up, and after images may have become live.
@@ -71,6 +86,7 @@ impl Resident {
         self.materials.cache.end_frame();
         images
             + self.meshes.cache.end_frame()
+            + self.hulls.cache.end_frame()
             + self.deformations.cache.end_frame()
             + self.sceneries.cache.end_frame()
             + self.panoramas.end_frame()

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
-use fusee_assets::{AssetId, Fill, Handle, Instance, Material, Raster, Scenery, SceneryGroup};
+use fusee_assets::{AssetId, Fill, Handle, Instance, Material, Mesh, Raster, Scenery, SceneryGroup};
 use fusee_math::Vec4;
 use fusee_scene::Frame;
 use wgpu::{BufferUsages, util::DrawIndexedIndirectArgs};
@@ -30,6 +30,7 @@ struct Span {
 /// Instances of one mesh and material, which one indirect draw shows.
 pub struct Batch {
     pub mesh: GpuMesh,
+    pub source: Handle<Mesh>,
     pub material: Handle<Material>,
     pub mirrored: bool,
     /// Its visible instances alone, since a first instance in an indirect draw is optional in WebGPU.
@@ -40,6 +41,8 @@ pub struct Batch {
 pub struct Page {
     pub group: wgpu::BindGroup,
     pub chunks: u32,
+    /// The least and the greatest y of all its instances.
+    pub heights: [f32; 2],
     pub batches: Vec<Batch>,
     bytes: u64,
     /// One indirect draw for each batch.
@@ -124,11 +127,15 @@ fn upload(gpu: &Gpu, layout: &wgpu::BindGroupLayout, pieces: Vec<Piece>) -> Page
         draws.push(DrawIndexedIndirectArgs { index_count: mesh.index_count, ..Default::default() });
         batches.push(Batch {
             mesh,
+            source: group.mesh,
             material: group.material,
             mirrored: group.mirrored,
             visible: Bound::Buffer(visible.clone(), offset, None),
         });
     }
+    let heights = spheres
+        .iter()
+        .fold([f32::MAX, f32::MIN], |[low, high], it| [low.min(it.y - it.w), high.max(it.y + it.w)]);
     let spheres = gpu.buffer_with("scenery spheres", &spheres, BufferUsages::STORAGE);
     let chunk_spans = gpu.buffer_with("scenery chunks", &chunks, BufferUsages::STORAGE);
     let batch_spans = gpu.buffer_with("scenery batches", &batch_spans, BufferUsages::STORAGE);
@@ -136,5 +143,5 @@ fn upload(gpu: &Gpu, layout: &wgpu::BindGroupLayout, pieces: Vec<Piece>) -> Page
     let draws = gpu.buffer_with("scenery draws", &draws, BufferUsages::STORAGE | BufferUsages::INDIRECT);
     let buffers = [&all, &spheres, &chunk_spans, &batch_spans, &marks, &draws, &visible];
     let group = bindings::group(&gpu.device, layout, &buffers.map(Bound::from));
-    Page { group, chunks: chunks.len() as u32, batches, bytes, draws }
+    Page { group, chunks: chunks.len() as u32, heights, batches, bytes, draws }
 }

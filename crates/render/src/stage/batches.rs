@@ -2,9 +2,9 @@
 
 use std::{ops::Range, rc::Rc, sync::Arc};
 
-use fusee_assets::{AssetId, Fill, Handle, Material, Mesh};
+use fusee_assets::{AssetId, Deformation, Fill, Handle, Instance, Material, Mesh, Topology};
 use fusee_base::{Result, Tree};
-use fusee_math::Color;
+use fusee_math::{Color, Vec3};
 use fusee_scene::{
     Count, Frame, Inspection,
     lists::{SingleKind, StageLists},
@@ -19,7 +19,7 @@ use crate::{
     custom::{Found, Library},
     gpu::Gpu,
     recording::Recorder,
-    resident::{GpuMaterial, GpuMesh, PackedVertex, Page, Resident, filled},
+    resident::{GpuMaterial, GpuMesh, Hull, PackedVertex, Page, Resident, filled},
 };
 
 /// Where a batch's copies come from.
@@ -50,6 +50,9 @@ pub struct Batch {
     pub paint: Paint,
     pub state: DrawState,
     pub copies: Copies,
+    pub hull: Hull,
+    /// Settles ties in the order.
+    number: u32,
 }
 
 impl Batch {
@@ -66,9 +69,32 @@ impl Batch {
             | Features::COLORED.when(mesh.colored);
         let raster = paint.material.raster;
         let writes_depth = raster.depth_write.unwrap_or(!features.has(Features::BLENDED));
-        let state =
-            DrawState { features, topology: mesh.topology, depth_test: raster.depth_test, writes_depth };
-        Self { mesh, paint, state, copies }
+        let state = DrawState {
+            features,
+            topology: mesh.topology,
+            depth_test: raster.depth_test,
+            writes_depth,
+            is_faceted: false,
+        };
+        Self { mesh, paint, state, copies, hull: Hull::default(), number: 0 }
+    }
+
+    fn with_hull(
+        mut self,
+        shop: &mut Workshop,
+        mesh: Handle<Mesh>,
+        bends: Option<Handle<Deformation>>,
+    ) -> Self {
+        // Holes and a game's own shader may depend on more than the position.
+        let is_plain = self.state.topology == Topology::Triangles
+            && !self.state.features.has(Features::MASKED | Features::CUSTOM);
+        let hull =
+            (is_plain && self.is_solid()).then(|| shop.resident.hulls.get(shop.gpu, shop.frame, mesh, bends));
+        let fits =
+            |hull: &&Hull| hull.depth.as_ref().is_some_and(|depth| depth.size() == self.mesh.indices.size());
+        self.hull = hull.flatten().filter(fits).cloned().unwrap_or_default();
+        self.state.is_faceted = self.hull.facets.is_some() && !self.state.features.has(Features::TEXTURED);
+        self
     }
 
     /// Whether the order in which it is drawn makes no difference.
@@ -115,6 +141,31 @@ pub struct Workshop<'a> {
 }
 
 impl Batches {
+    /// The least and the greatest y of all that is drawn, unless a shader places something.
+    pub fn heights(&self, lists: &StageLists) -> Option<[f32; 2]> {
+        let mut span = [f32::MAX, f32::MIN];
+        let mut widen = |[low, high]: [f32; 2]| span = [span[0].min(low), span[1].max(high)];
+        for Batch { mesh, paint, copies, .. } in &self.list {
+            let reach = paint.material.raster.reach;
+            let of_rigid = |copy: &Instance| copy.heights(mesh.center, mesh.half_size + reach);
+            let all = |runs: &Range<usize>| self.runs[runs.clone()].iter().cloned();
+            match copies {
+                Copies::Listed(runs) => {
+                    all(runs).flat_map(|run| &lists.instances[run]).map(of_rigid).for_each(&mut widen)
+                }
+                Copies::Posed(runs, _) => {
+                    (all(runs).flat_map(|run| &lists.posed_instances[run])).for_each(|copy| {
+                        widen(copy.instance.heights(copy.center, Vec3::splat(copy.radius + reach)))
+                    })
+                }
+                Copies::Single(single) => widen(of_rigid(&lists.singles[*single].instance)),
+                Copies::Scenery(page, _) => widen(page.heights),
+                Copies::Counted(_) | Copies::Indirect(_) => return None,
+            }
+        }
+        Some(span)
+    }
+
     pub fn fill(&mut self, recorder: &mut Recorder, shop: &mut Workshop) -> Result {
         self.list.clear();
         self.runs.clear();
@@ -124,8 +175,9 @@ impl Batches {
         self.add_posed(shop);
         (0..shop.lists.singles.len()).try_for_each(|index| self.add_single(recorder, shop, index))?;
         self.paints.clear();
+        self.list.iter_mut().zip(0..).for_each(|(batch, number)| batch.number = number);
         // For few changes of pipeline.
-        self.list.sort_by_key(|batch| batch.state);
+        self.list.sort_unstable_by_key(|batch| (batch.state, batch.number));
         Ok(())
     }
 
@@ -139,7 +191,12 @@ impl Batches {
             let page = self.pages[page].clone();
             for (index, batch) in page.batches.iter().enumerate() {
                 let Some(paint) = self.paint(shop, batch.material) else { continue };
-                self.list.push(Batch::new(batch.mesh.clone(), paint, Copies::Scenery(page.clone(), index)));
+                let copies = Copies::Scenery(page.clone(), index);
+                self.list.push(Batch::new(batch.mesh.clone(), paint, copies).with_hull(
+                    shop,
+                    batch.source,
+                    None,
+                ));
             }
         }
     }
@@ -152,7 +209,11 @@ impl Batches {
             |index| draws[index].range.clone(),
             |batches, first, runs| {
                 let paint = batches.paint(shop, draws[first].material)?;
-                Some(Batch::new(shop.mesh(draws[first].mesh, &paint)?, paint, Copies::Listed(runs)))
+                let mesh = draws[first].mesh;
+                Some(
+                    Batch::new(shop.mesh(mesh, &paint)?, paint, Copies::Listed(runs))
+                        .with_hull(shop, mesh, None),
+                )
             },
         );
     }
@@ -167,11 +228,11 @@ impl Batches {
                 let paint = batches.paint(shop, draws[first].material)?;
                 let deformation =
                     shop.resident.deformations.get(shop.gpu, shop.frame, draws[first].deformation)?.clone();
-                Some(Batch::new(
-                    shop.mesh(draws[first].mesh, &paint)?,
-                    paint,
-                    Copies::Posed(runs, deformation),
-                ))
+                let (mesh, bends) = (draws[first].mesh, Some(draws[first].deformation));
+                Some(
+                    Batch::new(shop.mesh(mesh, &paint)?, paint, Copies::Posed(runs, deformation))
+                        .with_hull(shop, mesh, bends),
+                )
             },
         );
     }
@@ -244,11 +305,26 @@ impl Batches {
                 shop.material(shop.frame.assets.add(magenta)).map(|material| shop.plain(material))
             }
             Found::Good(shader) => {
-                let given = shop.lists.params.iter().rfind(|(material, _)| *material == handle);
-                let params = given.map_or(&Tree::Unit, |(_, params)| params);
-                let filled =
-                    shader.variables.as_ref()?.fill(shop.gpu, shop.frame, shop.resident, params, None);
-                filled.map(|filled| Paint { material, shader, params: Some(filled.group) })
+                let params_of = |handle| {
+                    let given = shop.lists.params.iter().rfind(|(material, _)| *material == handle);
+                    given.map_or(&Tree::Unit, |(_, params)| params)
+                };
+                let twin = self.paints.last().and_then(|(other, paint)| {
+                    paint.as_ref().filter(|it| {
+                        Arc::ptr_eq(&it.shader, &shader) && params_of(*other) == params_of(handle)
+                    })
+                });
+                let params = match twin {
+                    Some(twin) => twin.params.clone(),
+                    None => shader.variables.as_ref()?.fill(
+                        shop.gpu,
+                        shop.frame,
+                        shop.resident,
+                        params_of(handle),
+                        None,
+                    ),
+                };
+                params.map(|params| Paint { material, shader, params: Some(params) })
             }
         };
         self.paints.push((handle, paint.clone()));

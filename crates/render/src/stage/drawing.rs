@@ -87,14 +87,15 @@ impl Drawing<'_> {
         seen: &Seen,
         items: impl IntoIterator<Item = &'i Item>,
     ) {
-        let mut bound: Option<&Draw> = None;
+        let mut bound: Option<(&Draw, DrawState)> = None;
         for item in items {
             let before = bound.take();
             let was_drawn = match (item, &mut self.marks) {
                 (Item::Mesh(draw), _) => {
-                    let is_bound = before.is_some_and(|before| self.binds_alike(before, draw));
-                    bound = (is_bound || self.bind(pass, purpose, seen, draw)).then_some(draw);
-                    bound.inspect(|draw| self.draw_mesh(pass, draw)).is_some()
+                    let kept =
+                        before.filter(|(before, _)| self.binds_alike(before, draw)).map(|(_, state)| state);
+                    bound = kept.or_else(|| self.bind(pass, purpose, seen, draw)).map(|state| (draw, state));
+                    bound.inspect(|&(_, state)| self.draw_mesh(pass, purpose, state, draw)).is_some()
                 }
                 (Item::Marks(run), Some((marks, group))) => {
                     let image = run
@@ -117,8 +118,14 @@ impl Drawing<'_> {
             && Rc::ptr_eq(&first.paint.material, &second.paint.material)
     }
 
-    /// Gives whether its pipeline was ready.
-    fn bind(&self, pass: &mut wgpu::RenderPass, purpose: Purpose, seen: &Seen, draw: &Draw) -> bool {
+    /// Gives the state of its pipeline, if one was ready.
+    fn bind(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        purpose: Purpose,
+        seen: &Seen,
+        draw: &Draw,
+    ) -> Option<DrawState> {
         let (gpu, batch) = (self.gpu, &self.batches.list[draw.batch]);
         let plane = mirrors::plane_among(self.mirror_planes, self.lists, batch, self.eye);
         let seen = plane.and_then(|plane| self.mirrors.get(plane)).unwrap_or(seen);
@@ -131,7 +138,7 @@ impl Drawing<'_> {
             features: batch.state.features | of_view | Features::FLIPPED.when(draw.flipped),
             ..batch.state
         };
-        let Some(pipeline) = batch.paint.shader.ready(gpu, purpose, state) else { return false };
+        let (pipeline, state) = batch.paint.shader.ready(gpu, purpose, state)?;
 
         let InstanceBindings { layout, rigid, unplaced } = self.bindings;
         let instances: [Bound; 2] = match &batch.copies {
@@ -145,13 +152,17 @@ impl Drawing<'_> {
         pass.set_bind_group(1, &batch.paint.material.group, &[]);
         pass.set_bind_group(2, &gpu.bind(layout, &instances), &[]);
         batch.paint.params.iter().for_each(|params| pass.set_bind_group(3, params, &[]));
-        true
+        Some(state)
     }
 
-    fn draw_mesh(&self, pass: &mut wgpu::RenderPass, draw: &Draw) {
+    fn draw_mesh(&self, pass: &mut wgpu::RenderPass, purpose: Purpose, state: DrawState, draw: &Draw) {
         let batch = &self.batches.list[draw.batch];
         pass.set_vertex_buffer(0, batch.mesh.vertices.slice(..));
-        pass.set_index_buffer(batch.mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
+        let hull = match purpose {
+            Purpose::Shadow | Purpose::Depth => batch.hull.depth.as_ref(),
+            _ => batch.hull.facets.as_ref().filter(|_| state.is_faceted),
+        };
+        pass.set_index_buffer(hull.unwrap_or(&batch.mesh.indices).slice(..), wgpu::IndexFormat::Uint32);
         match &batch.copies {
             Copies::Scenery(page, index) => {
                 pass.draw_indexed_indirect(

@@ -160,11 +160,7 @@ impl LightGridPass {
         let grid_bytes = 4 * (SLICES as u64 + u64::from(tiles.element_product()) * u64::from(words));
         around.lights = gpu.upload("lights", BufferUsages::STORAGE, &seen.packed)?;
         around.light_grid = gpu.scratch("lights in tiles", BufferUsages::STORAGE, grid_bytes)?;
-        gpu.queue.write_buffer(
-            &around.light_grid,
-            0,
-            bytemuck::cast_slice(&seen.slices(view.0.lit_distance)),
-        );
+        gpu.write(&around.light_grid, bytemuck::cast_slice(&seen.slices(view.0.lit_distance)));
         let group =
             gpu.bind(&self.layout, &[view.1.into(), (&around.lights).into(), (&around.light_grid).into()]);
         let mut pass = recorder.compute("light grid");

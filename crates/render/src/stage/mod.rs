@@ -12,6 +12,7 @@ mod marks;
 mod mirrors;
 mod occlusion;
 mod queue;
+mod receivers;
 mod reflectance;
 mod sea;
 mod shaders;
@@ -81,6 +82,12 @@ pub struct Lit {
     pub depth_terms: Vec2,
     pub origin: UVec2,
     pub background: Color,
+}
+
+impl Lit {
+    pub fn size(&self) -> UVec2 {
+        UVec2::new(self.light.texture().width(), self.light.texture().height())
+    }
 }
 
 /// The passes that only some stages need, each made when one first does.

@@ -48,6 +48,8 @@ pub struct DrawState {
     pub topology: Topology,
     pub depth_test: DepthTest,
     pub writes_depth: bool,
+    /// Whether each triangle has the normal and the colour of its first corner.
+    pub is_faceted: bool,
 }
 
 impl DrawState {
@@ -57,14 +59,21 @@ impl DrawState {
             Features::CUSTOM | Features::MULTIPLIED | Features::FLIPPED | Features::BLENDED | Features::ADDED;
         let features = Features::ALL.without(never) | blending;
         let writes_depth = blending == Features::NONE;
-        Self { features, topology: Topology::Triangles, depth_test: DepthTest::Nearer, writes_depth }
+        Self {
+            features,
+            topology: Topology::Triangles,
+            depth_test: DepthTest::Nearer,
+            writes_depth,
+            is_faceted: false,
+        }
     }
 
     /// The general state that draws the same, if there is one.
     fn generalised(self) -> Option<Self> {
         let general = Self::general(self.features & (Features::BLENDED | Features::ADDED));
         let is_covered = self.features.without(general.features | Features::FLIPPED) == Features::NONE;
-        (is_covered && general == Self { features: general.features, ..self }).then_some(general)
+        (is_covered && general == Self { features: general.features, is_faceted: false, ..self })
+            .then_some(general)
     }
 
     /// Without the features that make no difference to a purpose, so that more draws share a pipeline.
@@ -81,7 +90,11 @@ impl DrawState {
             Purpose::Depth => of_shape | of_color.when(self.features.has(F::MASKED)) | F::BIASED,
             Purpose::Shadow => of_shape | of_color.when(self.features.has(F::MASKED)),
         };
-        Self { features: self.features & kept, ..self }
+        Self {
+            features: self.features & kept,
+            is_faceted: self.is_faceted && matches!(purpose, Purpose::Glow(_)),
+            ..self
+        }
     }
 
     fn variant(self, purpose: Purpose) -> Variant {
@@ -120,14 +133,15 @@ impl DrawState {
             }),
             ..Default::default()
         };
-        let (constants, depth) = (vec![("FEATURES", f64::from(self.features.0))], Some(depth));
+        let constants =
+            vec![("FEATURES", f64::from(self.features.0)), ("FACETED", f64::from(self.is_faceted))];
         Variant {
             vertex: "place_vertex",
             fragment,
             constants,
             buffers: &[Some(VERTEX_LAYOUT)],
             primitive,
-            depth,
+            depth: Some(depth),
             blend,
             formats,
             samples,
@@ -163,6 +177,7 @@ impl MeshShader {
                 "Fragment",
                 "Surface",
                 "FEATURES",
+                "FACETED",
                 "place_vertex",
                 "shade_mesh",
                 "mesh_glow",
@@ -181,9 +196,14 @@ impl MeshShader {
         lock(&self.pipelines).entry((purpose, state)).or_insert_with(make).clone()
     }
 
-    /// The state's own pipeline or, while that is compiling, a general one.
-    pub fn ready(&self, gpu: &Gpu, purpose: Purpose, state: DrawState) -> Option<wgpu::RenderPipeline> {
-        let ready = |state| gpu.compiler.ready(&self.pipeline(gpu, purpose, state)).cloned();
+    /// The state's own pipeline or, while that is compiling, a general one; with the state that it is for.
+    pub fn ready(
+        &self,
+        gpu: &Gpu,
+        purpose: Purpose,
+        state: DrawState,
+    ) -> Option<(wgpu::RenderPipeline, DrawState)> {
+        let ready = |state| Some((gpu.compiler.ready(&self.pipeline(gpu, purpose, state))?.clone(), state));
         ready(state).or_else(|| ready(state.generalised().filter(|_| matches!(purpose, Purpose::Light(_)))?))
     }
 

@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
 use fusee_assets::Light;
-use fusee_math::{Frustum, Mat3, Mat4, Quat, UVec2, Vec3, Vec4, pow, tan, uvec2, vec3, vec4};
+use fusee_math::{Frustum, Mat3, Mat4, Quat, UVec2, Vec2, Vec3, Vec4, pow, tan, uvec2, vec2, vec3, vec4};
 use fusee_scene::Shadows;
 use wgpu::TextureUsages;
 
 use super::{
     eye::{Eye, ViewUniform},
     lights::{SeenLights, range_of},
+    receivers::Receivers,
 };
 use crate::{
     gpu::{Gpu, TextureShape},
@@ -51,6 +52,8 @@ pub struct Tile {
     pub layer: u32,
     pub corner: UVec2,
     pub side: u32,
+    /// The corner and the size of the part that anything reads.
+    pub drawn: [UVec2; 2],
 }
 
 #[derive(Default)]
@@ -72,7 +75,7 @@ impl ShadowPlan {
     }
 
     /// Each cascade covers a sphere, and moves by whole texels, so that its edges stand still as the camera moves.
-    pub fn add_sun(&mut self, eye: &Eye, shadows: Shadows, view: &mut ViewUniform) {
+    pub fn add_sun(&mut self, eye: &Eye, shadows: Shadows, heights: [f32; 2], view: &mut ViewUniform) {
         let Shadows { distance, sharpest_to, cascades } = shadows;
         let count =
             if distance > 0.0 && distance.is_finite() { usize::from(cascades).min(MOST_CASCADES) } else { 0 };
@@ -96,6 +99,15 @@ impl ShadowPlan {
             let rows =
                 Mat4::from_cols(x / half_side, y / half_side, far / SUN_DEPTH.max(8.0 * radius), Vec4::W);
             self.add_tile(rows.transpose(), far, texel, (1, cascade as u32));
+            let (receivers, margin) = (Receivers::new(eye, [start, end], heights), 2.0 * MARGIN);
+            if let Some(tile) = self.tiles.last_mut() {
+                let [[left, right], [top, bottom]] = [x, -y].map(|axis| receivers.along(axis / texel));
+                let to_texels =
+                    |corner: Vec2| (corner + self.side as f32 / 2.0).as_uvec2().min(UVec2::splat(self.side));
+                let least = to_texels(vec2(left, top) - margin);
+                tile.drawn = [least, to_texels(vec2(right, bottom) + margin).saturating_sub(least)];
+                tile.frustum.planes = receivers.shaders(eye, view.to_sun, 2.0 * margin * texel);
+            }
             (view.cascade_ends[cascade], start) = (end, end * (1.0 - CASCADE_OVERLAP));
         }
         self.layers = count as u32;
@@ -182,7 +194,15 @@ impl ShadowPlan {
             texel,
             padding: [0; 2],
         });
-        self.tiles.push(Tile { clip_from_offset, frustum, is_of_sun: per_side == 1, layer, corner, side });
+        self.tiles.push(Tile {
+            clip_from_offset,
+            frustum,
+            is_of_sun: per_side == 1,
+            layer,
+            corner,
+            side,
+            drawn: [corner, UVec2::splat(side)],
+        });
     }
 }
 

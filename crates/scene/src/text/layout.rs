@@ -1,6 +1,6 @@
 //! Breaks shaped paragraphs into lines, and gives each glyph its place.
 
-use std::ops::Range;
+use std::{cell::Cell, ops::Range};
 
 use fusee_math::{Rect, Vec2, vec2};
 
@@ -53,6 +53,16 @@ impl TextLayout {
         layout.fill(style.font.map(|font| assets.read(font)).as_deref(), text, style, 0.0);
         layout.find_carets(text);
         layout
+    }
+
+    /// The [`size`](Self::size) that a text would have. It takes no new memory, once it has measured as long a one.
+    pub fn measure(assets: &impl AssetReader, text: &str, style: &TextStyle) -> Vec2 {
+        thread_local! { static SPARE: Cell<TextLayout> = Cell::default(); }
+        let mut layout = SPARE.take();
+        layout.fill(style.font.map(|font| assets.read(font)).as_deref(), text, style, 0.0);
+        let size = layout.size;
+        SPARE.set(layout);
+        size
     }
 
     /// The width of the longest line, and the height from the top of the first line's capitals to the last baseline.

@@ -35,7 +35,7 @@ impl Runner {
         for slot in defaults.slots() {
             let (key, default) = (lasting(slot.setting()), defaults.text(slot));
             // Actions may differ in letter case alone, and settings may not.
-            if self.settings.find(key).is_ok() {
+            if self.settings.iter().any(|(declared, _)| declared.key == key) {
                 continue;
             }
             let check: fn(&str) -> Result = match slot.device {

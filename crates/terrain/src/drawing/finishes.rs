@@ -7,6 +7,7 @@ use fusee_base::Result;
 use fusee_math::{Color, UVec2, Vec2, Vec3, Vec4, uvec2, vec2, vec4};
 use serde::{Deserialize, Serialize};
 
+use crate::MOST_LAYERS;
 use crate::{
     Finish, Grain, Ground,
     grain::{Speck, crags},
@@ -45,14 +46,15 @@ pub(super) struct Entry {
 }
 
 #[derive(Serialize, Deserialize)]
-struct FinishesOf(Vec<Finish>);
+struct FinishesOf([Option<Finish>; MOST_LAYERS]);
 
 impl Finishes {
     /// Those of a ground's layers, or `None` while they are being made and `wait` is false.
     pub fn of(ground: &Ground, assets: &Assets, wait: bool) -> Option<Arc<Self>> {
-        let mut finishes = Vec::new();
+        let mut finishes = [None; MOST_LAYERS];
         for layer in ground.layers().iter().filter(|layer| layer.finish != Finish::Plain) {
-            finishes.extend((!finishes.contains(&layer.finish)).then_some(layer.finish));
+            let place = finishes.iter_mut().find(|known| known.is_none_or(|known| known == layer.finish));
+            *place? = Some(layer.finish);
         }
         assets.get_to_draw(assets.generate(FinishesOf(finishes)), wait)
     }
@@ -72,19 +74,19 @@ impl Recipe for FinishesOf {
     type Asset = Finishes;
 
     fn build(&self, builder: &mut Builder) -> Result<Finishes> {
-        let builder = &*builder;
+        let (builder, finishes) = (&*builder, Vec::from_iter(self.0.into_iter().flatten()));
         let side_of = |finish: &Finish| match *finish {
             Finish::Texture { color, .. } => builder.get(color).size().max_element(),
             _ => GRAIN_SIDE,
         };
-        let side = self.0.iter().map(side_of).max().unwrap_or(1).next_power_of_two().min(LARGEST_SIDE);
-        let sheets = builder.jobs().map(&self.0, |finish| match *finish {
+        let side = finishes.iter().map(side_of).max().unwrap_or(1).next_power_of_two().min(LARGEST_SIDE);
+        let sheets = builder.jobs().map(&finishes, |finish| match *finish {
             Finish::Plain => (mip_levels(Table::new(UVec2::splat(side), FLAT), to_bytes), None),
             Finish::Grain(grain) => (grain_levels(Some(grain), side), None),
             Finish::Texture { color, normal } => texture_levels(builder, color, normal, side),
         });
         let mut made = Finishes::default();
-        for (&finish, (relief, picture)) in self.0.iter().zip(sheets) {
+        for (&finish, (relief, picture)) in finishes.iter().zip(sheets) {
             let mean =
                 picture.as_ref().and_then(|levels| Some(from_srgb(*levels.last()?.first()?).truncate()));
             let entry = Entry {
@@ -96,7 +98,7 @@ impl Recipe for FinishesOf {
             made.reliefs.0.push(relief);
             made.pictures.0.extend(picture);
         }
-        let has_grain = self.0.iter().any(|finish| matches!(finish, Finish::Grain(_)));
+        let has_grain = finishes.iter().any(|finish| matches!(finish, Finish::Grain(_)));
         made.crags = has_grain.then_some(made.reliefs.0.len());
         made.reliefs.0.extend(has_grain.then(|| grain_levels(None, side)));
         Ok(made)

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use bytemuck::Zeroable;
 use fusee_math::{
     DVec2, IVec2, Quat, Random, Rect, Transform, Vec2, Vec3, Vec3Swizzles, Vec4, ivec2, vec2, vec3,
 };
@@ -70,18 +71,20 @@ pub struct Sower {
     corner: DVec2,
     pub(super) ramps: Ramps,
     /// Those of the ground's layers.
-    layers: Vec<Ramps>,
+    layers: [Ramps; MOST_LAYERS],
 }
 
 impl Sower {
     /// Cheap, as nothing is scattered yet.
     pub fn new(plant: &Plant, bed: Bed) -> Self {
-        let layers = bed.ground().map_or(&[][..], Ground::layers).iter().enumerate();
+        let layers = bed.ground().map_or(&[][..], Ground::layers);
         Self {
             side: f64::from(plant.sound_density()).sqrt().recip().min(WIDEST_SQUARE),
             corner: bed.ground().map_or(DVec2::ZERO, |ground| ground.area().min.as_dvec2()),
             ramps: ramps_of(plant),
-            layers: layers.map(|(index, layer)| layer.rule.ramps(index)).collect(),
+            layers: std::array::from_fn(|index| {
+                layers.get(index).map_or(Zeroable::zeroed(), |layer| layer.rule.ramps(index))
+            }),
             plant: plant.clone(),
             bed,
         }
@@ -193,7 +196,8 @@ impl Sower {
     }
 
     fn among(&self, bits: u16) -> impl Iterator<Item = usize> {
-        (0..self.layers.len()).filter(move |layer| bits >> layer & 1 == 1)
+        (0..self.bed.ground().map_or(0, |ground| ground.layers().len()))
+            .filter(move |layer| bits >> layer & 1 == 1)
     }
 }
 

@@ -25,9 +25,9 @@ impl<A: AssetReader> Layout<'_, A> {
     pub(super) fn fit(&self, node: &mut Node, width: f32) {
         node.width = width;
         let room = width - 2.0 * node.padding();
-        let mut widths = flow_widths(node, room).into_iter();
+        let width_of = flow_widths(node, room);
         for child in &mut node.children {
-            let in_flow = if child.is_in_flow() { widths.next() } else { None };
+            let in_flow = child.is_in_flow().then(|| width_of(child));
             let anchored = if child.options.grow { room } else { child.across.within(room) };
             self.fit(child, in_flow.unwrap_or(anchored));
         }
@@ -102,16 +102,14 @@ fn around(node: &Node, in_line: bool, extent: impl Fn(&Node) -> Extent) -> Exten
     Extent { least: total(|extent| extent.least), wanted: total(|extent| extent.wanted) }
 }
 
-fn flow_widths(node: &Node, room: f32) -> Vec<f32> {
-    let column = match node.flow {
-        Flow::Row => {
-            let grows = |child: &Node| {
-                child.options.grow || child.item.look.is_control() && child.options.width.is_none()
-            };
-            return share(node.flowing().map(|child| (child.across, grows(child))), room - node.gaps());
-        }
-        Flow::Column => room,
-        Flow::Screen => node.flowing().map(|child| child.across.within(room)).fold(0.0, f32::max),
+fn flow_widths(node: &Node, room: f32) -> impl Fn(&Node) -> f32 + use<> {
+    let part = |child: &Node| {
+        (child.across, child.options.grow || child.item.look.is_control() && child.options.width.is_none())
     };
-    node.flowing().map(|child| child.options.width.unwrap_or(column)).collect()
+    let row = (node.flow == Flow::Row).then(|| share(node.flowing().map(part), room - node.gaps()));
+    let column = match node.flow {
+        Flow::Screen => node.flowing().map(|child| child.across.within(room)).fold(0.0, f32::max),
+        _ => room,
+    };
+    move |child| row.map_or(child.options.width.unwrap_or(column), |row| row.length(part(child)))
 }

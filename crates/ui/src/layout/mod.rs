@@ -66,20 +66,35 @@ impl<A: AssetReader> Layout<'_, A> {
     }
 
     fn text_size(&self, text: &str, style: &TextStyle) -> Vec2 {
-        TextLayout::new(self.assets, text, style).size()
+        TextLayout::measure(self.assets, text, style)
     }
 }
 
-/// The lengths of things in a line. Those that grow share what is spare, and those that can shrink what is short.
-fn share(parts: impl Iterator<Item = (Extent, bool)> + Clone, room: f32) -> Vec<f32> {
+/// Gives the length of each of the things in a line. Those that grow share what is spare, and those that can shrink
+/// what is short.
+fn share(parts: impl Iterator<Item = (Extent, bool)> + Clone, room: f32) -> Share {
     let spare = room - parts.clone().map(|(extent, _)| extent.wanted).sum::<f32>();
     if spare >= 0.0 {
-        let portion = spare / parts.clone().filter(|(_, grows)| *grows).count().max(1) as f32;
-        return parts.map(|(extent, grows)| extent.wanted + if grows { portion } else { 0.0 }).collect();
+        return Share::Spare(spare / parts.filter(|(_, grows)| *grows).count().max(1) as f32);
     }
     // Counted up from the least, since what a long list wants is too large to subtract from.
     let left = (room - parts.clone().map(|(extent, _)| extent.least).sum::<f32>()).max(0.0);
-    let give = |extent: Extent| extent.wanted - extent.least;
-    let total = parts.clone().map(|(extent, _)| give(extent)).sum::<f32>().max(1e-3);
-    parts.map(|(extent, _)| extent.least + left * (give(extent) / total)).collect()
+    Share::Short { left, give: parts.map(|(extent, _)| extent.wanted - extent.least).sum::<f32>().max(1e-3) }
+}
+
+#[derive(Clone, Copy)]
+enum Share {
+    /// So much for each that grows.
+    Spare(f32),
+    /// What is left when all have their least, and how much more they want together.
+    Short { left: f32, give: f32 },
+}
+
+impl Share {
+    fn length(self, (extent, grows): (Extent, bool)) -> f32 {
+        match self {
+            Self::Spare(portion) => extent.wanted + if grows { portion } else { 0.0 },
+            Self::Short { left, give } => extent.least + left * ((extent.wanted - extent.least) / give),
+        }
+    }
 }

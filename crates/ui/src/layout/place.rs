@@ -5,7 +5,7 @@ use super::{Layout, share};
 use crate::{
     item::{Item, Look, Reach, WidgetId},
     node::{Flow, Node},
-    scroll,
+    scroll, spare,
 };
 
 /// What a node takes over from the scrolling area around it.
@@ -39,6 +39,8 @@ impl<A: AssetReader> Layout<'_, A> {
         let is_hidden = item.area.is_some_and(|(_, clip)| !clip.overlaps(rect.grown(item.rise.abs())));
         if item.reach != Reach::Nothing || !is_hidden && !matches!(item.look, Look::Nothing) {
             self.state.items.push(item);
+        } else {
+            spare::keep_item(item);
         }
         self.place_children(node, inside, around);
         // An area takes the focus itself only if there is no other way to scroll it by keys.
@@ -50,19 +52,20 @@ impl<A: AssetReader> Layout<'_, A> {
         }
     }
 
-    fn place_children(&mut self, node: Node, rect: Rect, around: Surroundings) {
+    fn place_children(&mut self, mut node: Node, rect: Rect, around: Surroundings) {
         let inside = rect.grown(-node.padding());
-        let mut flowing =
-            if node.flow == Flow::Row { row(&node, inside) } else { column(&node, inside) }.into_iter();
-        for child in node.children {
+        let (mut row, mut column) = (row(&node, inside), column(&node, inside));
+        for child in node.children.drain(..) {
             let rect = match child.options.anchor {
                 Some(anchor) => {
                     anchored(inside, vec2(child.width, child.down.within(inside.size().y)), anchor)
                 }
-                None => flowing.next().unwrap_or_default(),
+                None if node.flow == Flow::Row => row(&child),
+                None => column(&child),
             };
             self.place(child, rect, around);
         }
+        spare::keep(node.children);
     }
 
     fn place_caret(&mut self, item: &mut Item) {
@@ -83,31 +86,32 @@ fn anchored(outer: Rect, size: Vec2, anchor: Vec2) -> Rect {
     Rect { min, max: min + size }
 }
 
-fn column(node: &Node, inside: Rect) -> Vec<Rect> {
+/// Gives the place of each child in the flow, in turn.
+fn column(node: &Node, inside: Rect) -> impl FnMut(&Node) -> Rect + use<> {
     let usual = if node.flow == Flow::Screen { Anchor::CENTER } else { Anchor::TOP };
-    let align = node.options.align.unwrap_or(usual);
-    let heights =
-        share(node.flowing().map(|child| (child.down, child.options.grow)), inside.size().y - node.gaps());
-    let spare = inside.size().y - heights.iter().sum::<f32>() - node.gaps();
+    let (align, gap) = (node.options.align.unwrap_or(usual), node.gap());
+    let part = |child: &Node| (child.down, child.options.grow);
+    let heights = share(node.flowing().map(part), inside.size().y - node.gaps());
+    let spare =
+        inside.size().y - node.flowing().map(|child| heights.length(part(child))).sum::<f32>() - node.gaps();
     let mut top = inside.max.y - spare.max(0.0) * (1.0 - align.y);
-    let place = |(child, height): (&Node, f32)| {
+    move |child| {
+        let height = heights.length(part(child));
         let line = Rect::new(inside.min.x, top - height, inside.size().x, height);
-        top -= height + node.gap();
+        top -= height + gap;
         anchored(line, vec2(child.width, height), align)
-    };
-    node.flowing().zip(heights).map(place).collect()
+    }
 }
 
-fn row(node: &Node, inside: Rect) -> Vec<Rect> {
-    let (align, room) = (node.options.align.unwrap_or(Anchor::LEFT), inside.size());
+fn row(node: &Node, inside: Rect) -> impl FnMut(&Node) -> Rect + use<> {
+    let (align, room, gap) = (node.options.align.unwrap_or(Anchor::LEFT), inside.size(), node.gap());
     let spare = room.x - node.flowing().map(|child| child.width).sum::<f32>() - node.gaps();
     let mut left = inside.min.x + spare.max(0.0) * align.x;
-    let place = |child: &Node| {
+    move |child| {
         let stretches = !child.children.is_empty() && child.options.height.is_none();
         let size = vec2(child.width, if stretches { room.y } else { child.down.within(room.y) });
         let line = Rect::new(left, inside.min.y, size.x, room.y);
-        left += size.x + node.gap();
+        left += size.x + gap;
         anchored(line, size, align)
-    };
-    node.flowing().map(place).collect()
+    }
 }

@@ -9,6 +9,7 @@ use super::Widgets;
 use crate::{
     item::{Look, saturated},
     node::{Flow, Node},
+    spare,
 };
 
 /// The width of a list that is given none, in rows' heights. It must not depend on which rows are in view.
@@ -34,7 +35,7 @@ impl Widgets<'_> {
         let mut node = self.node("panel", "");
         node.options.padding.get_or_insert(self.theme().padding);
         let skin = node.options.skin.unwrap_or(self.theme().panel);
-        self.nest(node, Look::Panel(skin.into()), declare)
+        self.nest(node, Look::Panel(spare::boxed(skin)), declare)
     }
 
     /// A panel in the middle of the screen. All that is behind it is dimmed, and takes no input.
@@ -130,6 +131,7 @@ impl Widgets<'_> {
 
     fn nest<R>(&mut self, mut node: Node, look: Look, declare: impl FnOnce(&mut Self) -> R) -> R {
         node.options.gap.get_or_insert(self.theme().gap);
+        node.children = spare::take();
         let scope = node.options.id.map_or(self.scope, |name| self.scope.rotate_left(1) ^ name);
         let outer = (std::mem::replace(&mut self.parent, node), std::mem::replace(&mut self.scope, scope));
         let result = declare(self);

@@ -9,6 +9,7 @@ use crate::{
     item::{Field, Look, Reading, saturated},
     node::Node,
     setting::{Move, SLIDER_STEPS},
+    spare,
 };
 
 /// What a slider can hold: `f32`, `f64` or a whole number.
@@ -79,9 +80,9 @@ impl Widgets<'_> {
         let number = value.to_f64();
         let fraction = saturated(((number - least) / (most - least)) as f32);
         let text = if (least, most) == (0.0, 1.0) && !N::IS_WHOLE {
-            format!("{:.0}%", 100.0 * number)
+            spare::text(format_args!("{:.0}%", 100.0 * number))
         } else {
-            format!("{number:.*}", decimals(key_step).max(decimals(least)))
+            spare::text(format_args!("{number:.*}", decimals(key_step).max(decimals(least))))
         };
         self.add(node, Look::Slider(Reading::Given(fraction), text));
         self.report(changed, Feedback::Changed)
@@ -143,7 +144,7 @@ impl Widgets<'_> {
     }
 
     pub(super) fn add_field(&mut self, node: Node, text: &str) {
-        self.add(node, Look::Field(Field { text: text.to_owned(), ..Field::default() }));
+        self.add(node, Look::Field(Field { text: spare::text(text), ..Field::default() }));
     }
 }
 
@@ -154,7 +155,9 @@ pub(super) fn moves(requests: Vec<Request>) -> impl Iterator<Item = Move> {
 }
 
 pub(super) fn names<T>(options: &[(T, &str)]) -> Vec<String> {
-    options.iter().map(|&(_, name)| name.to_owned()).collect()
+    let mut names: Vec<String> = spare::take();
+    names.extend(options.iter().map(|(_, name)| spare::text(name)));
+    names
 }
 
 /// The index of the value once it has been moved, and whether that is another than before.

@@ -7,7 +7,7 @@ mod keyboard;
 mod options;
 mod settings;
 
-use std::{collections::BTreeMap, fmt::Display};
+use std::fmt::Display;
 
 use fusee_base::hash_bytes;
 use fusee_scene::TextStyle;
@@ -18,6 +18,7 @@ use crate::{
     answer::{Request, Requests},
     item::{Item, Look, Reach, WidgetId},
     node::{Flow, Node, Options},
+    spare,
     state::State,
 };
 
@@ -33,8 +34,8 @@ pub struct Widgets<'a> {
     next: Options,
     /// What ids are made within.
     scope: WidgetId,
-    /// How many widgets have had each name. Namesakes are told apart by their order.
-    namesakes: BTreeMap<u64, u64>,
+    /// How many widgets have had each name, in the order of the names. Namesakes are told apart by their order.
+    namesakes: Vec<(u64, u64)>,
     /// The dialog that is being filled, and those that are done.
     dialog: Option<WidgetId>,
     dialogs: Vec<Node>,
@@ -48,12 +49,12 @@ impl<'a> Widgets<'a> {
         Self {
             state,
             requests,
-            parent: Node { flow: Flow::Screen, options, ..Node::default() },
+            parent: Node { flow: Flow::Screen, options, children: spare::take(), ..Node::default() },
             next: Options::default(),
             scope: 0,
-            namesakes: BTreeMap::new(),
+            namesakes: spare::take(),
             dialog: None,
-            dialogs: Vec::new(),
+            dialogs: spare::take(),
             setting_changes: Vec::new(),
         }
     }
@@ -63,6 +64,8 @@ impl<'a> Widgets<'a> {
         self.setting_changes.into_iter().for_each(|change| tick.change_setting(change));
         self.state.dialog = self.dialogs.last().map(|dialog| dialog.item.id);
         self.parent.children.append(&mut self.dialogs);
+        spare::keep(self.dialogs);
+        spare::keep(self.namesakes);
         self.parent
     }
 
@@ -85,12 +88,12 @@ impl<'a> Widgets<'a> {
 
     /// A node with the options that were given for it. Unless they name it, `kind` and `label` do.
     fn node(&mut self, kind: &str, label: impl Display) -> Node {
-        let (mut options, label) = (std::mem::take(&mut self.next), label.to_string());
+        let (mut options, label) = (std::mem::take(&mut self.next), spare::text(label));
         options.disabled |= self.parent.options.disabled;
         options.pointer_only |= self.parent.options.pointer_only;
         let name = options.id.unwrap_or_else(|| hash_bytes(0, label.as_bytes()));
         let name = hash_bytes(hash_bytes(self.scope, kind.as_bytes()), &name.to_le_bytes());
-        let id = name.wrapping_add(*self.namesakes.entry(name).and_modify(|count| *count += 1).or_default());
+        let id = name.wrapping_add(self.count_namesakes(name));
         let text = self.state.theme.text;
         let item = Item {
             id,
@@ -103,6 +106,17 @@ impl<'a> Widgets<'a> {
             ..Item::default()
         };
         Node { item, options, ..Node::default() }
+    }
+
+    /// How many widgets had this name before.
+    fn count_namesakes(&mut self, name: u64) -> u64 {
+        let place = self.namesakes.binary_search_by_key(&name, |&(name, _)| name);
+        let place = place.unwrap_or_else(|place| {
+            self.namesakes.insert(place, (name, 0));
+            place
+        });
+        self.namesakes[place].1 += 1;
+        self.namesakes[place].1 - 1
     }
 
     /// A node that the player can work, and what they ask of it.

@@ -84,7 +84,7 @@ impl Widgets<'_> {
 
     /// Shows this text once the pointer or the focus has rested on it.
     pub fn tip(&mut self, text: impl Display) -> &mut Self {
-        self.next.tip = text.to_string();
+        self.next.tip = crate::spare::text(text);
         self
     }
 

@@ -7,6 +7,9 @@
 // The mesh's features and its counts of vertices, joint sets and morph targets; then those sets; then those targets.
 @group(2) @binding(1) var<storage> deformation: array<vec4u>;
 
+// Whether each triangle takes its normal and its colour from its first corner alone.
+override FACETED: bool;
+
 struct Attributes {
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
@@ -46,6 +49,8 @@ struct Varyings {
     @location(6) custom: vec4f,
     // A material's shader also runs in shadow maps, where the pixel tells nothing of the place.
     @location(7) offset: vec3f,
+    @location(8) @interpolate(flat) facet_normal: vec3f,
+    @location(9) @interpolate(flat) facet_color: vec4f,
 }
 
 fn mesh_has(feature: u32) -> bool {
@@ -128,11 +133,16 @@ fn place_vertex(in: Attributes) -> Varyings {
     }
     var out: Varyings;
     out.clip = view.clip_from_offset * vec4f(offset, 1.0);
-    out.normal = unit_or_zero(cofactors(axes) * v.normal) * handedness;
-    out.tint = instances[at + 6u];
-    if (FEATURES & COLORED) != 0u {
-        out.color = v.color;
+    let normal = unit_or_zero(cofactors(axes) * v.normal) * handedness;
+    let color = select(vec4f(), v.color, (FEATURES & COLORED) != 0u);
+    if FACETED {
+        out.facet_normal = normal;
+        out.facet_color = color;
+    } else {
+        out.normal = normal;
+        out.color = color;
     }
+    out.tint = instances[at + 6u];
     if (FEATURES & TEXTURED) != 0u {
         out.uvs = vec4f(v.uv, v.uv2);
     }

@@ -101,9 +101,14 @@ fn ambient_light(f: Fragment, s: Surface, r: Response) -> vec3f {
     if has(OCCLUDED) && !has(BLENDED | TRANSMISSIVE) {
         open = min(open, open_share(f));
     }
-    // What blocks the sky is taken to be of the same colour, and passes some light on.
-    let albedo = saturate(r.scattered + r.mirrored);
-    let reaching = open / max(1.0 - albedo * (1.0 - open), vec3f(1e-4));
+    var reaching = vec3f(1.0);
+    var clear = 1.0;
+    if open != 1.0 {
+        // What blocks the sky is taken to be of the same colour, and passes some light on.
+        reaching = open / max(1.0 - saturate(r.scattered + r.mirrored) * (1.0 - open), vec3f(1e-4));
+        // A sharp reflection seen head-on clears what lies around it (Lagarde and de Rousiers).
+        clear = saturate(pow(r.n_dot_v + open, exp2(-16.0 * r.roughness * r.roughness - 1.0)) - 1.0 + open);
+    }
     var mirrored = mirrored_surroundings(r.to_eye, s.normal, r.roughness);
     var grazing = grazing_surroundings(r.to_eye, s.normal, r.roughness);
     if has(MIRROR) {
@@ -112,11 +117,9 @@ fn ambient_light(f: Fragment, s: Surface, r: Response) -> vec3f {
         mirrored = backdrop_light(vec2f(view.size.x - pixel.x, pixel.y), r.roughness * r.roughness, mirrored);
         grazing = mirrored;
     }
-    // A sharp reflection seen head-on clears what lies around it (Lagarde and de Rousiers).
-    let clear = saturate(pow(r.n_dot_v + open, exp2(-16.0 * r.roughness * r.roughness - 1.0)) - 1.0 + open);
     let mirrored_share = select(max(vec3f(clear), reaching), vec3f(1.0), has(MIRROR));
     var light = r.scattered * surroundings(s.normal, 1.0) * reaching;
-    light += r.mirrored * mix(mirrored, grazing, r.grazing_share) * mirrored_share;
+    light += ((r.mirrored - r.grazed) * mirrored + r.grazed * grazing) * mirrored_share;
     if has(SHEEN) {
         // Fibres catch light from all round the horizon, and most from behind the eye.
         let side = r.to_eye - s.normal * r.n_dot_v;

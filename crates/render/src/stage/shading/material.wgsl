@@ -103,7 +103,7 @@ fn fragment_of(in: Varyings, front_facing: bool) -> Fragment {
     }
     f.position = view.position + f.offset;
     f.to_eye = -direction_at(f.pixel);
-    f.normal = unit_or_zero(in.normal) * select(-1.0, 1.0, f.is_front);
+    f.normal = select(unit_or_zero(in.normal), in.facet_normal, FACETED) * select(-1.0, 1.0, f.is_front);
     f.tangent = in.tangent;
     f.uv = in.uvs.xy;
     f.uv2 = in.uvs.zw;
@@ -113,7 +113,7 @@ fn fragment_of(in: Varyings, front_facing: bool) -> Fragment {
 
 fn material_surface(in: Varyings, f: Fragment) -> Surface {
     let tint = unpack_color(in.tint);
-    var color = material.color * tint * select(vec4f(1.0), in.color, (FEATURES & COLORED) != 0u);
+    var color = material.color * tint * select(vec4f(1.0), select(in.color, in.facet_color, FACETED), (FEATURES & COLORED) != 0u);
     var s: Surface;
     s.normal = f.normal;
     s.metallic = material.metallic;

@@ -20,8 +20,8 @@ struct Response {
     transmitted: vec3f,
     sheen: vec3f,
     coat: f32,
-    // How much of `mirrored` is due to `grazing`.
-    grazing_share: vec3f,
+    // The part of `mirrored` that is due to `grazing`.
+    grazed: vec3f,
     // What the varnish lets through.
     under_coat: f32,
 }
@@ -67,12 +67,15 @@ fn response_of(f: Fragment, s: Surface) -> Response {
     let contrast = (s.ior - 1.0) / (s.ior + 1.0);
     let paint = min(contrast * contrast * s.specular_color, vec3f(1.0)) * s.specular;
     let paint_gain = bounce_gain(paint, vec3f(s.specular), shares.x);
-    let metal_gain = bounce_gain(s.color, vec3f(1.0), shares.x);
-    r.head_on = mix(paint * paint_gain, s.color * metal_gain, s.metallic) * uncovered;
-    r.grazing = mix((s.specular - paint) * paint_gain, (1.0 - s.color) * metal_gain, s.metallic) * uncovered;
-    r.mirrored = r.head_on * shares.x + r.grazing * shares.y;
-    r.grazing_share = r.grazing * shares.y / max(r.mirrored, vec3f(1e-6));
-
+    r.head_on = paint * paint_gain * uncovered;
+    r.grazing = (s.specular - paint) * paint_gain * uncovered;
+    if s.metallic != 0.0 {
+        let metal_gain = bounce_gain(s.color, vec3f(1.0), shares.x) * uncovered;
+        r.head_on = mix(r.head_on, s.color * metal_gain, s.metallic);
+        r.grazing = mix(r.grazing, (1.0 - s.color) * metal_gain, s.metallic);
+    }
+    r.grazed = r.grazing * shares.y;
+    r.mirrored = r.head_on * shares.x + r.grazed;
     let entering = 1.0 - largest((paint * shares.x + (s.specular - paint) * shares.y) * paint_gain);
     let inside = s.color * (entering * (1.0 - s.metallic) * uncovered);
     r.transmitted = inside * s.transmission;

@@ -34,6 +34,8 @@ impl View<'_> {
                 0.0,
                 1.0,
             );
+            let [corner, size] = tile.drawn;
+            pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
             self.drawing.draw(&mut pass, &mut self.shared.resident.images, Purpose::Shadow, &seen, casters);
             self.drawing.calls += self.land.draw(gpu, &mut pass, Purpose::Shadow, &seen, Sight::Light(index));
         }

@@ -5,6 +5,7 @@ mod light;
 
 use fusee_base::Result;
 use fusee_math::{Color, Vec4};
+use fusee_scene::Shadows;
 
 use super::{
     Features, GpuPanorama, Lit, Order, Passes, StagePainter,
@@ -157,8 +158,15 @@ impl StagePainter {
             && has_lit
             && (has_land || self.batches.list.iter().any(Batch::casts_shadow))
         {
-            if view.features.has(Features::SUNLIT) {
-                self.shadows.add_sun(eye, lists.sun.shadows, &mut view);
+            if view.features.has(Features::SUNLIT) && lists.sun.shadows != Shadows::OFF {
+                let heights =
+                    (!has_land && lists.sea.is_none()).then(|| self.batches.heights(lists)).flatten();
+                self.shadows.add_sun(
+                    eye,
+                    lists.sun.shadows,
+                    heights.unwrap_or([f32::MIN, f32::MAX]),
+                    &mut view,
+                );
             }
             self.shadows.add_lamps(eye, &lists.lights, &mut self.lights);
             view.features |= Features::SUN_SHADOWS.when(view.cascades > 0)

@@ -65,6 +65,8 @@ pub struct PlantPainter {
     shown: Vec<Shown>,
     /// One for each of those, and more that are kept for their memory.
     choosers: Vec<Chooser>,
+    /// For each of those shown: its field, and what the shaders know of it.
+    kinds: Vec<(usize, Kind)>,
     lookouts: Vec<Lookout>,
     chosen: Vec<u32>,
     groups: Vec<wgpu::BindGroup>,
@@ -77,13 +79,14 @@ impl PlantPainter {
     pub fn new(gpu: &Gpu, around: &Surroundings) -> Self {
         let indices: Vec<_> =
             (0..Plot::PAGE as u16).flat_map(|card| CARD_INDICES.map(|index| 4 * card + index)).collect();
-        let (shown, choosers, lookouts, chosen, groups, entries) = Default::default();
+        let (shown, choosers, kinds, lookouts, chosen, groups, entries) = Default::default();
         Self {
             pipelines: Pipelines::new(gpu, &around.layout),
             stock: Stock::new(gpu),
             card_indices: gpu.buffer_with("card indices", &indices, BufferUsages::INDEX),
             shown,
             choosers,
+            kinds,
             lookouts,
             chosen,
             groups,
@@ -124,6 +127,7 @@ impl PlantPainter {
             stock: Stock { pool, fields, .. },
             shown,
             choosers,
+            kinds,
             lookouts,
             chosen,
             groups,
@@ -136,8 +140,9 @@ impl PlantPainter {
         choosers.resize_with(choosers.len().max(shown.len()), Chooser::default);
         let kind_of =
             |shown: &Shown| Kind::new(&shown.plant, &shown.look.figure, shown.wind, order.frame.seconds, eye);
-        let work: Vec<_> = shown.iter().map(|shown| (&fields[shown.field].0, kind_of(shown))).collect();
-        let pieces = choosers.iter_mut().zip(&work);
+        kinds.clear();
+        kinds.extend(shown.iter().map(|shown| (shown.field, kind_of(shown))));
+        let pieces = choosers.iter_mut().zip(kinds.iter().map(|(field, kind)| (&fields[*field].0, kind)));
         order
             .frame
             .assets
@@ -147,11 +152,11 @@ impl PlantPainter {
         chosen.clear();
         groups.clear();
         for ((Shown { look, groups: own_groups, first_entry, .. }, (_, kind)), chooser) in
-            shown.iter_mut().zip(work).zip(choosers)
+            shown.iter_mut().zip(&*kinds).zip(choosers)
         {
             *first_entry = chosen.len() as u32;
             chosen.extend_from_slice(&chooser.entries);
-            let (uniform, [colors, shapes]) = (gpu.uniform("kinds of plant", &kind), &look.cards);
+            let (uniform, [colors, shapes]) = (gpu.uniform("kinds of plant", kind), &look.cards);
             let bind = |picture: &wgpu::TextureView| {
                 gpu.bind(
                     &pipelines.layout,

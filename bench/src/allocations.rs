@@ -1,0 +1,121 @@
+//! Checks that the engine takes no memory from the heap in a steady frame. wgpu, the driver and games themselves may.
+
+#![expect(unsafe_code, reason = "an allocator is an unsafe trait")]
+
+use std::{
+    alloc::{GlobalAlloc, Layout, System},
+    backtrace::Backtrace,
+    cell::Cell,
+    collections::BTreeMap,
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+};
+
+use fusee::{jobs::lock, prelude::*};
+
+use crate::scenes;
+
+struct Watching;
+
+#[global_allocator]
+static ALLOCATOR: Watching = Watching;
+static IS_ON: AtomicBool = AtomicBool::new(false);
+static TRACES: Mutex<Vec<Backtrace>> = Mutex::new(Vec::new());
+
+thread_local! {
+    static IS_NOTING: Cell<bool> = const { Cell::new(false) };
+}
+
+// SAFETY: the system's allocator does all the work. Growing a block goes through `alloc` too.
+unsafe impl GlobalAlloc for Watching {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if IS_ON.load(Relaxed) && !IS_NOTING.replace(true) {
+            let trace = Backtrace::force_capture();
+            lock(&TRACES).push(trace);
+            IS_NOTING.set(false);
+        }
+        // SAFETY: the caller's promises are passed on.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the same.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+/// The engine's line, if the first caller that is not the standard library or serde is the engine.
+fn engines_line(trace: &Backtrace) -> Option<String> {
+    let text = trace.to_string();
+    let mut lines = text.lines().map(str::trim).peekable();
+    while let Some(line) = lines.next() {
+        let symbol = line.split_once(": ").map_or("", |(_, symbol)| symbol.trim_start_matches(['<', '&']));
+        let file = lines.next_if(|next| next.starts_with("at "));
+        let is_passed = match file {
+            Some(file) => ["/library/", "/serde", "allocations.rs"].iter().any(|part| file.contains(part)),
+            None => ["alloc", "core", "std", "__rust", "serde", "fusee_bench::allocations"]
+                .iter()
+                .any(|start| symbol.starts_with(start)),
+        };
+        if !is_passed {
+            return file
+                .filter(|file| !file.contains("/registry/"))?
+                .split_once("crates/")
+                .map(|(_, own)| own.into());
+        }
+    }
+    None
+}
+
+/// The engine's lines that allocate while `work` runs, each with how often.
+fn allocations(work: impl FnOnce() -> Result) -> Result<BTreeMap<String, usize>> {
+    IS_ON.store(true, Relaxed);
+    let done = work();
+    IS_ON.store(false, Relaxed);
+    let mut lines = BTreeMap::new();
+    let traces = std::mem::take(&mut *lock(&TRACES));
+    traces.iter().filter_map(engines_line).for_each(|line| *lines.entry(line).or_default() += 1);
+    done.map(|()| lines)
+}
+
+/// Those that allocate in each of three frames, which a list that has just outgrown its memory does not.
+fn steady<G: Application>(config: Config, flags: &[&str], script: &str) -> Result<Vec<String>> {
+    let config = config.flag(Flag::value("count", "N", "")).set("render.shadow_size", 256);
+    let mut game = Harness::<G>::new(config.arguments([&["--size", "96x54"], flags].concat()))?;
+    game.run(script)?;
+    let mut frame = || game.tick().and_then(|()| game.draw());
+    (0..8).try_for_each(|_| frame())?;
+    let [first, second, third] =
+        [allocations(&mut frame)?, allocations(&mut frame)?, allocations(&mut frame)?];
+    let always = first.into_iter().filter(|(line, _)| second.contains_key(line) && third.contains_key(line));
+    Ok(always.map(|(line, count)| format!("{}: {line} × {count}", std::any::type_name::<G>())).collect())
+}
+
+#[test]
+fn the_engine_allocates_nothing_in_a_steady_frame() -> Result {
+    let seen = allocations(|| std::hint::black_box(Tree::of(&"watched")).map(drop))?;
+    assert!(seen.keys().any(|line| line.starts_with("base/src/tree")), "allocations go unseen: {seen:?}");
+    let (plain, count) = (|| Config::new("Steady"), &["--count", "300"]);
+    let lines = [
+        steady::<scenes::Empty>(plain(), &[], "")?,
+        steady::<scenes::Sprites>(plain(), count, "")?,
+        steady::<scenes::Map>(plain(), count, "")?,
+        steady::<scenes::Cubes>(plain(), count, "")?,
+        steady::<scenes::MovingCubes>(plain(), &["--count", "20000"], "")?,
+        steady::<scenes::Lights>(plain(), count, "")?,
+        steady::<starship::Starship>(
+            starship::config(),
+            &[],
+            "press start; wait 1; press fire; press thrust; wait 100",
+        )?,
+        steady::<starship::Starship>(starship::config(), &[], "press start; wait 10; press pause; wait 10")?,
+        steady::<doom::Doom>(doom::config(), &[], "wait 10")?,
+        steady::<doom::Doom>(doom::config(), &["--map", "e1m1"], "god; press left; press fire; wait 100")?,
+        steady::<vaporum::Vaporum>(vaporum::config(), &[], "ready; wait 100")?,
+        steady::<gaia::Gaia>(gaia::config(), &[], "press start; wait 5; press forward; wait 30")?,
+    ];
+    assert!(lines.concat().is_empty(), "{:#?}", lines.concat());
+    Ok(())
+}
