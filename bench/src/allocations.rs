@@ -59,7 +59,8 @@ fn engines_line(trace: &Backtrace) -> Option<String> {
                 .iter()
                 .any(|start| symbol.starts_with(start)),
         };
-        if !is_passed {
+        // What `fmt` writes to is its caller's.
+        if !is_passed && !symbol.ends_with("fmt") {
             return file
                 .filter(|file| !file.contains("/registry/"))?
                 .split_once("crates/")

@@ -114,7 +114,9 @@ impl Widgets<'_> {
 
     /// Names a control whose label changes. On a container, it sets those in it apart from their namesakes.
     pub fn id(&mut self, name: impl Display) -> &mut Self {
-        self.next.id = Some(hash_bytes(1, name.to_string().as_bytes()));
+        let name = crate::spare::text(name);
+        self.next.id = Some(hash_bytes(1, name.as_bytes()));
+        crate::spare::keep(name);
         self
     }
 }
