@@ -10,6 +10,8 @@ macro_rules! pages {
 
 pages! {
     readme = "README.md",
+    tutorial = "docs/tutorial.md",
+    cheat_sheet = "docs/cheat_sheet.md",
     games = "docs/games.md",
     input = "docs/input.md",
     console = "docs/console.md",

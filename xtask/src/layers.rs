@@ -25,7 +25,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("fusee-console", &[]),
     ("fusee-jobs", &["rayon-core"]),
     ("fusee-math", &["glam"]),
-    ("fusee-base", &[]),
+    ("fusee-base", &["wasm-bindgen"]),
 ];
 
 /// All that a game or an example may depend on.

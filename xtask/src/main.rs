@@ -2,9 +2,12 @@
 
 mod bench;
 mod builds;
+mod gallery;
 mod layers;
 mod packages;
 mod shell;
+mod ship;
+mod toolchain;
 
 use std::{
     env,
@@ -13,13 +16,18 @@ use std::{
 };
 
 use crate::shell::{Result, cargo, root, run, target_folder};
+use crate::toolchain::{Toolchain, WEB};
+
+const PAGE_SCRIPT: &str = "crates/cli/templates/page.js";
 
 const USAGE: &str = "\
 usage: cargo xtask run [GAME FLAGS]   play Starship
        cargo xtask test [--full]      check and test everything; --full runs the long sweeps whole
+       cargo xtask ship [CHECK...]    the slow checks of installing and packaging: git, packages, web, windows, macos
        cargo xtask bench [PEER...]    time the scenes, in turns with other programs that draw them
            --scenes NAME[:COUNT],...  --rounds N  --model Fox.gltf  --out FOLDER  --program FUSEE_BENCH
-       cargo xtask builds             time a first game's cold build, beside that of wgpu and winit";
+       cargo xtask builds             time a first game's cold build, beside that of wgpu and winit
+       cargo xtask gallery            draw the examples' page anew";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -28,6 +36,8 @@ fn main() -> ExitCode {
         ["test"] => test(false),
         ["test", "--full"] => test(true),
         ["bench", ref flags @ ..] => bench::bench(flags),
+        ["ship", ref checks @ ..] => ship::ship(checks),
+        ["gallery"] => gallery::draw(),
         ["builds"] => builds::measure(),
         _ => {
             eprintln!("{USAGE}");
@@ -73,9 +83,20 @@ fn test(full: bool) -> Result {
     run(Command::new("shellcheck").current_dir(root()).arg(".ci/run"))?;
     run(Command::new("flake8").current_dir(root()).arg("docs"))?;
     run(Command::new("mypy").current_dir(root()).args(["--strict", "--cache-dir=target/mypy", "docs"]))?;
+    // Debian's modules, which a Node from elsewhere does not look for.
+    run(Command::new("eslint")
+        .env("NODE_PATH", "/usr/share/nodejs")
+        .current_dir(root())
+        .args(["--format=unix", PAGE_SCRIPT]))?;
+    run(Command::new("tsc")
+        .current_dir(root())
+        .args("--noEmit --allowJs --checkJs --strict --target es2020 --module es2020".split(' '))
+        .arg(PAGE_SCRIPT))?;
     run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- --deny warnings"))?;
     run(&mut cargo("clippy --locked --package fusee --no-default-features -- --deny warnings"))?;
     run(&mut cargo("clippy --locked --package fusee -- --deny warnings"))?;
+
+    Toolchain::for_target(WEB)?.check("--all-features")?;
 
     // For the test that debug and release builds compute the same.
     let release = target_folder().join(format!("release/starship{}", env::consts::EXE_SUFFIX));

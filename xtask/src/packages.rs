@@ -31,11 +31,16 @@ pub const TO_TEST: &[&str] = &[
     "flake8",
     "mypy",
     "shellcheck",
+    "eslint",
+    "node-typescript",
     "tiled",
     "ffmpeg",
     "fonts-dejavu-core",
     "freedoom",
 ];
+
+/// For the checks of `cargo xtask ship`.
+pub const TO_SHIP: &[&str] = &["gcc-mingw-w64-x86-64", "wine", "wine64", "chromium", "git"];
 
 pub fn install(packages: &[&str]) -> Result {
     if output(Command::new("apt-get").arg("--version")).is_none() {
@@ -81,7 +86,7 @@ pub fn install_components() -> Result {
 }
 
 /// Asks, if there is a person to ask.
-fn agreed(what: &str) -> Result<bool> {
+pub fn agreed(what: &str) -> Result<bool> {
     if !io::stdin().is_terminal() {
         return Ok(true);
     }

@@ -59,16 +59,19 @@ impl Image {
         if path.as_ref().extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("png")) {
             return Err("pictures are written as PNG; end the name in .png").about(path.as_ref().display());
         }
-        let mut png = Vec::new();
-        PngEncoder::new(&mut png)
-            .write_image(
-                self.pixels.as_flattened(),
-                self.size.x,
-                self.size.y,
-                image::ExtendedColorType::Rgba8,
-            )
-            .about(path.as_ref().display())?;
-        files::write_atomically(path.as_ref(), &png)
+        files::write_atomically(path.as_ref(), &self.to_png().about(path.as_ref().display())?)
+    }
+
+    /// The bytes of a PNG file.
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        let (mut png, UVec2 { x, y }) = (Vec::new(), self.size);
+        PngEncoder::new(&mut png).write_image(
+            self.pixels.as_flattened(),
+            x,
+            y,
+            image::ExtendedColorType::Rgba8,
+        )?;
+        Ok(png)
     }
 
     /// Width and height in pixels.

@@ -1,11 +1,13 @@
 //! Files and recipes in, plain data out, behind `Copy` handles.
 
+#![warn(missing_docs)]
+
 mod asset;
 mod atlas;
 mod builder;
 mod catalogue;
 mod deformation;
-#[cfg(feature = "fbx")]
+#[cfg(all(feature = "fbx", not(target_family = "wasm")))]
 mod fbx;
 mod gltf;
 mod gpu_data;

@@ -72,9 +72,11 @@ impl Asset for Model {
 impl FromFile for Model {
     fn from_file(bytes: &[u8], builder: &mut Builder) -> Result<Self> {
         match builder.path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            #[cfg(feature = "fbx")]
+            #[cfg(target_family = "wasm")]
+            Some("fbx") => Err("FBX is unavailable on the web; export the model as glTF".into()),
+            #[cfg(all(feature = "fbx", not(target_family = "wasm")))]
             Some("fbx") => crate::fbx::import(bytes, builder),
-            #[cfg(not(feature = "fbx"))]
+            #[cfg(not(any(feature = "fbx", target_family = "wasm")))]
             Some("fbx") => Err("this build reads no FBX; turn on the cargo feature \"fbx\" of fusee".into()),
             Some("obj") => crate::obj::import(bytes, builder),
             Some("ply") => crate::ply::import(bytes, builder),

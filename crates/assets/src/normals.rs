@@ -1,4 +1,4 @@
-use fusee_math::{Vec2, Vec3, Vec4, atan2};
+use fusee_math::{Triangle, Vec2, Vec3, Vec4, atan2};
 
 use crate::{Mesh, Topology, Vertex};
 
@@ -40,10 +40,8 @@ impl Mesh {
     }
 }
 
-/// Zero if the triangle has no area. Doubles keep tiny and vast ones in range.
 pub(crate) fn face_normal(corners: [Vec3; 3]) -> Vec3 {
-    let [a, b, c] = corners.map(|corner| corner.as_dvec3());
-    (b - a).cross(c - a).normalize_or_zero().as_vec3()
+    Triangle { corners }.normal()
 }
 
 /// Also keeps the tangent at a right angle to it.

@@ -3,9 +3,9 @@
 use std::{
     path::{Path, PathBuf},
     sync::atomic::Ordering::Relaxed,
-    time::SystemTime,
 };
 
+use fusee_base::files::{Stamp, stamp};
 use fusee_jobs::lock;
 
 use crate::{Assets, SourceId};
@@ -13,7 +13,7 @@ use crate::{Assets, SourceId};
 /// Something that an asset was built from, as it was then.
 #[derive(Clone)]
 pub(crate) enum Ingredient {
-    File(PathBuf, Option<(SystemTime, u64)>),
+    File(PathBuf, Stamp),
     /// With the hash of the files behind it.
     Asset(SourceId, u64),
 }
@@ -31,11 +31,6 @@ impl Ingredient {
             }
         }
     }
-}
-
-fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
-    let metadata = path.metadata().ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
 }
 
 impl Assets {

@@ -1,6 +1,8 @@
 //! Mixes what ticks say about sound. A [`Mixer`] follows them, and its [`Output`] gives the samples: to the
 //! [`Speakers`] in real time, or tick by tick to a [`WavFile`] or a [`Mix`].
 
+#![warn(missing_docs)]
+
 mod buses;
 mod hearing;
 mod limiter;
@@ -9,6 +11,7 @@ mod mixer;
 mod output;
 mod playback;
 mod playing;
+#[cfg_attr(target_family = "wasm", path = "web_speakers.rs")]
 mod speakers;
 mod wav;
 

@@ -31,7 +31,7 @@ impl WavFile {
     /// Adds frames at its end.
     pub fn write(&mut self, frames: &[[f32; 2]]) -> Result {
         let bytes = u64::from(self.bytes) + frames.len() as u64 * u64::from(FRAME_BYTES);
-        if bytes > MOST_BYTES.into() {
+        if bytes > u64::from(MOST_BYTES) {
             return Err("a WAV file holds only six hours; end the run sooner").about(self.path.display());
         }
         self.bytes = bytes as u32;

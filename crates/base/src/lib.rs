@@ -1,9 +1,13 @@
 //! What every other part of Fusee stands on: errors, [`Pool`], stable hashes, [`Tree`] and safe file access.
 
+#![warn(missing_docs)]
+
 mod error;
 pub mod files;
 mod hash;
 mod names;
+#[cfg(target_family = "wasm")]
+pub mod page;
 mod pool;
 mod tree;
 

@@ -1,41 +1,106 @@
 //! The `fusee` tool.
 
 mod console;
+mod dev;
 mod file_kind;
 mod inspect;
+mod new;
+mod package;
+mod project;
 mod view;
 
-use std::{env, path::PathBuf, process::ExitCode};
+use std::{env, ffi::OsString, path::PathBuf, process::ExitCode};
 
-use clap::{Arg, ArgAction, Command, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use fusee::Result;
 
-use crate::file_kind::{FileKind, Reading};
+use crate::{
+    file_kind::{FileKind, Reading},
+    package::Platform,
+    project::Project,
+};
 
 fn command() -> Command {
-    let file = Arg::new("FILE").required(true).value_parser(value_parser!(PathBuf));
-    let json = Arg::new("json").long("json").action(ArgAction::SetTrue).help("Print one line of JSON");
-    let kind = Arg::new("as").long("as").value_name("heightmap|image").value_parser(value_parser!(FileKind));
-    let width = Arg::new("width").long("width").value_name("SAMPLES").value_parser(value_parser!(u32));
+    let path = |name| Arg::new(name).required(true).value_parser(value_parser!(PathBuf));
+    let switch = |name, help| Arg::new(name).long(name).action(ArgAction::SetTrue).help(help);
+    let option = |name, value, help| Arg::new(name).long(name).value_name(value).help(help);
+    let program = option("bin", "NAME", "The game, in a package with several programs");
+    let subcommands = [
+        Command::new("new").about("Writes a small working game").args([
+            path("DIR"),
+            switch("3d", "One in 3D"),
+            option("name", "NAME", "The package's name [default: the folder's]"),
+        ]),
+        Command::new("dev")
+            .about("Runs the game here, and carries on from the same moment after each edit")
+            .args([
+                program.clone(),
+                Arg::new("GAME FLAGS").last(true).num_args(0..).value_parser(value_parser!(OsString)),
+            ]),
+        Command::new("package").about("Makes a folder of the game here, to hand to players").args([
+            option("target", "PLATFORM", "[default: this machine's]")
+                .value_parser(Platform::CHOICES.map(Platform::name))
+                .ignore_case(true),
+            option("out", "DIR", "[default: dist/PLATFORM]").value_parser(value_parser!(PathBuf)),
+            program,
+            Arg::new("GAME FLAGS").last(true).num_args(0..).help("For the web, which has no command line"),
+        ]),
+        Command::new("console").about("Drives a game that was started with --console").args([
+            Arg::new("HOST:PORT").required(true).help("The token is taken from FUSEE_CONSOLE_TOKEN"),
+            Arg::new("LINE")
+                .short('c')
+                .action(ArgAction::Append)
+                .help("Run this instead of asking for lines"),
+        ]),
+        Command::new("view").about(view::ABOUT),
+        Command::new("inspect")
+            .about("Tells what a model, a Tiled map, a heightmap, an image or a sound holds")
+            .args([
+                path("FILE"),
+                switch("json", "Print one line of JSON"),
+                option("as", "heightmap|image", Reading::KIND_HELP).value_parser(value_parser!(FileKind)),
+                option("width", "SAMPLES", Reading::WIDTH_HELP).value_parser(value_parser!(u32)),
+            ]),
+    ];
     Command::new("fusee")
         .about("The tool of the Fusee game engine")
         .version(env!("CARGO_PKG_VERSION"))
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommand(
-            Command::new("console").about("Drives a game that was started with --console").args([
-                Arg::new("HOST:PORT").required(true).help("The token is taken from FUSEE_CONSOLE_TOKEN"),
-                Arg::new("LINE")
-                    .short('c')
-                    .action(ArgAction::Append)
-                    .help("Run this instead of asking for lines"),
-            ]),
-        )
-        .subcommand(Command::new("view").about(view::ABOUT))
-        .subcommand(
-            Command::new("inspect")
-                .about("Tells what a model, a Tiled map, a heightmap, an image or a sound holds")
-                .args([file, json, kind.help(Reading::KIND_HELP), width.help(Reading::WIDTH_HELP)]),
-        )
+        .subcommands(subcommands)
+}
+
+fn run(name: &str, flags: &ArgMatches) -> Result<ExitCode> {
+    let text = |name| flags.get_one::<String>(name).map(String::as_str);
+    let path = |name| flags.get_one::<PathBuf>(name).ok_or("a path is missing");
+    match name {
+        "new" => new::run(path("DIR")?, text("name"), flags.get_flag("3d"))?,
+        "dev" => {
+            let for_game: Vec<OsString> =
+                flags.get_many("GAME FLAGS").into_iter().flatten().cloned().collect();
+            return dev::run(&Project::here(text("bin"))?, &for_game);
+        }
+        "package" => {
+            let is_chosen = |platform: &Platform| {
+                text("target").is_some_and(|name| name.eq_ignore_ascii_case(platform.name()))
+            };
+            let platform = Platform::CHOICES.into_iter().find(is_chosen).unwrap_or(Platform::HOST);
+            package::run(
+                &Project::here(text("bin"))?,
+                platform,
+                flags.get_one("out"),
+                &Vec::from_iter(flags.get_many("GAME FLAGS").into_iter().flatten()),
+            )?;
+        }
+        "console" => console::run(text("HOST:PORT").unwrap_or_default(), flags.get_many("LINE"))?,
+        "inspect" => {
+            let reading =
+                Reading { kind: flags.get_one("as").copied(), width: flags.get_one("width").copied() };
+            inspect::run(path("FILE")?, reading, flags.get_flag("json"))?;
+        }
+        _ => return Ok(view::run([])),
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
 fn main() -> ExitCode {
@@ -44,22 +109,10 @@ fn main() -> ExitCode {
         return view::run(env::args_os().skip(2));
     }
     let matches = command().get_matches();
-    let outcome = match matches.subcommand() {
-        Some(("inspect", flags)) => {
-            let reading =
-                Reading { kind: flags.get_one("as").copied(), width: flags.get_one("width").copied() };
-            flags.get_one::<PathBuf>("FILE").map(|file| inspect::run(file, reading, flags.get_flag("json")))
-        }
-        Some(("console", flags)) => {
-            flags.get_one::<String>("HOST:PORT").map(|address| console::run(address, flags.get_many("LINE")))
-        }
-        _ => return view::run([]),
-    };
-    outcome.unwrap_or(Ok(())).map_or_else(
+    matches.subcommand().map_or(Ok(ExitCode::SUCCESS), |(name, flags)| run(name, flags)).unwrap_or_else(
         |error| {
             eprintln!("error: {error}");
             ExitCode::FAILURE
         },
-        |()| ExitCode::SUCCESS,
     )
 }

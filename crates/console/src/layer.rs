@@ -103,7 +103,7 @@ fn entries_of(text: &str, path: &Path) -> Result<Vec<Entry>> {
 
 /// Writes one setting into a TOML file, and keeps all else in it. A file with a fault is left alone.
 pub fn save_setting(path: &Path, key: &str, value: &Value) -> Result {
-    let mut text = if path.exists() { files::read_text(path)? } else { String::new() };
+    let mut text = if files::exists(path) { files::read_text(path)? } else { String::new() };
     let entries = entries_of(&text, path).about("the setting is not saved until this is mended")?;
     let written = match value {
         Value::Text(text) => toml::Value::from(text.as_str()).to_string(),

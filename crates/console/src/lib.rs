@@ -1,5 +1,7 @@
 //! Console lines, the typed commands that they call, and settings.
 
+#![warn(missing_docs)]
+
 mod kind;
 mod layer;
 mod line;

@@ -1,6 +1,8 @@
 //! Fusee is a code-first 2D and 3D game engine. A game is a struct that implements
 //! [`Application`](sim::Application); [`run`] plays it, and a [`Harness`] tests it.
 
+#![warn(missing_docs)]
+
 mod harness;
 mod pictures;
 
@@ -29,6 +31,10 @@ pub use fusee_ui as ui;
 pub use harness::Harness;
 pub use serde_json as json;
 pub use tracing as log;
+
+/// Where this crate was compiled from, which `fusee new` goes by.
+#[doc(hidden)]
+pub const SOURCE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 
 /// What most games need.
 pub mod prelude {

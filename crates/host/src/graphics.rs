@@ -16,20 +16,21 @@ pub struct Graphics {
 }
 
 impl Graphics {
-    pub fn for_window(window: GameWindow, settings: &mut Settings) -> Result<Self> {
+    pub fn for_window(window: GameWindow, settings: &mut Settings, opened: Option<Renderer>) -> Result<Self> {
         let window = Part::started("window", window);
         let open = |settings: &Settings| {
             Renderer::for_window(render_options(settings.values()), window.winit.clone())
         };
-        let renderer = match open(settings) {
-            // The GPU that a player once chose may be gone, which must not lock them out.
-            Err(error) if settings.find(ADAPTER.key())?.0.forgiving => {
-                tracing::warn!("{error}");
-                settings.set(ADAPTER.key(), "auto")?;
-                open(settings)?
-            }
-            opened => opened?,
-        };
+        let renderer =
+            match opened.map_or_else(|| open(settings), |opened| Ok(opened.show_in(window.winit.clone()))) {
+                // The GPU that a player once chose may be gone, which must not lock them out.
+                Err(error) if settings.find(ADAPTER.key())?.0.forgiving => {
+                    tracing::warn!("{error}");
+                    settings.set(ADAPTER.key(), "auto")?;
+                    open(settings)?
+                }
+                opened => opened?,
+            };
         Ok(Self { renderer: Some(Part::started("renderer", renderer)), window: Some(window) })
     }
 

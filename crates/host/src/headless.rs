@@ -1,5 +1,6 @@
 use std::{thread, time::Duration};
 
+use fusee_base::Result;
 use fusee_sim::Timing;
 
 use crate::{
@@ -9,13 +10,15 @@ use crate::{
 };
 
 /// Ticks flat out while the run has an end and no socket, and otherwise at the tick rate.
-pub fn drive(session: &mut Session, interrupt: &Interrupt) {
+pub fn drive(session: &mut Session, interrupt: &Interrupt) -> Result {
     let mut pacer = None;
     while !session.is_over() && !interrupt.has_come() {
         session.check_pause(false);
         if session.may_run_flat_out() {
             (session.timing, pacer) = (Timing::NextTick, None);
             session.tick();
+        } else if cfg!(target_family = "wasm") {
+            return Err("a headless run on the web needs an end; give it --ticks or --replay".into());
         } else {
             session.timing = Timing::WhenDone;
             let pacer = pacer.get_or_insert_with(|| TickPacer::new(now()));
@@ -23,4 +26,5 @@ pub fn drive(session: &mut Session, interrupt: &Interrupt) {
             session.keep_pace(pacer, now());
         }
     }
+    Ok(())
 }

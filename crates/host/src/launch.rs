@@ -1,16 +1,15 @@
-use std::{
-    hash::{BuildHasher, RandomState},
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use fusee_base::{Context, Result, files, hash_bytes};
 use fusee_console::{Layer, Settings, Strictness};
+use fusee_render::Renderer;
 use fusee_sim::{Blueprint, Ending, Origin, Replay, SAVE_LIMIT};
 
 use crate::{
     Config,
     arguments::{Arguments, ScriptSource},
     engine_settings, folders,
+    handover::Handover,
     player::Player,
     script::{Listener, Script},
 };
@@ -29,6 +28,9 @@ pub struct Launch {
     pub settings: Settings,
     pub script: Script,
     pub player: Player,
+    pub handover: Option<Handover>,
+    /// One that had to be opened beforehand, as on the web.
+    pub renderer: Option<Renderer>,
 }
 
 impl Launch {
@@ -40,8 +42,8 @@ impl Launch {
         let mut layers =
             vec![Layer::from_pairs("the game's Config", Strictness::Failure, config.defaults.clone())];
         // An empty path stands for the working directory, whose files are not the game's.
-        let game_file =
-            Some(assets_folder.join(GAME_SETTINGS)).filter(|file| assets_folder.is_dir() && file.exists());
+        let game_file = Some(assets_folder.join(GAME_SETTINGS))
+            .filter(|file| files::exists(&assets_folder) && files::exists(file));
         layers.extend(game_file.map(|file| Layer::read(&file, Strictness::Failure)).transpose()?);
         layers.extend(player.settings());
         for file in &arguments.configs {
@@ -62,11 +64,22 @@ impl Launch {
                 ScriptSource::Lines(text) => script.push_lines(text).about(format_args!("-c {text:?}"))?,
             }
         }
-        // The standard library seeds this hasher from the operating system.
-        let seed = arguments
-            .seed
-            .unwrap_or_else(|| if arguments.headless { 0 } else { RandomState::new().hash_one(()) });
-        Ok(Self { blueprint, config, arguments, replay, seed, assets_folder, settings, script, player })
+        let seed = arguments.seed.or(arguments.headless.then_some(0)).map_or_else(getrandom::u64, Ok);
+        let seed =
+            seed.map_err(|error| format!("the system gives no random numbers ({error}); pass --seed"))?;
+        Ok(Self {
+            blueprint,
+            config,
+            arguments,
+            replay,
+            seed,
+            assets_folder,
+            settings,
+            script,
+            player,
+            handover: None,
+            renderer: None,
+        })
     }
 }
 

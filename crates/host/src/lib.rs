@@ -1,5 +1,7 @@
 //! What stands between a game and the machine: flags, the window, the wall clock and the player's files.
 
+#![warn(missing_docs)]
+
 mod arguments;
 mod builtins;
 mod config;
@@ -9,6 +11,7 @@ mod folders;
 #[cfg(feature = "gamepads")]
 mod gamepads;
 mod graphics;
+mod handover;
 mod headless;
 mod launch;
 mod log;
@@ -16,6 +19,9 @@ mod log;
 mod overlay;
 mod pacing;
 mod part;
+#[cfg_attr(target_family = "wasm", path = "platform/web.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "platform/desktop.rs")]
+mod platform;
 mod player;
 mod profiler;
 mod run;

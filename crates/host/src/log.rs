@@ -9,7 +9,7 @@ use std::{
 use fusee_jobs::lock;
 use tracing::{Event, Level, Metadata, Subscriber, field::Field, span, subscriber::Interest};
 
-use crate::profiler;
+use crate::{platform, profiler};
 
 const LINES_KEPT: usize = 500;
 
@@ -77,7 +77,7 @@ pub fn write_line(level: Level, text: &str) {
     // Text from files and peers must not be able to command the terminal.
     let text = text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}");
     let line = format!("{label}{text}\n");
-    _ = std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes());
+    platform::write_log(&line);
     let (lines, count) = &mut *lock(&RECENT);
     if lines.len() == LINES_KEPT {
         lines.pop_front();

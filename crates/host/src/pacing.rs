@@ -1,6 +1,8 @@
 //! When ticks and frames are due. Times are seconds on any steady clock.
 
-use std::{sync::LazyLock, time::Instant};
+use std::sync::LazyLock;
+
+use web_time::Instant;
 
 /// After a stall, no more than this much game time is made up.
 const LONGEST_CATCH_UP: f64 = 0.25;
@@ -17,7 +19,7 @@ pub fn instant(seconds: f64) -> Instant {
     *START + std::time::Duration::from_secs_f64(seconds.max(0.0))
 }
 
-#[expect(clippy::disallowed_methods, reason = "this is the host's one wall clock")]
+#[allow(clippy::disallowed_methods, reason = "this is the host's one wall clock")]
 static START: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 /// Turns real time into fixed ticks.

@@ -4,7 +4,7 @@ use fusee_base::{Context, Result, files};
 use fusee_console::{Layer, Strictness, Value, save_setting};
 use fusee_sim::{Profile, ProfileChanges};
 
-use crate::folders;
+use crate::{folders, platform};
 
 /// The player's own files. The default, for headless runs, reads and writes nothing.
 ///
@@ -21,17 +21,20 @@ pub struct Player {
 impl Player {
     pub fn of_game(title: &str) -> Self {
         Self {
-            settings_file: folders::of_game(dirs::config_dir(), title)
+            settings_file: folders::of_game(platform::config_folder(), title)
                 .map(|folder| folder.join("settings.toml")),
-            profile_file: folders::of_game(dirs::data_dir(), title).map(|folder| folder.join("profile.json")),
-            data_folder: folders::of_game(dirs::data_dir(), title),
+            profile_file: folders::of_game(platform::data_folder(), title)
+                .map(|folder| folder.join("profile.json")),
+            data_folder: folders::of_game(platform::data_folder(), title),
             unwritten: ProfileChanges::default(),
         }
     }
 
     pub fn settings(&self) -> Option<Layer> {
-        let layer =
-            Layer::read(self.settings_file.as_deref().filter(|file| file.exists())?, Strictness::Warning);
+        let layer = Layer::read(
+            self.settings_file.as_deref().filter(|file| files::exists(file))?,
+            Strictness::Warning,
+        );
         layer.inspect_err(|error| tracing::warn!("{error}; the file is left out until it is mended")).ok()
     }
 
@@ -72,7 +75,7 @@ impl Player {
 }
 
 fn read_profile(file: &Path) -> Result<Profile> {
-    let text = if file.exists() { files::read_text(file)? } else { String::new() };
+    let text = if files::exists(file) { files::read_text(file)? } else { String::new() };
     if text.trim().is_empty() {
         Ok(Profile::default())
     } else {

@@ -1,7 +1,7 @@
 //! Keeps assets up to date with their files, while a game runs in real time.
 
 use fusee_assets::Assets;
-use fusee_jobs::{Stage, Task};
+use fusee_jobs::{Task, TaskStage};
 
 /// Seconds between two looks at the files.
 const PERIOD: f64 = 0.25;
@@ -16,10 +16,10 @@ impl Watcher {
     /// Never waits: files are read on a job, and swapped in at a later call.
     pub fn poll(&mut self, assets: &Assets, time: f64) {
         // While paused, no tick runs the jobs that have no thread.
-        if self.look.as_ref().is_some_and(|look| look.stage() == Stage::Queued) {
+        if self.look.as_ref().is_some_and(|look| look.stage() == TaskStage::Queued) {
             assets.jobs().run_if_no_workers();
         }
-        if self.look.take_if(|look| look.stage() == Stage::Completed).is_some() {
+        if self.look.take_if(|look| look.stage() == TaskStage::Completed).is_some() {
             assets.swap_rebuilt();
         }
         if self.look.is_none() && time >= self.next_look {

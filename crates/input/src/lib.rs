@@ -3,6 +3,8 @@
 //! [`Bindings`] turn what devices report into [`InputEvent`]s; [`Input`] is what a tick sees of those.
 //! What gamepads report goes through [`Gamepads`] first, which gives each to a player.
 
+#![warn(missing_docs)]
+
 mod axes;
 mod bindings;
 mod buffer;

@@ -92,8 +92,11 @@ pub struct Workers {
 }
 
 impl Workers {
-    /// Hardware threads minus one, and at least one.
+    /// Hardware threads minus one, and at least one; none on the web.
     pub fn usual_count() -> usize {
+        if cfg!(target_family = "wasm") {
+            return 0;
+        }
         (thread::available_parallelism().map_or(1, NonZero::get) - 1).max(1)
     }
 

@@ -1,4 +1,4 @@
-#![expect(unsafe_code, reason = "the standard library cannot set a thread's priority")]
+#![allow(unsafe_code, reason = "the standard library cannot set a thread's priority")]
 
 /// Lets the main thread go first. A refusal only costs smoothness, so it is ignored.
 pub fn lower_for_this_thread() {

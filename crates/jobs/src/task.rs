@@ -11,7 +11,7 @@ use crate::lock;
 
 /// How far a job has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
+pub enum TaskStage {
     /// Waiting for a worker.
     Queued,
     /// Running.
@@ -119,13 +119,13 @@ impl<T: Send + 'static> Task<T> {
     }
 
     /// How far it has come.
-    pub fn stage(&self) -> Stage {
+    pub fn stage(&self) -> TaskStage {
         match *lock(&self.0.state) {
-            State::Queued(_) => Stage::Queued,
-            State::Executing => Stage::Executing,
-            State::Completed(_) => Stage::Completed,
-            State::Retrieved => Stage::Retrieved,
-            State::Cancelled => Stage::Cancelled,
+            State::Queued(_) => TaskStage::Queued,
+            State::Executing => TaskStage::Executing,
+            State::Completed(_) => TaskStage::Completed,
+            State::Retrieved => TaskStage::Retrieved,
+            State::Cancelled => TaskStage::Cancelled,
         }
     }
 

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use fusee_jobs::{JobError, Jobs, Stage, Task, Workers};
+use fusee_jobs::{JobError, Jobs, Task, TaskStage, Workers};
 
 /// Occupies a worker until it is cancelled.
 fn block_a_worker(jobs: &Jobs, ended: Arc<AtomicUsize>) -> Task<()> {
@@ -30,13 +30,13 @@ fn a_job_passes_through_its_stages() {
     let workers = Workers::start(1).unwrap();
     let blocker = block_a_worker(workers.jobs(), Arc::default());
     let task = workers.jobs().spawn(|_| 42);
-    assert_eq!((blocker.stage(), task.stage()), (Stage::Executing, Stage::Queued));
+    assert_eq!((blocker.stage(), task.stage()), (TaskStage::Executing, TaskStage::Queued));
     blocker.cancel();
-    while task.stage() != Stage::Completed {
+    while task.stage() != TaskStage::Completed {
         thread::yield_now();
     }
-    assert_eq!((task.retrieve(), task.stage()), (Ok(42), Stage::Retrieved));
-    assert_eq!((blocker.retrieve(), blocker.stage()), (Err(JobError::Cancelled), Stage::Cancelled));
+    assert_eq!((task.retrieve(), task.stage()), (Ok(42), TaskStage::Retrieved));
+    assert_eq!((blocker.retrieve(), blocker.stage()), (Err(JobError::Cancelled), TaskStage::Cancelled));
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn a_panic_comes_back_as_an_error_and_the_worker_lives_on() {
     let workers = Workers::start(1).unwrap();
     let broken = workers.jobs().spawn(|_| -> u8 { panic!("no path") });
     let next = workers.jobs().spawn(|_| thread::current().name().map(str::to_owned));
-    while next.stage() != Stage::Completed {
+    while next.stage() != TaskStage::Completed {
         thread::yield_now();
     }
     assert_eq!(broken.retrieve(), Err(JobError::Panicked("no path".into())));
@@ -60,7 +60,7 @@ fn stopping_with_a_thousand_jobs_queued_cancels_them_and_joins_the_workers() {
     let tasks: Vec<_> = (0..1000).map(|_| count(ran.clone())).collect();
     drop(workers);
     assert_eq!((ended.load(Ordering::SeqCst), ran.load(Ordering::SeqCst)), (3, 0));
-    assert!(tasks.iter().all(|task| task.stage() == Stage::Cancelled));
+    assert!(tasks.iter().all(|task| task.stage() == TaskStage::Cancelled));
 }
 
 #[test]

@@ -3,6 +3,8 @@
 //! Space is right-handed, with +Y up and −Z forward; units are metres, seconds and radians.
 //! Use [`sin`], [`pow`] and the rest from here: the methods of `f32` differ between systems.
 
+#![warn(missing_docs)]
+
 mod any_shape;
 mod behavior;
 mod color;

@@ -12,6 +12,9 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The port of `address`, if it has the form `HOST:PORT`. Looks nothing up.
 pub fn port_of(address: &str) -> Result<u16> {
+    if cfg!(target_family = "wasm") {
+        return Err("TCP is unavailable on the web; use a desktop build to play over a network".into());
+    }
     if let Ok(literal) = address.parse::<SocketAddr>() {
         return Ok(literal.port());
     }

@@ -2,6 +2,8 @@
 //!
 //! A message is UTF-8 text ended by a NUL byte. The sockets never block, and the game polls them.
 
+#![warn(missing_docs)]
+
 mod address;
 mod closing;
 mod connection;

@@ -6,12 +6,8 @@ use std::{
 };
 
 use fusee_base::Result;
-use socket2::{Domain, Socket, Type};
 
 use crate::{address::first_success, connection::Connection};
-
-/// With the standard library's 128, a crowd that connects within one tick waits seconds to retry.
-const BACKLOG: i32 = 4096;
 
 pub struct Listener {
     socket: TcpListener,
@@ -33,7 +29,17 @@ impl Listener {
         })
     }
 
+    #[cfg(target_family = "wasm")]
+    fn open(_: SocketAddr) -> io::Result<Self> {
+        Err(ErrorKind::Unsupported.into())
+    }
+
+    #[cfg(not(target_family = "wasm"))]
     fn open(address: SocketAddr) -> io::Result<Self> {
+        use socket2::{Domain, Socket, Type};
+        /// With the standard library's 128, a crowd that connects within one tick waits seconds to retry.
+        const BACKLOG: i32 = 4096;
+
         let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
         // Lets a restarted server have its port back. Windows does so anyway, and would share the port.
         socket.set_reuse_address(cfg!(unix))?;

@@ -2,6 +2,8 @@
 //!
 //! Each dimension compiles `shared/` against its own rapier, and adds what only it has.
 
+#![warn(missing_docs)]
+
 #[cfg(feature = "dim2")]
 pub mod dim2;
 #[cfg(feature = "dim3")]

@@ -1,10 +1,21 @@
 //! Finding a GPU.
 
 use fusee_base::Result;
-use pollster::block_on;
 
-const NO_ADAPTER: &str = "no GPU adapter was found; install a Vulkan driver (on Debian or Ubuntu: \
-                          `apt install libvulkan1 mesa-vulkan-drivers`), or run with --headless and no picture";
+const NO_ADAPTER: &str = if cfg!(target_os = "linux") {
+    "no GPU adapter was found; install a Vulkan driver (on Debian or Ubuntu: \
+     `apt install libvulkan1 mesa-vulkan-drivers`), or run with --headless and no picture"
+} else {
+    "no GPU adapter was found; update the graphics driver"
+};
+
+/// Waits for an answer of the GPU's. A browser never lets its main thread wait.
+pub fn wait<T>(answer: impl Future<Output = T>) -> Result<T> {
+    cfg_select! {
+        target_family = "wasm" => { drop(answer); Err("pictures and other GPUs are unavailable on the web".into()) }
+        _ => { Ok(pollster::block_on(answer)) }
+    }
+}
 
 /// A GPU that could be drawn with.
 #[derive(Clone, Debug)]
@@ -35,7 +46,7 @@ impl From<wgpu::AdapterInfo> for AdapterInfo {
 
 /// Every GPU of this machine, in the order of the numbers that choose them.
 pub fn adapters() -> Vec<AdapterInfo> {
-    let all = block_on(new_instance().enumerate_adapters(wgpu::Backends::all()));
+    let all = wait(new_instance().enumerate_adapters(wgpu::Backends::all())).unwrap_or_default();
     all.iter().map(|adapter| adapter.get_info().into()).collect()
 }
 
@@ -46,10 +57,10 @@ pub fn new_instance() -> wgpu::Instance {
     wgpu::Instance::new(descriptor.with_env())
 }
 
-pub fn choose(
+pub async fn choose(
     instance: &wgpu::Instance,
     wanted: &str,
-    surface: Option<&wgpu::Surface>,
+    surface: Option<&wgpu::Surface<'_>>,
 ) -> Result<wgpu::Adapter> {
     let wanted = wanted.trim().to_lowercase();
     if wanted.is_empty() || wanted == "auto" {
@@ -59,9 +70,9 @@ pub fn choose(
             compatible_surface: surface,
             ..Default::default()
         };
-        return block_on(instance.request_adapter(&options)).map_err(|_| NO_ADAPTER.into());
+        return instance.request_adapter(&options).await.map_err(|_| NO_ADAPTER.into());
     }
-    let all = block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let all = instance.enumerate_adapters(wgpu::Backends::all()).await;
     let by_number = wanted.parse().ok().and_then(|number: usize| all.get(number));
     let by_name = || all.iter().find(|adapter| adapter.get_info().name.to_lowercase().contains(&wanted));
     match by_number.or_else(by_name) {

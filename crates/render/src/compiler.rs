@@ -60,13 +60,16 @@ impl Compiler {
     pub fn start<T: Send + Sync + 'static>(&self, make: impl FnOnce() -> T + Send + 'static) -> Later<T> {
         let later = Later::of(make);
         let (mut queue, shared) = (lock(&self.queue), later.clone());
-        queue.waiting.push_back(Box::new(move || _ = shared.force()));
+
         if queue.threads < thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS) {
             let (for_thread, mut threads) = (self.queue.clone(), self.threads.borrow_mut());
             let spawned = thread::Builder::new().name("shaders".into()).spawn(move || work_off(&for_thread));
             queue.threads += usize::from(spawned.is_ok());
             threads.retain(|thread| !thread.is_finished());
             threads.extend(spawned);
+        }
+        if queue.threads > 0 {
+            queue.waiting.push_back(Box::new(move || _ = shared.force()));
         }
         later
     }

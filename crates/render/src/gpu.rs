@@ -9,7 +9,6 @@ use std::{
 use fusee_base::{Context, Result};
 use fusee_jobs::lock;
 use fusee_math::UVec2;
-use pollster::block_on;
 
 use crate::{
     adapter::choose,
@@ -41,8 +40,12 @@ pub struct Gpu {
 
 impl Gpu {
     /// `wanted` is `auto`, an adapter's number or a part of its name.
-    pub fn open(instance: &wgpu::Instance, wanted: &str, surface: Option<&wgpu::Surface>) -> Result<Self> {
-        let adapter = choose(instance, wanted, surface)?;
+    pub async fn open(
+        instance: &wgpu::Instance,
+        wanted: &str,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self> {
+        let adapter = choose(instance, wanted, surface).await?;
         let offered = adapter.limits();
         let limits = wgpu::Limits {
             max_buffer_size: offered.max_buffer_size,
@@ -55,7 +58,7 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = block_on(adapter.request_device(&descriptor)).about(format_args!(
+        let (device, queue) = adapter.request_device(&descriptor).await.about(format_args!(
             "the GPU {:?} cannot be opened; update its driver",
             adapter.get_info().name
         ))?;

@@ -2,6 +2,8 @@
 //!
 //! `painter.rs` reads as the list of a frame's passes, and `stage/mod.rs` as that of one 3D view's.
 
+#![warn(missing_docs)]
+
 mod adapter;
 mod belt;
 mod bindings;

@@ -14,6 +14,9 @@ pub fn new_texture(gpu: &Gpu, size: UVec2) -> wgpu::TextureView {
 
 /// Waits for the GPU, and gives what a texture of four bytes a texel holds, with straight alpha.
 pub fn read(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Image> {
+    if cfg!(target_family = "wasm") {
+        return Err("pictures are unavailable on the web".into());
+    }
     let size = UVec2::new(texture.width(), texture.height());
     let stride = (4 * size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;

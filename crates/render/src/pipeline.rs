@@ -7,6 +7,8 @@ pub const LIGHT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 pub const COMMON: &str = include_str!("passes/common.wgsl");
+/// Browsers refuse a texture read in any branch that they cannot prove to be the same for neighbouring pixels.
+pub const DIRECTIVES: &str = "diagnostic(off, derivative_uniformity);";
 
 pub type Pipeline = Later<wgpu::RenderPipeline>;
 
@@ -132,7 +134,7 @@ impl From<Format> for wgpu::TextureFormat {
 impl Program {
     /// Each source can use what `common.wgsl` declares.
     pub fn new(gpu: &Gpu, label: &'static str, sources: &[&str], groups: &[&wgpu::BindGroupLayout]) -> Self {
-        let source = wgpu::ShaderSource::Wgsl((sources.concat() + COMMON).into());
+        let source = wgpu::ShaderSource::Wgsl((DIRECTIVES.to_owned() + &sources.concat() + COMMON).into());
         let (device, layout) = (gpu.device.clone(), pipeline_layout(&gpu.device, groups.iter().copied()));
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(label), source };
         // Counting the turns of each loop makes many lights a sixth dearer.

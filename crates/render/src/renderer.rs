@@ -1,4 +1,9 @@
-use std::{collections::VecDeque, sync::Arc};
+use std::{
+    collections::VecDeque,
+    pin::Pin,
+    sync::Arc,
+    task::{Context, Poll, Waker},
+};
 
 use fusee_assets::Image;
 use fusee_base::Result;
@@ -7,7 +12,7 @@ use fusee_scene::Frame;
 
 use crate::{
     AdapterInfo, FrameCounts,
-    adapter::new_instance,
+    adapter::{new_instance, wait},
     gpu::Gpu,
     painter::Painter,
     picture,
@@ -117,6 +122,8 @@ pub struct Renderer {
     screen: Option<Screen>,
     instance: wgpu::Instance,
     options: RenderOptions,
+    /// On the web, the device that will replace a lost one.
+    successor: Option<Pin<Box<dyn Future<Output = Result<Gpu>>>>>,
 }
 
 impl Renderer {
@@ -133,8 +140,21 @@ impl Renderer {
     fn open(options: RenderOptions, mut screen: Option<Screen>) -> Result<Self> {
         let instance = new_instance();
         let surface = screen.as_mut().map(|screen| screen.surface(&instance)).transpose()?;
-        let device = Gpu::open(&instance, &options.adapter, surface)?.into();
-        Ok(Self { screen, device, instance, options })
+        let device = wait(Gpu::open(&instance, &options.adapter, surface))??.into();
+        Ok(Self { screen, device, instance, options, successor: None })
+    }
+
+    /// Opens the browser's GPU, before there is a window to [`show_in`](Self::show_in).
+    #[cfg(target_family = "wasm")]
+    pub async fn request(options: RenderOptions) -> Result<Self> {
+        let instance = new_instance();
+        let device = Gpu::open(&instance, "auto", None).await?.into();
+        Ok(Self { screen: None, device, instance, options, successor: None })
+    }
+
+    /// Gives it the window that it presents to.
+    pub fn show_in(self, window: Arc<dyn wgpu::DisplayAndWindowHandle>) -> Self {
+        Self { screen: Some(Screen::new(window)), ..self }
     }
 
     /// Applies new choices. If the new adapter cannot be opened, nothing changes.
@@ -242,8 +262,7 @@ impl Renderer {
         // The news of a loss arrives when the device is polled.
         _ = self.device().poll(wgpu::PollType::Poll);
         if self.device.painter.gpu.is_lost() {
-            tracing::warn!("the GPU device was lost; opening it again");
-            self.reopen(&self.options.adapter.clone())?;
+            self.replace_device()?;
         }
         let (size, limit) = (frame.view.size, self.device.painter.gpu.limits.max_texture_dimension_2d);
         if size.min_element() == 0 || size.max_element() > limit {
@@ -256,11 +275,31 @@ impl Renderer {
         Ok(())
     }
 
+    /// A browser answers some frames later. Until then, they are drawn with the lost one, which does no harm.
+    fn replace_device(&mut self) -> Result {
+        if self.successor.is_none() {
+            tracing::warn!("the GPU device was lost; opening it again");
+        }
+        if !cfg!(target_family = "wasm") {
+            return self.reopen(&self.options.adapter.clone());
+        }
+        let instance = self.instance.clone();
+        let successor = self
+            .successor
+            .get_or_insert_with(|| Box::pin(async move { Gpu::open(&instance, "auto", None).await }));
+        if let Poll::Ready(gpu) = successor.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            self.successor = None;
+            self.device = gpu?.into();
+            self.screen.iter_mut().for_each(Screen::forget_surface);
+        }
+        Ok(())
+    }
+
     fn reopen(&mut self, adapter: &str) -> Result {
         self.device.catch_up();
         self.screen.iter_mut().for_each(Screen::forget_surface);
         let surface = self.screen.as_mut().map(|screen| screen.surface(&self.instance)).transpose()?;
-        self.device = Gpu::open(&self.instance, adapter, surface)?.into();
+        self.device = wait(Gpu::open(&self.instance, adapter, surface))??.into();
         Ok(())
     }
 }

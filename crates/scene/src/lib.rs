@@ -1,5 +1,7 @@
 //! What there is to draw. A game fills a [`Frame`] with plain lists, which the renderer turns into pixels.
 
+#![warn(missing_docs)]
+
 mod animation;
 mod billboards;
 mod camera2d;

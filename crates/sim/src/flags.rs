@@ -1,4 +1,4 @@
-use std::{collections::BTreeMap, fmt::Display, str::FromStr};
+use std::{collections::BTreeMap, fmt::Display, ops::RangeInclusive, str::FromStr};
 
 use fusee_base::{Result, UsageError};
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,23 @@ impl Flags {
     /// The flag's value, the last one if it was given twice. An error ends the program with status 2.
     pub fn get<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
         Ok(self.all(name)?.pop())
+    }
+
+    /// The same for a number that must be in a range.
+    pub fn within<T: FromStr<Err: Display> + PartialOrd + Display>(
+        &self,
+        name: &str,
+        range: RangeInclusive<T>,
+    ) -> Result<Option<T>> {
+        match self.get(name)? {
+            Some(number) if !range.contains(&number) => Err(UsageError(format!(
+                "--{name} {number}: give a number from {} to {}",
+                range.start(),
+                range.end()
+            ))
+            .into()),
+            number => Ok(number),
+        }
     }
 
     /// Every value that the flag was given, in order.

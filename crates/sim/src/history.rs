@@ -165,14 +165,15 @@ impl History {
         while self.segments.len() > 2 && self.bytes() > self.limits.budget {
             let journals: usize = self.segments.iter().map(|segment| segment.journal.len()).sum();
             let is_flooded = journals > self.limits.budget.max(LONG_JOURNAL);
-            let spare =
-                (1..self.segments.len() - 1).filter(|&index| self.segments[index].cause == Cause::Routine);
+            // The latest one before the window stays, or rewinding would run all since the start.
+            let spare = (1 + usize::from(is_past(self, 1))..self.segments.len() - 1)
+                .filter(|&index| self.segments[index].cause == Cause::Routine);
             let spare =
                 spare.min_by_key(|&index| self.segments[index + 1].tick - self.segments[index - 1].tick);
-            if is_past(self, 1) {
-                self.segments.pop_front();
-            } else if let Some(index) = spare.filter(|_| !is_flooded) {
+            if let Some(index) = spare.filter(|_| !is_flooded) {
                 self.merge_into_previous(index);
+            } else if is_past(self, 1) {
+                self.segments.pop_front();
             } else if self.may_shorten && (is_flooded || self.segments.len() > FEW_JUMPS + 2) {
                 self.segments.pop_front();
                 (self.floor, self.was_shortened) = (self.segments[0].tick, true);

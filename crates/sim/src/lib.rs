@@ -1,5 +1,7 @@
 //! A game as a function of its input: [`Application`], and the [`Runner`] that steps it.
 
+#![warn(missing_docs)]
+
 mod application;
 mod clocks;
 mod commands;
@@ -49,7 +51,7 @@ pub use net::{Connected, Disconnected, LinkView, Net, Outgoing};
 pub use parcel::{Checksum, Parcel};
 pub use profile::{Profile, ProfileChanges};
 pub use recording::{Conditions, Ending, Replay};
-pub use runner::{Runner, Snapshot, Start, TICK_RATE, Timing};
+pub use runner::{Runner, Snapshot, Start, TICK_RATE, Timing, Trail};
 pub use save_file::SAVE_LIMIT;
 pub use setup::Setup;
 pub use slots::{SlotAction, SlotDone, Slots};

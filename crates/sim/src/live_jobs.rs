@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use fusee_assets::Assets;
 use fusee_base::Result;
-use fusee_jobs::{Stage, Task};
+use fusee_jobs::{Task, TaskStage};
 
 use crate::{
     JobId,
@@ -52,7 +52,7 @@ impl LiveJobs {
     }
 
     pub fn is_completed(&self, id: JobId) -> bool {
-        self.0.get(&id).is_some_and(|live| live.task.stage() == Stage::Completed)
+        self.0.get(&id).is_some_and(|live| live.task.stage() == TaskStage::Completed)
     }
 
     pub fn task(&self, id: JobId) -> Option<&Task<Result<JobOutput>>> {

@@ -1,4 +1,4 @@
-use std::time::Instant;
+use web_time::Instant;
 
 /// Seconds that may be saved up, so that one slow moment of the machine skips nothing.
 const MOST_CREDIT: f64 = 0.02;
@@ -31,7 +31,7 @@ impl Throttle {
     }
 }
 
-#[expect(clippy::disallowed_methods, reason = "it paces bookkeeping, which no tick can see")]
+#[allow(clippy::disallowed_methods, reason = "it paces bookkeeping, which no tick can see")]
 pub fn wall_clock() -> Instant {
     Instant::now()
 }

@@ -141,7 +141,7 @@ impl Ground {
     }
 
     /// Whether a map or a brush has put any layer anywhere.
-    pub fn is_painted(&self) -> bool {
+    pub(crate) fn is_painted(&self) -> bool {
         !self.maps.is_empty() || !self.terrain.edits.paint.is_empty()
     }
 

@@ -1,5 +1,7 @@
 //! Terrain, free of any GPU: its surface, what covers it, and what to draw of it from where.
 
+#![warn(missing_docs)]
+
 mod blocks;
 mod brushes;
 pub mod drawing;

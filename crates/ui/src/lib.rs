@@ -4,6 +4,8 @@
 //! declare its [`Widgets`] (`widgets`), and lays them out as a flat list (`layout`). [`Ui::draw`] paints
 //! that list (`paint`).
 
+#![warn(missing_docs)]
+
 mod answer;
 mod editing;
 mod item;

@@ -1,5 +1,5 @@
 use fusee_base::unhashed;
-use fusee_input::View;
+use fusee_input::{Key, View};
 use fusee_math::{Rect, Vec2};
 use fusee_scene::{Camera2d, Fit, Frame};
 use serde::{Deserialize, Serialize};
@@ -109,6 +109,12 @@ impl Ui {
     /// Whether a control has the focus. The game should then ignore keys and pads.
     pub fn takes_keys(&self, tick: &impl UiTicking) -> bool {
         self.is_shown(tick) && (self.state.focus.is_some() || self.state.dialog.is_some())
+    }
+
+    /// Whether Enter was just pressed on a control. An action that is also bound to it should then do nothing.
+    pub fn takes_enter(&self, tick: &impl UiTicking) -> bool {
+        self.takes_keys(tick)
+            && [Key::Enter, Key::NumpadEnter].into_iter().any(|key| tick.input().pressed(key))
     }
 
     /// What the player did in this tick's [`show`](Self::show).

@@ -1,6 +1,6 @@
 //! The files in use, and the map that is chosen from them.
 
-use fusee::{UsageError, prelude::*};
+use fusee::prelude::*;
 
 use crate::{
     campaign,
@@ -22,12 +22,7 @@ pub const FLAGS: [Flag; 4] = [
 
 /// A flag's number, from 1 to `most`.
 pub fn number_flag<G>(setup: &Setup<G>, name: &str, usual: usize, most: usize) -> Result<usize> {
-    match setup.flags.get::<i64>(name)? {
-        Some(number) if !(1..=most as i64).contains(&number) => {
-            Err(UsageError(format!("--{name} {number}: give a number from 1 to {most}")).into())
-        }
-        number => Ok(number.map_or(usual, |number| number as usize)),
-    }
+    Ok(setup.flags.within(name, 1..=most as i64)?.map_or(usual, |number| number as usize))
 }
 
 #[derive(Clone, Serialize, Deserialize)]

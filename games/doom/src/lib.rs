@@ -146,8 +146,7 @@ impl Doom {
     /// What actions do, wherever the focus is.
     fn shortcut(&self, tick: &Tick) -> Option<Choice> {
         let pressed = |action| [1, 2].iter().any(|&player| tick.input.player(player).pressed(action));
-        let has_enter = tick.input.pressed(Key::Enter) || tick.input.pressed(Key::NumpadEnter);
-        let start = tick.input.pressed("start") && !(has_enter && self.ui.takes_keys(tick));
+        let start = tick.input.pressed("start") && !self.ui.takes_enter(tick);
         let has_lingered = self.seconds_on_screen >= LINGER;
         match self.mode {
             _ if self.in_settings => None,

@@ -1,12 +1,10 @@
 //! The landscape: the island, or the file that the flags name.
 
-use std::{ops::RangeInclusive, path::PathBuf};
+use std::path::PathBuf;
 
 use fusee::{
-    UsageError,
     assets::AssetReader,
     prelude::*,
-    sim::Flags,
     terrain::{Layer, RawHeights},
 };
 
@@ -45,8 +43,8 @@ impl Land {
     /// Waits for a file, so that a bad one ends the game at once. The island is made in the background.
     pub fn new(setup: &mut Setup<Gaia>, rules: &Rules) -> Result<Self> {
         let file: Option<PathBuf> = setup.flags.get("heightmap")?;
-        let spacing = number(setup.flags, "spacing", 0.001..=1e6)?;
-        let height_scale = number(setup.flags, "height-scale", -1e6..=1e6)?;
+        let spacing = setup.flags.within("spacing", 0.001..=1e6)?;
+        let height_scale = setup.flags.within("height-scale", -1e6..=1e6)?;
         let (heightmap, snow_line) = if let Some(file) = &file {
             let heightmap = match setup.flags.get("width")? {
                 None => setup.assets.load(file),
@@ -95,16 +93,6 @@ impl Land {
         let shift = ((point - self.origin).with_y(0.0) / PRECISE).trunc() * PRECISE;
         self.origin += shift;
         shift
-    }
-}
-
-fn number(flags: &Flags, name: &str, range: RangeInclusive<f32>) -> Result<Option<f32>> {
-    match flags.get(name)? {
-        Some(value) if !range.contains(&value) => {
-            let (least, most) = range.into_inner();
-            Err(UsageError(format!("--{name} {value}: give a number from {least} to {most}")).into())
-        }
-        value => Ok(value),
     }
 }
 

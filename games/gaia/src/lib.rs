@@ -129,8 +129,7 @@ fn record_key(land: &Land) -> String {
 impl Gaia {
     /// What `start` and `pause` do, wherever the focus is.
     fn shortcut(&self, tick: &Tick) -> Option<Choice> {
-        let has_enter = tick.input.pressed(Key::Enter) || tick.input.pressed(Key::NumpadEnter);
-        let start = tick.input.pressed("start") && !(has_enter && self.ui.takes_keys(tick));
+        let start = tick.input.pressed("start") && !self.ui.takes_enter(tick);
         let pause = tick.input.pressed("pause");
         match self.mode {
             _ if self.in_settings => None,

@@ -52,7 +52,5 @@ pub fn of_mode(ui: &mut Widgets, mode: Mode) -> Option<Choice> {
 /// A column of buttons, under some room for the heading.
 fn below(ui: &mut Widgets, room: f32, name: &str, lines: &[(&str, Choice)]) -> Option<Choice> {
     ui.space(room);
-    ui.id(name).width(WIDTH).column(|ui| {
-        lines.iter().fold(None, |chosen, &(label, choice)| ui.button(label).then_some(choice).or(chosen))
-    })
+    ui.id(name).width(WIDTH).column(|ui| ui.buttons(lines))
 }

@@ -139,8 +139,7 @@ fn bind_controls(setup: &mut Setup<Starship>) {
 impl Starship {
     /// What `start` and `pause` do, wherever the focus is.
     fn shortcut(&self, tick: &Tick) -> Option<Choice> {
-        let has_enter = tick.input.pressed(Key::Enter) || tick.input.pressed(Key::NumpadEnter);
-        let start = tick.input.pressed("start") && !(has_enter && self.ui.takes_keys(tick));
+        let start = tick.input.pressed("start") && !self.ui.takes_enter(tick);
         let pause = tick.input.pressed("pause");
         match self.mode {
             _ if self.in_settings => None,

@@ -104,7 +104,7 @@ impl Vaporum {
                 ("Two players", Choice::Play(None)),
                 ("Against the computer", Choice::Play(Some(self.menus.strength))),
             ];
-            let way = buttons(ui, &ways).or(buttons(ui, &[("Over the network", Choice::Go(Screen::Lobby))]));
+            let way = ui.buttons(&ways).or(ui.buttons(&[("Over the network", Choice::Go(Screen::Lobby))]));
             let map = self.map_choice(ui);
             ui.choice(
                 "Computer",
@@ -112,7 +112,7 @@ impl Vaporum {
                 &[(Strength::Cadet, "Cadet"), (Strength::Colonel, "Colonel")],
             );
             let rest = ui
-                .row(|ui| buttons(ui, &[("Settings", Choice::Open(Page::Settings)), ("Quit", Choice::Quit)]));
+                .row(|ui| ui.buttons(&[("Settings", Choice::Open(Page::Settings)), ("Quit", Choice::Quit)]));
             way.or(map).or(rest)
         })
     }
@@ -128,15 +128,15 @@ impl Vaporum {
         let choice = if self.link.mode == Mode::None {
             ui.text_field("Address", &mut self.menus.address, 100);
             ui.row(|ui| {
-                buttons(ui, &[("Host", Choice::Connect("server")), ("Join", Choice::Connect("client"))])
+                ui.buttons(&[("Host", Choice::Connect("server")), ("Join", Choice::Connect("client"))])
             })
         } else {
             let ready = ui.enabled(!self.link.is_ready).button("Ready").then_some(Choice::Ready);
             let map = (self.link.mode == Mode::Server).then(|| self.map_choice(ui)).flatten();
-            map.or(ready).or(buttons(ui, &[("Disconnect", Choice::Connect("none"))]))
+            map.or(ready).or(ui.buttons(&[("Disconnect", Choice::Connect("none"))]))
         };
         let back = Choice::Go(Screen::Title);
-        choice.or(buttons(ui, &[("Back", back)])).or(ui.back().then_some(back))
+        choice.or(ui.buttons(&[("Back", back)])).or(ui.back().then_some(back))
     }
 
     /// What the connection is doing.
@@ -192,7 +192,7 @@ impl Vaporum {
         ];
         ui.id("pause").width(WIDTH).dialog(|ui| {
             ui.heading("Paused");
-            buttons(ui, &lines).or(ui.back().then_some(resume))
+            ui.buttons(&lines).or(ui.back().then_some(resume))
         })
     }
 
@@ -205,7 +205,7 @@ impl Vaporum {
                 }
                 _ => ui.heading("A draw"),
             }
-            buttons(ui, &[("Play again", again), ("Title screen", Choice::Go(Screen::Title))])
+            ui.buttons(&[("Play again", again), ("Title screen", Choice::Go(Screen::Title))])
         })
     }
 
@@ -243,8 +243,4 @@ impl Vaporum {
         }
         Ok(())
     }
-}
-
-fn buttons(ui: &mut Widgets, lines: &[(&str, Choice)]) -> Option<Choice> {
-    lines.iter().fold(None, |chosen, &(label, choice)| ui.button(label).then_some(choice).or(chosen))
 }

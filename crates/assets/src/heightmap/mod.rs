@@ -172,7 +172,7 @@ fn file_name(builder: &Builder) -> String {
 /// Call it before taking memory or time for that many columns and rows.
 fn check_size([width, height]: [u64; 2]) -> Result<UVec2> {
     let (side, all) = (Heightmap::MAX_SIDE, Heightmap::MAX_SAMPLES);
-    if width.max(height) > side.into() || width * height > all {
+    if width.max(height) > u64::from(side) || width * height > all {
         return Err(format!(
             "its {width}x{height} samples are over the limit of {side} a side and {all} in all; scale it down or cut it up"
         )

@@ -20,9 +20,9 @@ pub fn find(name: &str, kind: &str, builder: &Builder) -> Result<(PathBuf, usize
         "is not a relative path, and only those are read; put it beside this file and name it so".into()
     } else {
         let place = builder.locate(&path);
-        match place.metadata() {
-            Ok(found) if found.is_file() => return Ok((path, found.len().try_into().unwrap_or(usize::MAX))),
-            Ok(_) => "is not a regular file; name one that is".into(),
+        match files::size(&place) {
+            Ok(Some(size)) => return Ok((path, size.try_into().unwrap_or(usize::MAX))),
+            Ok(None) => "is not a regular file; name one that is".into(),
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 format!("not found beside it{}; put it there", files::letter_case_hint(&place))
             }

@@ -41,4 +41,5 @@ mod terrain_shape;
 #[cfg(feature = "terrain")]
 mod terrain_surface;
 mod text;
+mod trails;
 mod views;

@@ -16,6 +16,7 @@ use tracing::Level;
 
 use self::{editor::Editor, history::History};
 use crate::log;
+use crate::platform::Clipboard;
 
 const LINES_KEPT: usize = 2000;
 /// Characters of one line that are kept. Standard output has it whole.
@@ -53,7 +54,7 @@ pub struct Dropdown {
     log_lines_seen: usize,
     down: BTreeSet<Key>,
     /// Kept, since on X11 what was copied goes away with it.
-    clipboard: Option<arboard::Clipboard>,
+    clipboard: Option<Clipboard>,
 }
 
 impl Dropdown {
@@ -143,10 +144,10 @@ impl Dropdown {
         Request::Nothing
     }
 
-    fn use_clipboard(&mut self, key: Key) -> Result<(), arboard::Error> {
+    fn use_clipboard(&mut self, key: Key) -> fusee_base::Result {
         let clipboard = match &mut self.clipboard {
             Some(clipboard) => clipboard,
-            none => none.insert(arboard::Clipboard::new()?),
+            none => none.insert(Clipboard::new()?),
         };
         if key == Key::V {
             // Pasting runs nothing by itself, whatever line ends it holds.

@@ -9,7 +9,7 @@ use fusee_base::{Context, Result};
 use fusee_sim::Ending;
 
 use super::Session;
-use crate::{Config, folders, launch::build_id};
+use crate::{Config, folders, launch::build_id, platform};
 
 const CRASHES_KEPT: usize = 10;
 const PREFIX: &str = "crash-";
@@ -30,7 +30,7 @@ impl CrashFolder {
             .take(std::env::args_os().len().saturating_sub(1).saturating_sub(own_count));
         let subcommand = before_own.map(|word| for_shell(word.as_ref())).collect();
         Some(Self {
-            path: folders::of_game(dirs::data_dir(), &config.title)?.join("crashes"),
+            path: folders::of_game(platform::data_folder(), &config.title)?.join("crashes"),
             headless,
             subcommand,
         })

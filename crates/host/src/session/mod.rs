@@ -2,6 +2,7 @@
 
 mod crash;
 mod drawing;
+mod handing_over;
 mod input;
 mod network;
 mod pads;
@@ -33,6 +34,7 @@ use crate::{
     builtins::Builtins,
     dropdown::Dropdown,
     graphics::Graphics,
+    handover::Handover,
     launch::{Launch, build_id},
     part::Part,
     player::Player,
@@ -74,6 +76,7 @@ pub struct Session {
     slots: SlotStore,
     watcher: Watcher,
     crashes: Option<CrashFolder>,
+    handover: Option<Handover>,
 
     /// Frames that reached the window, and times that its loop woke.
     pub(crate) frames: u64,
@@ -120,7 +123,10 @@ impl Session {
             mut settings,
             script,
             mut player,
+            handover,
+            renderer,
         } = launch;
+        let moment = handover.as_ref().and_then(|handover| handover.moment.as_ref());
         arguments.trace.iter().for_each(|_| profiler::start_trace());
         let workers = Workers::start(arguments.workers.unwrap_or_else(Workers::usual_count));
         let workers =
@@ -132,18 +138,20 @@ impl Session {
         );
         let recorded = replay.as_ref().map(|replay| replay.conditions.clone());
         let size = arguments.size.or(recorded.as_ref().map(|recorded| recorded.view.size));
+        let place = (size, moment.and_then(|moment| moment.window_position));
         let window =
-            event_loop.map(|event_loop| GameWindow::open(event_loop, &config, size, settings.values()));
-        let graphics =
-            window.map_or(Ok(Graphics::default()), |window| Graphics::for_window(window?, &mut settings))?;
+            event_loop.map(|event_loop| GameWindow::open(event_loop, &config, place, settings.values()));
+        let graphics = window.map_or(Ok(Graphics::default()), |window| {
+            Graphics::for_window(window?, &mut settings, renderer)
+        })?;
         let size = size.unwrap_or(config.size);
         let view = graphics.window.as_ref().map_or(View::new(size.x, size.y), |window| window.view());
         let Conditions { seed, view: first_view, flags, profile, .. } =
             recorded.unwrap_or_else(|| Conditions {
                 seed,
-                view,
+                view: moment.map_or(view, |moment| moment.first_view),
                 flags: arguments.game,
-                profile: player.profile(),
+                profile: moment.map_or_else(|| player.profile(), |moment| moment.profile.clone()),
                 ..Conditions::default()
             });
         let audio = Audio::start(arguments.audio_out.as_deref())?;
@@ -171,6 +179,7 @@ impl Session {
             pending: TickInput::default(),
             slots: SlotStore::new(player.data_folder.as_deref()),
             crashes: None,
+            handover: None,
             replay,
             pace: Pace::default(),
             view,
@@ -195,6 +204,7 @@ impl Session {
         session.builtins.check_names(&session.runner)?;
         arguments.record.as_deref().map_or(Ok(()), |file| session.record(file))?;
         session.crashes = crashes.filter(|_| session.replay.is_none());
+        handover.map_or(Ok(()), |handover| session.carry_on(handover))?;
         session.tell_of_slots();
         session.poll();
         Ok(session)
@@ -241,7 +251,8 @@ impl Session {
     /// Writes the last picture, shuts the game down, and tells how the run went.
     pub(crate) fn finish(&mut self) -> Result {
         self.draw_if_that_crashed();
-        let mut outcome = self.take_failure();
+        let handed_over = self.hand_over();
+        let mut outcome = self.take_failure().and(handed_over);
         if let (Ok(()), Some(path)) = (&outcome, self.screenshot.take()) {
             outcome = self.picture().and_then(|picture| picture.save(path));
         }
@@ -298,6 +309,8 @@ impl Drop for Session {
         if std::thread::panicking() {
             self.player.write_profile();
             self.leave_crash_recording();
+            // It runs the game's code for saving, and a second panic would abort.
+            _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.hand_over()));
         } else if let Err(error) = self.shut_down() {
             tracing::error!("{error}");
         }

@@ -1,6 +1,5 @@
 use std::{
     collections::BTreeMap,
-    fs,
     path::{Path, PathBuf},
 };
 
@@ -29,12 +28,7 @@ impl SlotStore {
     fn names(&self) -> Vec<String> {
         let slot = |file: &str| Some(file.strip_prefix(PREFIX)?.strip_suffix(SUFFIX)?.to_owned());
         let mut names: Vec<_> = match self {
-            Self::Folder(folder) => fs::read_dir(folder)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .filter_map(|entry| slot(entry.file_name().to_str()?))
-                .collect(),
+            Self::Folder(folder) => files::names_in(folder).iter().filter_map(|file| slot(file)).collect(),
             Self::Memory(saves) => saves.keys().filter_map(|file| slot(file)).collect(),
         };
         names.sort();
@@ -54,7 +48,7 @@ impl SlotStore {
     fn write(&mut self, file: String, save: Option<Vec<u8>>) -> Result {
         match (self, save) {
             (Self::Folder(folder), Some(save)) => files::write_atomically(&folder.join(file), &save)?,
-            (Self::Folder(folder), None) => fs::remove_file(folder.join(file))?,
+            (Self::Folder(folder), None) => files::remove(&folder.join(file))?,
             (Self::Memory(saves), Some(save)) => _ = saves.insert(file, save),
             (Self::Memory(saves), None) => _ = saves.remove(&file).ok_or("it is empty")?,
         }
@@ -131,7 +125,7 @@ impl Session {
     }
 
     /// The state is from another time; the window, the link and the player's hands are not.
-    fn after_jump(&mut self, origin: Origin) {
+    pub(super) fn after_jump(&mut self, origin: Origin) {
         let (input, events) = (self.runner.input(), &mut self.pending.events);
         if input.view() != self.view {
             events.push(InputEvent::Resized(self.view));

@@ -22,6 +22,8 @@ impl Audio {
 }
 
 impl Session {
+    pub(crate) fn open_speakers(&mut self) {}
+
     pub(crate) fn use_speakers(&mut self) {}
 
     pub(super) fn mix_tick(&mut self) -> Result {

@@ -57,6 +57,12 @@ impl Session {
         self.audio.open_speakers = Some(Speakers::open);
     }
 
+    /// The same, but opens the device now.
+    pub(crate) fn open_speakers(&mut self) {
+        self.use_speakers();
+        self.audio.mixer = self.audio.mixer.take().or_else(|| self.audio.start_mixer(true));
+    }
+
     /// Runs console lines, and gives the mix of the ticks that ran meanwhile.
     pub fn listen(&mut self, lines: &str) -> Result<Mix> {
         self.audio.heard = Some(Mix::default());

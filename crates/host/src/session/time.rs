@@ -61,7 +61,10 @@ impl Session {
         #[cfg(feature = "gamepads")]
         self.serve_pad_driver();
         self.poll();
-        if self.replay.is_none() && self.runner.settings().values().get(&RELOAD) {
+        if !cfg!(target_family = "wasm")
+            && self.replay.is_none()
+            && self.runner.settings().values().get(&RELOAD)
+        {
             self.watcher.poll(self.runner.assets(), time);
         }
         let deadline = now() + LONGEST_STEPPING;

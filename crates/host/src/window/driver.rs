@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use fusee_base::{Context, Result};
+use fusee_base::Result;
 use fusee_input::InputEvent;
 use fusee_math::vec2;
 use fusee_render::Presented;
@@ -17,7 +17,8 @@ use crate::{
     Session,
     launch::Launch,
     pacing::{self, FrameClock, TickPacer, now},
-    run::{Interrupt, conclude},
+    platform,
+    run::{Interrupt, conclude, report},
 };
 
 /// How often a window that cannot be seen is tried again, in seconds.
@@ -25,25 +26,28 @@ const HIDDEN_RETRY: f64 = 0.1;
 /// A frame that was asked for this long ago may never come, so ticks stop waiting for it.
 const FRAME_PATIENCE: f64 = 0.05;
 
-/// Runs a game in a window until it ends.
-pub fn drive(launch: Launch, interrupt: &Interrupt) -> Result<ExitCode> {
-    let event_loop = EventLoop::new().map_err(|error| {
+pub fn event_loop() -> Result<EventLoop<()>> {
+    EventLoop::new().map_err(|error| {
         // winit starts its message with the place in its own source.
         let message = error.to_string();
         let cause =
             message.split_once(": ").map_or(message.as_str(), |(_, cause)| cause).trim_end_matches('.');
-        format!("no display to open a window on ({cause}); start from a desktop, or pass --headless")
-    })?;
-    let mut driver = Driver { launch: Some(launch), playing: None, outcome: None, interrupt };
-    let ended = event_loop.run_app(&mut driver).about("the connection to the display broke");
-    driver.outcome.unwrap_or(Ok(ExitCode::SUCCESS)).and_then(|status| ended.map(|()| status))
+        format!("no display to open a window on ({cause}); start from a desktop, or pass --headless").into()
+    })
 }
 
-struct Driver<'a> {
-    launch: Option<Launch>,
+/// Runs a game in a window until it ends.
+pub struct Driver {
+    pub launch: Option<Launch>,
     playing: Option<Playing>,
-    outcome: Option<Result<ExitCode>>,
-    interrupt: &'a Interrupt,
+    pub outcome: Option<Result<ExitCode>>,
+    interrupt: Interrupt,
+}
+
+impl Driver {
+    pub fn new(launch: Launch, interrupt: Interrupt) -> Self {
+        Self { launch: Some(launch), playing: None, outcome: None, interrupt }
+    }
 }
 
 struct Playing {
@@ -57,11 +61,13 @@ struct Playing {
     focused: bool,
 }
 
-impl ApplicationHandler for Driver<'_> {
+impl ApplicationHandler for Driver {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         match self.launch.take().map(|launch| Session::start(launch, Some(event_loop))) {
             Some(Ok(mut session)) => {
-                session.use_speakers();
+                if !cfg!(target_family = "wasm") {
+                    session.use_speakers();
+                }
                 self.playing = Some(Playing::new(session));
             }
             Some(Err(error)) => self.outcome = Some(Err(error)),
@@ -71,7 +77,12 @@ impl ApplicationHandler for Driver<'_> {
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(playing) = &mut self.playing else { return };
-        translate(&event, |event| playing.session.receive(event));
+        translate(&event, |event| {
+            if cfg!(target_family = "wasm") && matches!(event, InputEvent::Pressed(_)) {
+                playing.claim_what_needs_a_press();
+            }
+            playing.session.receive(event);
+        });
         match event {
             WindowEvent::KeyboardInput { event, .. } if event.repeat => {
                 key(event.physical_key).into_iter().for_each(|key| playing.session.repeat_key(key));
@@ -105,6 +116,10 @@ impl ApplicationHandler for Driver<'_> {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let Some(playing) = self.playing.take() {
             self.outcome = Some(conclude(playing.session));
+        }
+        // There, `main` has long returned.
+        if cfg!(target_family = "wasm") {
+            self.outcome.take().map(report);
         }
     }
 }
@@ -166,6 +181,14 @@ impl Playing {
         if !is_visible || self.session.present(self.pacer.fraction(), elapsed) == Presented::Hidden {
             self.next_frame = time + HIDDEN_RETRY;
         }
+    }
+
+    /// A browser allows sound and a grabbed pointer only in answer to the player, and lets Escape end the grab.
+    fn claim_what_needs_a_press(&mut self) {
+        if platform::allows_sound() {
+            self.session.open_speakers();
+        }
+        self.session.graphics.window.iter_mut().for_each(|window| window.grab_again());
     }
 
     /// False if the window has no area.

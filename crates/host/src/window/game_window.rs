@@ -3,10 +3,10 @@ use std::sync::Arc;
 use fusee_base::{Context, Result};
 use fusee_console::SettingValues;
 use fusee_input::View;
-use fusee_math::UVec2;
+use fusee_math::{IVec2, UVec2};
 use fusee_sim::Cursor;
 use winit::{
-    dpi::{LogicalSize, PhysicalSize, Size},
+    dpi::{LogicalSize, PhysicalPosition, PhysicalSize, Size},
     event_loop::ActiveEventLoop,
     raw_window_handle::{HasDisplayHandle, RawDisplayHandle},
     window::{CursorGrabMode, Fullscreen, Window},
@@ -37,12 +37,21 @@ impl GameWindow {
     pub fn open(
         event_loop: &ActiveEventLoop,
         config: &Config,
-        size: Option<UVec2>,
+        (size, position): (Option<UVec2>, Option<IVec2>),
         settings: &SettingValues,
     ) -> Result<Self> {
         let logical = Size::from(LogicalSize::new(config.size.x, config.size.y));
         let size = size.map_or(logical, |size| PhysicalSize::new(size.x, size.y).into());
-        let attributes = Window::default_attributes().with_title(title(settings)).with_inner_size(size);
+        let mut attributes = Window::default_attributes().with_title(title(settings));
+        if let Some(IVec2 { x, y }) = position {
+            // It takes the place of an earlier build's, while the keyboard is in an editor.
+            attributes = attributes.with_position(PhysicalPosition::new(x, y)).with_active(false);
+        }
+        let attributes = cfg_select! {
+            // The page lays the canvas out.
+            target_family = "wasm" => {{ _ = size; winit::platform::web::WindowAttributesExtWebSys::with_append(attributes, true) }}
+            _ => { attributes.with_inner_size(size) }
+        };
         let winit = Arc::new(event_loop.create_window(attributes).about("the window cannot be opened")?);
         let mut window = Self { winit, frame_period: 0.0, fullscreen: None, cursor: Cursor::Free };
         // A monitor that was unplugged since it was chosen must not keep the game from starting.
@@ -54,16 +63,30 @@ impl GameWindow {
     }
 
     pub fn view(&self) -> View {
-        View {
-            size: <[u32; 2]>::from(self.winit.inner_size()).into(),
-            scale: self.winit.scale_factor() as f32,
-        }
+        let size = UVec2::from(<[u32; 2]>::from(self.winit.inner_size()));
+        // The browser tells the size only after its first frame.
+        #[cfg(target_family = "wasm")]
+        let size = if size == UVec2::ZERO { UVec2::from_slice(&fusee_base::page::view_size()) } else { size };
+        View { size, scale: self.winit.scale_factor() as f32 }
+    }
+
+    /// Of its frame's top left. Wayland does not tell.
+    pub fn position(&self) -> Option<IVec2> {
+        // Windows keeps a minimised one far off the screen.
+        self.winit
+            .outer_position()
+            .ok()
+            .filter(|_| self.winit.is_minimized() != Some(true))
+            .map(|position| <[i32; 2]>::from(position).into())
     }
 
     pub fn apply(&mut self, settings: &SettingValues) -> Result {
         self.winit.set_title(&title(settings));
+        #[cfg(target_family = "wasm")]
+        fusee_base::page::set_title(&title(settings));
         // Not every driver waits for vsync when asked to, and frames must not run flat out then.
-        let vsync_cap = settings.get(&VSYNC).then(|| self.fastest_display() * VSYNC_HEADROOM);
+        let vsync_cap = (settings.get(&VSYNC) && !cfg!(target_family = "wasm"))
+            .then(|| self.fastest_display() * VSYNC_HEADROOM);
         let cap = Some(f64::from(settings.get(&FRAME_CAP))).filter(|&cap| cap > 0.0);
         self.frame_period = cap.into_iter().chain(vsync_cap).map(f64::recip).fold(0.0, f64::max);
 
@@ -91,6 +114,12 @@ impl GameWindow {
             _ => self.winit.set_cursor_grab(CursorGrabMode::None).is_ok(),
         };
         self.cursor = if done || cursor != Cursor::Grabbed { cursor } else { Cursor::Hidden };
+    }
+
+    pub fn grab_again(&mut self) {
+        if self.cursor == Cursor::Grabbed {
+            _ = self.winit.set_cursor_grab(CursorGrabMode::Locked);
+        }
     }
 
     /// Wayland has no exclusive mode, and winit would ignore the request there.

@@ -6,5 +6,5 @@ mod game_window;
 mod translate;
 
 pub use displays::{DisplayMode, describe_displays};
-pub use driver::drive;
+pub use driver::{Driver, event_loop};
 pub use game_window::GameWindow;

@@ -22,6 +22,7 @@ impl Triangle {
 
     /// Of unit length, to the front; zero if it has no area.
     pub fn normal(self) -> Vec3 {
+        // Doubles keep tiny and vast ones in range.
         let [a, b, c] = self.corners.map(|corner| corner.as_dvec3());
         (b - a).cross(c - a).normalize_or_zero().as_vec3()
     }

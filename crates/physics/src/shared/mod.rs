@@ -10,7 +10,7 @@ mod queries;
 mod world;
 
 pub use bodies::IntoPose;
-pub use character::{Character, Ground};
+pub use character::{Character, Footing};
 pub use colliders::ColliderOptions;
 pub use contacts::{Contact, Impact};
 pub use queries::Hit;

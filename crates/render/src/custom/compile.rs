@@ -1,6 +1,6 @@
 //! From a game's WGSL to a module, or to an error that names the file, the line and the cause.
 
-use std::{borrow::Cow, error::Error, iter};
+use std::{error::Error, iter};
 
 use fusee_assets::Shader;
 use naga::{
@@ -9,7 +9,10 @@ use naga::{
 };
 
 use super::{Variables, Words};
-use crate::pipeline::{COMMON, pipeline_layout};
+use crate::{
+    adapter::wait,
+    pipeline::{COMMON, pipeline_layout},
+};
 
 /// What one kind of shader is compiled with.
 #[derive(Clone)]
@@ -68,9 +71,17 @@ impl Template {
                 )
             })?;
 
-        let scopes = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation]
-            .map(|filter| self.device.push_error_scope(filter));
-        let source = wgpu::ShaderSource::Naga(Cow::Owned(module.clone()));
+        // A browser would answer too late, so there a refusal ends the game with its reason.
+        let filters = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation];
+        let scopes = filters
+            .map(|filter| (!cfg!(target_family = "wasm")).then(|| self.device.push_error_scope(filter)));
+        let source = cfg_select! {
+            target_family = "wasm" => {{
+                let text = naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty());
+                wgpu::ShaderSource::Wgsl((crate::pipeline::DIRECTIVES.to_owned() + &text.map_err(|error| format!("{}: {error}", shader.name))?).into())
+            }}
+            _ => { wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module.clone())) }
+        };
         let variables = Variables::new(&self.device, &shader.name, module, info, declared, self.stages);
         let made = make(Compiled {
             module: self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
@@ -78,7 +89,7 @@ impl Template {
             variables,
         });
         let refusals: Vec<_> =
-            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+            scopes.into_iter().rev().filter_map(|scope| wait(scope?.pop()).ok()?).collect();
         refusals.first().map_or(Ok(made), |refusal| {
             let cause = refusal.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
             Err(format!("{}: the GPU refuses it: {cause}", shader.name))

@@ -66,9 +66,9 @@ pub struct TileQuad {
 
 impl TileQuad {
     /// Flag: the picture starts again at each width.
-    pub const REPEATS_X: u32 = 1;
+    pub(crate) const REPEATS_X: u32 = 1;
     /// Flag: the picture starts again at each height.
-    pub const REPEATS_Y: u32 = 2;
+    pub(crate) const REPEATS_Y: u32 = 2;
     /// Flag: its layer has a tint.
     pub const TINTED: u32 = 4;
     /// Flag: texels are not smoothed.

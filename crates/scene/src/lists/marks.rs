@@ -51,7 +51,7 @@ impl Mark {
     /// Flag: mirrored left to right.
     pub const FLIP_X: u16 = 1 << 10;
     /// Where a glyph's weight starts in the style.
-    pub const WEIGHT_SHIFT: u16 = 11;
+    pub(crate) const WEIGHT_SHIFT: u16 = 11;
 
     /// One of the kinds.
     pub fn kind(&self) -> u16 {

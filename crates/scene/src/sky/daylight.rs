@@ -168,8 +168,7 @@ fn direction(to_sun: Vec3, side: f32, rise: f32) -> Vec3 {
 
 /// Goes smoothly from 0 at `start` to 1 at `end`.
 fn ramp(value: f32, start: f32, end: f32) -> f32 {
-    let along = ((value - start) / (end - start)).clamp(0.0, 1.0);
-    along * along * (3.0 - 2.0 * along)
+    fusee_math::Ease::SmoothStep.at((value - start) / (end - start))
 }
 
 fn luminance(light: Vec3) -> f32 {

@@ -77,7 +77,7 @@ impl Pages {
         let file = |tag: &Tag| {
             let name = tag.text("file")?.replace('\\', "/").replace("&amp;", "&");
             let place = builder.locate(&name);
-            if !place.exists() {
+            if !files::exists(&place) {
                 let hint = files::letter_case_hint(&place);
                 return Err(format!("its page {name:?} not found beside it{hint}; put it there").into());
             }

@@ -1,9 +1,10 @@
-use std::{io::Write, time::Instant};
+use std::io::Write;
 
 use flate2::{Compression, write::DeflateEncoder};
 use fusee_assets::Assets;
 use fusee_base::{Context, Result, Tree, hash_bytes};
 use serde::Serialize;
+use web_time::Instant;
 
 use super::{Block, Conditions, Ending, Entry, check_of_length};
 use crate::{

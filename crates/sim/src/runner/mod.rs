@@ -4,6 +4,7 @@ mod bindings;
 mod orders;
 mod snapshots;
 mod storing;
+mod trail;
 
 use std::any::Any;
 
@@ -14,6 +15,7 @@ use fusee_input::{Bindings, Input, View};
 use fusee_math::{Moment, Random};
 use fusee_scene::{Font, Frame};
 pub use snapshots::{Checkpoint, Snapshot};
+pub use trail::Trail;
 
 use crate::{
     Application, Blueprint, ClockId, Command, Conditions, Effects, Flags, LinkView, Origin, Profile,
@@ -221,6 +223,11 @@ impl Runner {
     /// Adds the game's own fields to a status.
     pub fn status(&self, status: &mut Status) {
         self.world.game.status(status);
+    }
+
+    /// What the run started from.
+    pub fn conditions(&self) -> &Conditions {
+        &self.conditions
     }
 
     /// How many ticks have run.

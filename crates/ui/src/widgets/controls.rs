@@ -49,6 +49,13 @@ impl Widgets<'_> {
         self.report(requests.contains(&Request::Click), Feedback::Clicked)
     }
 
+    /// A button for each choice. Gives the one that was clicked.
+    pub fn buttons<T: Clone>(&mut self, choices: &[(&str, T)]) -> Option<T> {
+        choices
+            .iter()
+            .fold(None, |chosen, (label, choice)| self.button(label).then(|| choice.clone()).or(chosen))
+    }
+
     /// A switch. Tells whether it changed.
     pub fn toggle(&mut self, label: impl Display, on: &mut bool) -> bool {
         let (node, requests) = self.control("toggle", label);

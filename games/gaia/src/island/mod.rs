@@ -78,6 +78,5 @@ fn shore(inland: f32) -> f32 {
 
 /// Goes smoothly from 0 at `from` to 1 at `to`.
 fn ramp(value: f32, from: f32, to: f32) -> f32 {
-    let part = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    part * part * (3.0 - 2.0 * part)
+    Ease::SmoothStep.at((value - from) / (to - from))
 }

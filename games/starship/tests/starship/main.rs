@@ -3,6 +3,7 @@
 mod command_line;
 #[cfg(target_os = "linux")]
 mod desktop;
+mod handover;
 mod menus;
 mod play;
 mod process;

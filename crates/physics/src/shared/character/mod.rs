@@ -36,12 +36,12 @@ pub struct Character {
     /// While set, one-way platforms do not hold it.
     pub drops_through: bool,
     body: RigidBodyHandle,
-    ground: Option<Ground>,
+    ground: Option<Footing>,
 }
 
 /// What a character stands on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Ground {
+pub struct Footing {
     /// The collider.
     pub collider: ColliderHandle,
     /// Where the character touches it.
@@ -54,7 +54,7 @@ pub struct Ground {
 
 impl Character {
     /// What it stood on after the last step.
-    pub fn ground(&self) -> Option<Ground> {
+    pub fn ground(&self) -> Option<Footing> {
         self.ground
     }
 

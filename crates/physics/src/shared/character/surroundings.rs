@@ -12,7 +12,7 @@ use super::{
             },
         },
     },
-    Character, Ground,
+    Character, Footing,
 };
 
 /// The gap that a character keeps, as a share of its narrowest width. It lets it glide over seams.
@@ -120,7 +120,7 @@ impl<'a> Surroundings<'a> {
     /// The obstacle as ground, if it can be stood on.
     ///
     /// A round foot meets an edge at any angle, so an edge counts if the face behind it does, and if it is `low`.
-    pub fn footing(&self, obstacle: Obstacle, is_low: bool) -> Option<Ground> {
+    pub fn footing(&self, obstacle: Obstacle, is_low: bool) -> Option<Footing> {
         let Obstacle { collider, point, normal, .. } = obstacle;
         let other = &self.queries.colliders[collider];
         let face_behind = || {
@@ -131,7 +131,7 @@ impl<'a> Surroundings<'a> {
             (is_low && face.time_of_impact > 0.0 && normal.dot(self.up) > 0.05).then_some(face.normal)
         };
         let normal = if self.is_walkable(normal) { normal } else { face_behind()? };
-        self.is_walkable(normal).then_some(Ground { collider, point, normal, pose: *other.position() })
+        self.is_walkable(normal).then_some(Footing { collider, point, normal, pose: *other.position() })
     }
 
     /// How far a point is above the character's lowest.

@@ -2,7 +2,7 @@
 
 use super::{
     super::rapier::prelude::{RigidBodyHandle, Vector},
-    Character, Ground,
+    Character, Footing,
     surroundings::{Obstacle, Surroundings},
 };
 
@@ -48,7 +48,7 @@ impl<'a> Walk<'a> {
 
     /// Goes along with the point of the ground that it stands on, and gives that point's motion.
     fn ride(&mut self) -> Vector {
-        let Some(Ground { collider, point, pose, .. }) = self.character.ground else { return Vector::ZERO };
+        let Some(Footing { collider, point, pose, .. }) = self.character.ground else { return Vector::ZERO };
         let now = self.around.queries.colliders.get(collider).map(|ground| ground.position());
         let Some(now) = now.filter(|&now| *now != pose) else { return Vector::ZERO };
         let motion = now * pose.inverse_transform_point(point) - point;
@@ -67,7 +67,7 @@ impl<'a> Walk<'a> {
         self.position -= way_out / 2.0;
     }
 
-    fn go_on_foot(&mut self, ground: Ground, seconds: f32) {
+    fn go_on_foot(&mut self, ground: Footing, seconds: f32) {
         let start = self.position;
         self.slide(self.along_ground(self.character.velocity * seconds, ground.normal));
         // Over a crest, it has risen above the ground by up to this much.
@@ -171,7 +171,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Moves onto the ground, if there is any within `reach` below.
-    fn snap_down(&mut self, reach: f32) -> Option<Ground> {
+    fn snap_down(&mut self, reach: f32) -> Option<Footing> {
         let Surroundings { up, skin, .. } = self.around;
         let slack = skin / 10.0;
         let below = self.around.sweep(self.position, (-up).try_normalize()?, reach.max(slack))?;
@@ -186,12 +186,12 @@ impl<'a> Walk<'a> {
     }
 
     /// Steep slopes count as ground if it is stuck between them, so that it can jump out.
-    fn wedged_on(&self, Obstacle { collider, point, distance, .. }: Obstacle) -> Option<Ground> {
+    fn wedged_on(&self, Obstacle { collider, point, distance, .. }: Obstacle) -> Option<Footing> {
         let Surroundings { up, skin, queries, .. } = self.around;
         let fall = skin * 10.0;
         let is_stuck =
             distance < skin && self.try_slide(self.around, -up * fall).distance(self.position) < skin;
-        is_stuck.then(|| Ground {
+        is_stuck.then(|| Footing {
             collider,
             point,
             normal: up,

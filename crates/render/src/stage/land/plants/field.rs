@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use fusee_jobs::{Jobs, Stage, Task};
+use fusee_jobs::{Jobs, Task, TaskStage};
 use fusee_math::{Rect, Vec2, Vec3, Vec3Swizzles};
 use fusee_terrain::{
     Bed, Plant,
@@ -85,7 +85,7 @@ impl Field {
 
     /// Stores what jobs have finished, and starts more.
     pub fn stream(&mut self, gpu: &Gpu, pool: &mut Pool, jobs: &Jobs) {
-        self.collect(gpu, pool, |task| !matches!(task.stage(), Stage::Queued | Stage::Executing));
+        self.collect(gpu, pool, |task| !matches!(task.stage(), TaskStage::Queued | TaskStage::Executing));
         let mut shared = None;
         while self.tasks.len() < MOST_TASKS
             && let Some(key) = self.take_wanted()

@@ -1,7 +1,7 @@
 //! Keeps the coarse map of a terrain that `shading/relief.wgsl` reads: its heights, its shade and its open sky.
 
 use bytemuck::{Pod, Zeroable};
-use fusee_jobs::{Jobs, Stage, Task};
+use fusee_jobs::{Jobs, Task, TaskStage};
 use fusee_math::{UVec2, Vec2, Vec3};
 use fusee_terrain::{Ground, drawing::Window};
 use wgpu::{BufferUsages, ShaderStages, TextureFormat};
@@ -107,7 +107,7 @@ impl Relief {
     pub fn is_ready(&mut self, gpu: &Gpu, ground: &Ground, waits: bool) -> bool {
         // From the end, since the workers start at the front.
         while let Some((band, task)) =
-            self.reading.pop_if(|(_, task)| waits || task.stage() == Stage::Completed)
+            self.reading.pop_if(|(_, task)| waits || task.stage() == TaskStage::Completed)
         {
             task.retrieve()
                 .iter()

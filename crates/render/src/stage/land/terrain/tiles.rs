@@ -1,6 +1,6 @@
 //! Streams a terrain's tiles into atlases of a fixed size.
 
-use fusee_jobs::{Jobs, Stage, Task};
+use fusee_jobs::{Jobs, Task, TaskStage};
 use fusee_math::{UVec2, uvec2};
 use fusee_scene::Frame;
 use fusee_terrain::{
@@ -76,7 +76,8 @@ impl Tiles {
             // Another stage may still ask for what it wanted in the frame before.
             let since = now - 1;
             for _ in 0..MOST_UPLOADS {
-                let Some(done) = self.making.iter().position(|(_, task)| task.stage() == Stage::Completed)
+                let Some(done) =
+                    self.making.iter().position(|(_, task)| task.stage() == TaskStage::Completed)
                 else {
                     break;
                 };

@@ -1,3 +1,5 @@
+mod shipping;
+
 use std::{
     fs,
     io::{BufRead, BufReader},

@@ -1,0 +1,94 @@
+//! Files on a disk.
+
+use std::{
+    fs::{self, File},
+    io::{self, ErrorKind, Read, Write},
+    path::Path,
+};
+
+use super::{explain, too_large};
+use crate::{Context, Result};
+
+/// Whether there is a file or a folder.
+pub fn exists(path: &Path) -> bool {
+    path.exists()
+}
+
+/// The bytes in a regular file, or `None` for anything else that is there.
+pub fn size(path: &Path) -> io::Result<Option<u64>> {
+    path.metadata().map(|found| found.is_file().then_some(found.len()))
+}
+
+/// What a folder holds, in no order; nothing if it cannot be read.
+pub fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+    entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
+}
+
+/// Deletes a file.
+pub fn remove(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)
+}
+
+/// A whole file of at most `limit` bytes. The error gives the cause, without the path.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let metadata = fs::metadata(path).map_err(|error| explain(path, &error))?;
+    if metadata.is_dir() {
+        return Err("this is a folder; name a file in it".into());
+    }
+    if metadata.len() > limit {
+        return Err(too_large(limit));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    // Pipes and devices have no length to check beforehand.
+    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit { Err(too_large(limit)) } else { Ok(bytes) }
+}
+
+/// Replaces a file, making its folder if need be. Whatever happens, the old or the new one is whole.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result {
+    // Renaming onto a link would replace the link and leave its target stale.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    // Renaming would also replace a device or a pipe, such as /dev/null.
+    if fs::metadata(&target).is_ok_and(|metadata| !metadata.is_file()) {
+        return fs::write(&target, bytes).about(format_args!("{}: cannot write", path.display()));
+    }
+    let mut draft = target.clone().into_os_string();
+    draft.push(format!(".{}.fusee-draft", std::process::id()));
+    let write = || {
+        target.parent().map_or(Ok(()), fs::create_dir_all)?;
+        remove_abandoned_drafts(&target);
+        let mut file = File::create(&draft)?;
+        // Tells others that this draft is not abandoned. Not every file system can.
+        _ = file.try_lock();
+        fs::metadata(&target).into_iter().for_each(|old| _ = file.set_permissions(old.permissions()));
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        fs::rename(&draft, &target)
+    };
+    write()
+        .inspect_err(|_| _ = fs::remove_file(&draft))
+        .about(format_args!("{}: cannot write", path.display()))
+}
+
+/// Writes a line to standard output. A reader that has gone away, as `head` does, is no failure.
+pub fn print_line(line: &str) -> Result {
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.about("standard output"),
+    }
+}
+
+/// A process that is killed while it writes leaves its draft behind.
+fn remove_abandoned_drafts(target: &Path) {
+    let start = format!("{}.", target.file_name().unwrap_or_default().display());
+    for entry in fs::read_dir(Path::new(".").join(target).with_file_name("")).into_iter().flatten().flatten()
+    {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let process =
+            name.strip_prefix(&start).and_then(|rest| rest.strip_suffix(".fusee-draft")?.parse::<u32>().ok());
+        if process.is_some() && File::open(entry.path()).is_ok_and(|draft| draft.try_lock().is_ok()) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Reading and writing files, with errors that say what to do. On the web, they are the page's assets and its storage.
+
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "disk.rs")]
+mod system;
+
+use std::{
+    io::{self, ErrorKind},
+    path::{Path, PathBuf},
+};
+
+pub use self::system::{exists, names_in, print_line, read_bytes, remove, size, write_atomically};
+use crate::{Context, Error, Result};
+
+/// The largest text file (script, settings, rules) that is read, in bytes.
+const TEXT_LIMIT: u64 = 16 << 20;
+
+/// A UTF-8 file, less its byte-order mark. The error names the path.
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = read_bytes(path, TEXT_LIMIT).about(path.display())?;
+    text_of(&bytes).map(str::to_owned).about(path.display())
+}
+
+/// UTF-8 bytes as text, less the byte-order mark.
+pub fn text_of(bytes: &[u8]) -> Result<&str> {
+    let text = str::from_utf8(bytes).map_err(|error| {
+        let line = bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count() + 1;
+        format!("line {line} is not UTF-8 text; save the file as UTF-8")
+    })?;
+    Ok(text.strip_prefix('\u{feff}').unwrap_or(text))
+}
+
+/// When a file was last written, and its length; `None` if it is not there.
+pub type Stamp = Option<(std::time::SystemTime, u64)>;
+
+/// Tells whether a file has changed, without reading it.
+pub fn stamp(path: &Path) -> Stamp {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+/// For a path that does not exist: a remark on the one that differs only in letter case, or nothing.
+pub fn letter_case_hint(path: &Path) -> String {
+    let mut found = PathBuf::new();
+    let mut differing = Vec::new();
+    for part in path {
+        if differing.is_empty() && exists(&found.join(part)) {
+            found.push(part);
+            continue;
+        }
+        let wanted = part.to_string_lossy().to_lowercase();
+        let Some(name) = names_in(&found).into_iter().find(|name| name.to_lowercase() == wanted) else {
+            return String::new();
+        };
+        found.push(&name);
+        differing.push(name);
+    }
+    if differing.is_empty() {
+        return String::new();
+    }
+    format!(" (there is {:?}; letter case matters on this system)", differing.join("/"))
+}
+
+fn too_large(limit: u64) -> Error {
+    format!("the file is over the limit of {} MiB", limit >> 20).into()
+}
+
+fn explain(path: &Path, error: &io::Error) -> String {
+    match error.kind() {
+        ErrorKind::NotFound => format!("not found{}", letter_case_hint(path)),
+        _ => error.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_loses_its_byte_order_mark_and_other_encodings_are_named() {
+        assert_eq!(text_of(b"\xef\xbb\xbfquit").unwrap(), "quit");
+        let error = text_of(b"ok\ncaf\xe9").unwrap_err().to_string();
+        assert!(error.contains("line 2") && error.contains("UTF-8"), "{error}");
+    }
+
+    #[test]
+    fn a_file_over_the_limit_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("new/big");
+        write_atomically(&path, &vec![0; (1 << 20) + 1]).unwrap();
+        assert!(read_bytes(&path, 1 << 20).unwrap_err().to_string().contains("limit of 1 MiB"));
+        assert_eq!(read_bytes(&path, 2 << 20).unwrap().len(), (1 << 20) + 1);
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_missing_file_names_its_twin_in_another_case() {
+        let folder = tempfile::tempdir().unwrap();
+        write_atomically(&folder.path().join("Art/Skin.PNG"), b"").unwrap();
+        let error = read_text(&folder.path().join("art/skin.png")).unwrap_err().to_string();
+        assert!(error.contains("skin.png: not found (there is \"Art/Skin.PNG\""), "{error}");
+    }
+}

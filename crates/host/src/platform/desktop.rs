@@ -1,0 +1,62 @@
+//! What a game needs of Linux, Windows or macOS. `web.rs` has the same of a browser.
+
+#[cfg(windows)]
+#[path = "windows.rs"]
+mod windows;
+
+use std::{
+    ffi::OsString,
+    io::Write,
+    process::ExitCode,
+    sync::{Arc, atomic::AtomicBool},
+};
+
+pub use arboard::Clipboard;
+pub use dirs::{config_dir as config_folder, data_dir as data_folder};
+use fusee_base::{Context, Result};
+use signal_hook::{
+    consts::{SIGINT, SIGTERM},
+    flag,
+};
+use winit::event_loop::EventLoop;
+
+use crate::window::Driver;
+
+/// Whether the speakers may be opened now.
+pub fn allows_sound() -> bool {
+    true
+}
+
+pub fn prepare() {
+    #[cfg(windows)]
+    windows::join_terminal();
+}
+
+pub fn flags() -> Vec<OsString> {
+    std::env::args_os().skip(1).collect()
+}
+
+pub fn write_log(line: &str) {
+    _ = std::io::stderr().write_all(line.as_bytes());
+}
+
+/// Tells a player who cannot see the log why the game has ended.
+pub fn explain_end(_failure: Option<&str>) {
+    #[cfg(windows)]
+    _failure.into_iter().for_each(windows::show_if_no_terminal);
+}
+
+/// The first Ctrl-C or request to terminate sets the flag, and a second ends the process at once.
+pub fn listen_for_signals(has_come: &Arc<AtomicBool>) -> Result {
+    for signal in [SIGINT, SIGTERM] {
+        flag::register_conditional_default(signal, has_come.clone())?;
+        flag::register(signal, has_come.clone())?;
+    }
+    Ok(())
+}
+
+/// Gives the outcome, or `None` if the game goes on after `main`.
+pub fn run_window(event_loop: EventLoop<()>, mut driver: Driver) -> Option<Result<ExitCode>> {
+    let ended = event_loop.run_app(&mut driver).about("the connection to the display broke");
+    Some(driver.outcome.unwrap_or(Ok(ExitCode::SUCCESS)).and_then(|status| ended.map(|()| status)))
+}

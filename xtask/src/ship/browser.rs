@@ -1,0 +1,158 @@
+//! Chromium, driven by its DevTools protocol over a pipe, on a page that is served on loopback.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader, Write},
+    net::{TcpListener, TcpStream},
+    path::{Path, PathBuf},
+    process::Stdio,
+    sync::mpsc::{self, Receiver},
+    thread,
+    time::Duration,
+};
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde_json::{Value, json};
+
+use super::{Bench, Running};
+use crate::shell::Result;
+
+pub const WEBGPU: &str =
+    "--enable-unsafe-webgpu --enable-features=Vulkan --use-vulkan=swiftshader --use-angle=swiftshader";
+const USUAL: &str = "--headless --no-sandbox --remote-debugging-pipe --disable-background-networking --no-first-run --window-size=800,600";
+const PATIENCE: Duration = Duration::from_secs(180);
+
+pub struct Browser {
+    process: Running,
+    messages: Receiver<Value>,
+    /// What has come and was not asked for yet.
+    events: Vec<Value>,
+    session: Value,
+    calls: u64,
+    address: String,
+}
+
+impl Browser {
+    pub fn open(bench: &Bench, folder: &Path, flags: &str) -> Result<Self> {
+        let mut command = bench.command("sh", &bench.folder);
+        // The protocol comes in on descriptor 3, and goes out on 4.
+        command.args(["-c", r#"exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1"#, "sh"]);
+        let server = TcpListener::bind("127.0.0.1:0")?;
+        let profile = bench.folder.join(format!("chromium {}", server.local_addr()?.port()));
+        command
+            .args(USUAL.split(' ').chain(flags.split_whitespace()))
+            .arg(format!("--user-data-dir={}", profile.display()));
+        let mut process = Running(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?);
+        let ((sender, messages), replies) =
+            (mpsc::channel(), BufReader::new(process.0.stdout.take().ok_or("no pipe")?));
+        thread::spawn(move || {
+            replies
+                .split(0)
+                .map_while(|reply| serde_json::from_slice(&reply.ok()?).ok())
+                .try_for_each(|reply| sender.send(reply))
+        });
+        let (address, folder) = (format!("http://{}/index.html", server.local_addr()?), folder.to_owned());
+        thread::spawn(move || server.incoming().flatten().for_each(|client| serve(client, folder.clone())));
+
+        let mut browser =
+            Self { process, messages, events: Vec::new(), session: Value::Null, calls: 0, address };
+        let page = browser.call("Target.createTarget", json!({ "url": "about:blank" }))?;
+        browser.session = browser.call("Target.attachToTarget", json!({ "targetId": page["targetId"], "flatten": true }))?["sessionId"].take();
+        ["Runtime.enable", "WebAudio.enable"]
+            .into_iter()
+            .try_for_each(|method| browser.call(method, json!({})).map(drop))?;
+        browser.load().map(|()| browser)
+    }
+
+    pub fn load(&mut self) -> Result {
+        self.events.clear();
+        self.call("Page.navigate", json!({ "url": self.address })).map(drop)
+    }
+
+    /// The next line of the game's output that starts so.
+    pub fn line(&mut self, start: &str) -> Result<String> {
+        let text =
+            |event: &Value| event["params"]["args"][1]["value"].as_str().unwrap_or_default().to_owned();
+        let event = self.take(|event| {
+            text(event).starts_with(start)
+                || text(event).starts_with("error")
+                || text(event).starts_with("panicked")
+        })?;
+        if text(&event).starts_with(start) { Ok(text(&event)) } else { Err(text(&event).into()) }
+    }
+
+    /// Whether the page has started any sound.
+    pub fn plays_sound(&self) -> bool {
+        self.events.iter().any(|event| event["params"]["context"]["contextState"] == "running")
+    }
+
+    /// `code` is as in a `KeyboardEvent`.
+    pub fn key(&mut self, code: &str, is_down: bool) -> Result {
+        let kind = if is_down { "keyDown" } else { "keyUp" };
+        self.call("Input.dispatchKeyEvent", json!({ "type": kind, "code": code, "key": code })).map(drop)
+    }
+
+    pub fn evaluate(&mut self, expression: &str) -> Result<Value> {
+        Ok(self.call("Runtime.evaluate", json!({ "expression": expression }))?["result"]["value"].take())
+    }
+
+    /// Gives the size of the PNG.
+    pub fn screenshot(&mut self, file: &Path) -> Result<usize> {
+        let png = BASE64_STANDARD
+            .decode(self.call("Page.captureScreenshot", json!({}))?["data"].as_str().unwrap_or_default())?;
+        Ok(fs::write(file, &png).map(|()| png.len())?)
+    }
+
+    fn call(&mut self, method: &str, params: Value) -> Result<Value> {
+        self.calls += 1;
+        let (id, mut message) = (self.calls, json!({ "id": self.calls, "method": method, "params": params }));
+        if !self.session.is_null() {
+            message["sessionId"] = self.session.clone();
+        }
+        self.process.0.stdin.as_mut().ok_or("no pipe")?.write_all(format!("{message}\0").as_bytes())?;
+        let mut reply = self.take(|reply| reply["id"] == id)?;
+        if reply["error"].is_null() {
+            Ok(reply["result"].take())
+        } else {
+            Err(format!("{method}: {}", reply["error"]).into())
+        }
+    }
+
+    fn take(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Result<Value> {
+        loop {
+            if let Some(index) = self.events.iter().position(&is_wanted) {
+                return Ok(self.events.remove(index));
+            }
+            let silence = |_| {
+                format!(
+                    "Chromium fell silent after {}",
+                    Value::from(&self.events[self.events.len().saturating_sub(5)..])
+                )
+            };
+            self.events.push(self.messages.recv_timeout(PATIENCE).map_err(silence)?);
+        }
+    }
+}
+
+/// On a thread, since a browser also opens connections that it never uses.
+fn serve(mut client: TcpStream, folder: PathBuf) {
+    thread::spawn(move || {
+        let head: Vec<_> = BufReader::new(&client)
+            .lines()
+            .map_while(|line| line.ok().filter(|line| !line.is_empty()))
+            .collect();
+        let path = head
+            .first()?
+            .split(' ')
+            .nth(1)?
+            .split('?')
+            .next()?
+            .strip_prefix('/')
+            .filter(|path| !path.contains("..") && !path.starts_with('/'))?;
+        let (body, kind) =
+            (fs::read(folder.join(path)).ok()?, if path.ends_with(".js") { "javascript" } else { "html" });
+        write!(client, "HTTP/1.0 200 OK\r\nContent-Type: text/{kind}\r\n\r\n")
+            .and_then(|()| client.write_all(&body))
+            .ok()
+    });
+}

@@ -1,0 +1,151 @@
+//! `fusee dev` on a new game, in a real window.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    net::TcpListener,
+    path::Path,
+    process::{Command, Stdio},
+    sync::mpsc::{self, Receiver},
+    thread,
+    time::{Duration, Instant},
+};
+
+use serde_json::Value;
+
+use super::{Bench, Running, ensure};
+use crate::shell::{Result, output, run};
+
+/// Long enough for a first build.
+const PATIENCE: Duration = Duration::from_secs(1200);
+
+/// A display of its own, with a window manager.
+pub struct Desktop {
+    pub display: String,
+    _programs: [Running; 2],
+}
+
+impl Desktop {
+    pub fn start() -> Result<Self> {
+        let mut server = Command::new("Xvfb");
+        let mut server = Running(
+            server.args(["-displayfd", "1", "-screen", "0", "800x600x24"]).stdout(Stdio::piped()).spawn()?,
+        );
+        let number = BufReader::new(server.0.stdout.as_mut().ok_or("no output")?)
+            .lines()
+            .next()
+            .ok_or("Xvfb failed")??;
+        let display = format!(":{number}");
+        let manager =
+            Running(Command::new("openbox").env("DISPLAY", &display).stderr(Stdio::null()).spawn()?);
+        Ok(Self { display, _programs: [manager, server] })
+    }
+
+    /// Runs xdotool's commands on the window with this title, once there is one.
+    pub fn on_window(&self, title: &str, commands: &str) -> Result<String> {
+        let mut tool = Command::new("timeout");
+        tool.args(["60", "xdotool", "search", "--sync", "--onlyvisible", "--name", title])
+            .args(commands.split(' '));
+        Ok(output(tool.env("DISPLAY", &self.display))
+            .ok_or_else(|| format!("no window is called {title}"))?)
+    }
+}
+
+struct Log(Receiver<String>);
+
+impl Log {
+    fn wait_for(&self, words: &str) -> Result {
+        let mut lines = std::iter::from_fn(|| self.0.recv_timeout(PATIENCE).ok());
+        ensure(lines.any(|line| line.contains(words)), format!("`fusee dev` never said {words:?}"))
+    }
+}
+
+pub fn check(bench: &Bench, tool: &Path, game: &Path) -> Result {
+    let (desktop, address) = (Desktop::start()?, TcpListener::bind("127.0.0.1:0")?.local_addr()?.to_string());
+    let command = || {
+        let mut command = bench.command(tool, game);
+        command
+            .env("DISPLAY", &desktop.display)
+            .env("FUSEE_CONSOLE_TOKEN", "editing")
+            .env_remove("WAYLAND_DISPLAY");
+        command
+    };
+    let flags = [
+        "dev",
+        "--",
+        "--size",
+        "320x180",
+        "--console",
+        &address,
+        "-c",
+        "axis move 1 0; wait 40; axis move 0 0; echo walked",
+    ];
+    let (reader, writer) = std::io::pipe()?;
+    let mut dev = Running(command().args(flags).stdout(writer.try_clone()?).stderr(writer).spawn()?);
+    let (said, heard) = mpsc::channel();
+    thread::spawn(move || {
+        BufReader::new(reader)
+            .lines()
+            .map_while(|line| line.ok())
+            .inspect(|line| eprintln!("{line}"))
+            .try_for_each(|line| said.send(line))
+    });
+    let log = Log(heard);
+    let ask = |lines: &str| -> Result<Value> {
+        Ok(serde_json::from_str(
+            &output(command().args(["console", &address, "-c", lines])).ok_or("the game does not answer")?,
+        )?)
+    };
+    let (code, original) = (game.join("src/main.rs"), fs::read_to_string(game.join("src/main.rs"))?);
+    let edit = |old: &str, new: &str| fs::write(&code, fs::read_to_string(&code)?.replace(old, new));
+    let place = || {
+        Ok::<_, Box<dyn std::error::Error>>(
+            desktop.on_window("first-game", "getwindowgeometry")?.lines().skip(1).collect::<String>(),
+        )
+    };
+
+    log.wait_for("walked")?;
+    desktop.on_window("first-game", "windowmove --sync 150 90")?;
+    let (moment, window) = (ask("pause; status")?, place()?);
+    let state = ask("state")?;
+    ensure(moment["score"] == 1, format!("the game is at {moment}"))?;
+    let mut seconds = Vec::new();
+    for (old, new) in [("1b2233", "33221b"), ("Coins {}", "Gold {}"), ("10.0).color", "12.0).color")] {
+        #[expect(clippy::disallowed_methods, reason = "it is measured, and no game's")]
+        let start = Instant::now();
+        edit(old, new)?;
+        log.wait_for("carrying on")?;
+        while ask("stats")?["frames"] == 0 {}
+        seconds.push(format!("{:.2}", start.elapsed().as_secs_f64()));
+        ensure((ask("status")?, ask("state")?) == (moment.clone(), state.clone()), "the moment was lost")?;
+        ensure(place()? == window, format!("the window went from {window} to {}", place()?))?;
+    }
+    println!("From a saved edit to the next build's first frame: {} s", seconds.join(", "));
+
+    edit("const SPEED", "cnost SPEED")?;
+    log.wait_for("runs on as it was")?;
+    ensure(ask("status")? == moment, "a compile error disturbed the game")?;
+    edit("cnost SPEED", "const SPEED")?;
+    log.wait_for("carrying on")?;
+
+    fs::copy(game.join("assets/player.png"), game.join("assets/draft.png"))?;
+    fs::rename(game.join("assets/draft.png"), game.join("assets/player.png"))?;
+    log.wait_for("reloaded")?;
+
+    fs::write(
+        &code,
+        original
+            .replace("face", "portrait")
+            .replace("let step =", "assert!(!tick.input.held(Key::K));\nlet step ="),
+    )?;
+    log.wait_for("replayed the input from tick 0")?;
+    ensure(ask("status")? == moment && ask("state player")? == state["player"], "the replay led elsewhere")?;
+
+    _ = ask("key k; step");
+    log.wait_for("the game has stopped")?;
+    fs::write(&code, original)?;
+    log.wait_for("replayed the input")?;
+    ensure(ask("state player")? == state["player"], "the run was lost in a crash")?;
+    run(command().args(["console", &address, "-c", "quit"]))?;
+    ensure(dev.0.wait()?.success(), "`fusee dev` failed when the game quit")
+}

@@ -1,0 +1,79 @@
+//! The slow checks: from installing the tool to playing what it packages, on each system that can be run here.
+
+mod browser;
+mod editing;
+mod installing;
+mod systems;
+mod web;
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::{Child, Command},
+};
+
+use crate::{
+    packages,
+    shell::{Result, target_folder},
+};
+
+type Check = fn(&Bench) -> Result;
+
+const CHECKS: [(&str, Check); 5] = [
+    ("git", installing::from_git),
+    ("packages", installing::from_packages),
+    ("web", systems::web),
+    ("windows", systems::windows),
+    ("macos", systems::macos),
+];
+
+/// Where the checks work.
+pub struct Bench {
+    /// Outside the checkout, and with a name that is awkward on purpose.
+    folder: PathBuf,
+    /// For what is worth keeping: builds and pictures.
+    kept: PathBuf,
+}
+
+impl Bench {
+    /// A program that builds into the folder that all checks share.
+    fn command(&self, program: impl AsRef<Path>, folder: &Path) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command
+            .current_dir(folder)
+            .env("CARGO_TARGET_DIR", self.kept.join("target"))
+            .env_remove("CARGO_MANIFEST_DIR");
+        command
+            .env("XDG_CONFIG_HOME", self.folder.join("config"))
+            .env("XDG_DATA_HOME", self.folder.join("data"));
+        command
+    }
+}
+
+/// A process that ends with its check.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+fn ensure(holds: bool, fault: impl Into<String>) -> Result {
+    if holds { Ok(()) } else { Err(fault.into().into()) }
+}
+
+pub fn ship(chosen: &[&str]) -> Result {
+    let names = CHECKS.map(|(name, _)| name);
+    ensure(chosen.iter().all(|name| names.contains(name)), format!("the checks are {}", names.join(", ")))?;
+    packages::install(&[packages::TO_PLAY, packages::TO_TEST, packages::TO_SHIP].concat())?;
+    let bench = Bench {
+        folder: env::temp_dir().join(format!("fusée ship {}", std::process::id())),
+        kept: target_folder().join("ship"),
+    };
+    fs::create_dir(&bench.folder)?;
+    fs::create_dir_all(&bench.kept)?;
+    let mut checks = CHECKS.iter().filter(|(name, _)| chosen.is_empty() || chosen.contains(name));
+    checks.try_for_each(|(name, check)| check(&bench).map(|()| println!("{name}: passed")))?;
+    Ok(fs::remove_dir_all(&bench.folder)?)
+}
