@@ -70,7 +70,7 @@ fn command() -> Command {
         Arg::new("passes")
             .long("passes")
             .action(clap::ArgAction::SetTrue)
-            .help("Also give each pass's time on the GPU"),
+            .help("Also give each pass's time on the GPU, and that of the main thread"),
         option("set", "KEY=VALUE").action(clap::ArgAction::Append).help("A setting, over the scene's own"),
         option("model", "FILE").help("For scenes that draw a model"),
     ])

@@ -104,6 +104,7 @@ pub fn time_drawing<G: Application>(
         game.picture()?.save(path)?;
     }
     if flags.get_flag("passes") {
+        report["tick_and_draw_ms"] = json!(time_main_thread(game, &mut draw)?);
         report["passes_ms"] = time_passes(game, draw)?;
     }
     Ok(report)

@@ -29,9 +29,10 @@ fn build(name: &str, dependencies: &str, source: &str) -> Result<(f64, u64)> {
     let folder = target_folder().join("builds").join(name);
     _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(folder.join("src"))?;
-    let package = format!(
-        "[package]\nname = {name:?}\nedition = \"2024\"\n[workspace]\n[profile.release]\nstrip = true"
-    );
+    // Both get the profiles that `fusee new` writes.
+    let template = fs::read_to_string(root().join("crates/cli/templates/manifest.toml"))?;
+    let profiles = &template[template.find("[profile").ok_or("the template has no profiles")?..];
+    let package = format!("[package]\nname = {name:?}\nedition = \"2024\"\n[workspace]\n{profiles}");
     fs::write(folder.join("Cargo.toml"), format!("{package}\n[dependencies]\n{dependencies}\n"))?;
     fs::write(folder.join("src/main.rs"), source)?;
     fs::copy(root().join("Cargo.lock"), folder.join("Cargo.lock"))?;

@@ -6,6 +6,7 @@ use fusee_host::{Config, Session};
 use fusee_input::{InputEvent, PadEvent, PadId, Rumble};
 use fusee_render::Renderer;
 use fusee_sim::{Application, Blueprint, Runner};
+use fusee_ui::Ui;
 
 use crate::pictures;
 
@@ -37,6 +38,17 @@ impl<G: Application> Harness<G> {
     /// Runs one tick, even while paused.
     pub fn tick(&mut self) -> Result {
         self.session.step()
+    }
+
+    /// Clicks the widget with this label, as the last tick showed it, and runs the tick that sees the click.
+    pub fn click(&mut self, ui: fn(&G) -> &Ui, label: &str) -> Result {
+        let place = ui(self.state()).find(label, self.runner().input().view());
+        let place = place
+            .ok_or_else(|| {
+                format!("no widget in view is labelled {label:?}; a menu shows after its first tick")
+            })?
+            .center();
+        self.run(&format!("pointer {} {}; click; wait 1", place.x, place.y)).map(drop)
     }
 
     /// Hands an event to the next tick, as a window would.

@@ -71,7 +71,7 @@ pub mod prelude {
     };
     #[cfg(feature = "terrain")]
     pub use fusee_terrain::{Fractal, Ground, Heightmap, Plant, Plants, Species, Terrain};
-    pub use fusee_ui::Ui;
+    pub use fusee_ui::{Theme, Ui, Widgets};
     pub use serde::{Deserialize, Serialize};
 
     pub use crate::{Config, Context, Flag, Harness, Id, Pool, Result, Tree, log, math, run};

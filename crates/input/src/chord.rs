@@ -51,6 +51,12 @@ impl FromStr for Chord {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Chords(Vec<Chord>);
 
+impl<C: Into<Chord>> From<C> for Chords {
+    fn from(only: C) -> Self {
+        Self(vec![only.into()])
+    }
+}
+
 impl IntoIterator for Chords {
     type Item = Chord;
     type IntoIter = std::vec::IntoIter<Chord>;

@@ -24,7 +24,7 @@ pub fn from_git(bench: &Bench) -> Result {
     // As the other checks build, so that they share most of it.
     run(bench
         .command(&tool, &game)
-        .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "1")
+        .envs([("CARGO_PROFILE_RELEASE_OPT_LEVEL", "1"), ("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "16")])
         .args(["package", "--out"])
         .arg(&shipped))?;
     fs::remove_dir_all(game)?;

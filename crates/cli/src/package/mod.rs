@@ -33,7 +33,10 @@ pub fn run(project: &Project, platform: Platform, out: Option<&PathBuf>, flags: 
         web::check_bindgen(&libraries)?;
     }
     let target = platform.triple().map(|triple| format!("--target={triple}"));
-    let program = project.build(&Vec::from_iter(["--release"].into_iter().chain(target.as_deref())))?;
+    // wasm-bindgen reads sections that stripping removes, and drops the names itself.
+    let unstripped = (platform == Platform::Web).then_some(r#"--config=profile.release.strip="debuginfo""#);
+    let program = project
+        .build(&Vec::from_iter(["--release"].into_iter().chain(target.as_deref()).chain(unstripped)))?;
     let program = program
         .ok_or_else(|| platform.missing_tools().unwrap_or("the build failed; cargo says why above".into()))?;
     let name = program.file_name().unwrap_or_default().to_string_lossy().into_owned();

@@ -28,7 +28,7 @@ pub fn add_page(project: &Project, program: &Path, flags: &[&String], files: &mu
     let bound = project.target_folder.join("fusee-web").join(&project.name);
     let mut bindgen = Command::new("wasm-bindgen");
     bindgen
-        .args(["--target=web", "--no-typescript", "--out-name=game", "--out-dir"])
+        .args(["--target=web", "--no-typescript", "--remove-name-section", "--out-name=game", "--out-dir"])
         .arg(&bound)
         .arg(program);
     if !bindgen.status().about("wasm-bindgen cannot be run")?.success() {

@@ -13,6 +13,7 @@ use fusee_math::Vec2;
 
 use self::held::Held;
 pub(crate) use self::held::NOBODY;
+use crate::Chords;
 use crate::{Axes, BindingSlot, Chord, Direction, InputEvent, Key, Keymap};
 
 /// Which controls work which actions, and which of them are down.
@@ -42,11 +43,16 @@ impl PlayerBindings<'_> {
         controls.into_iter().for_each(|control| self.add(action, None, control.into()));
     }
 
-    /// Makes two controls push a one-axis action to −1 and to 1.
-    pub fn bind_axis(&mut self, action: &str, negative: impl Into<Chord>, positive: impl Into<Chord>) {
+    /// Makes controls push a one-axis action to −1 and to 1.
+    pub fn bind_axis(&mut self, action: &str, negative: impl Into<Chords>, positive: impl Into<Chords>) {
+        let towards = |direction, chords: Chords| chords.into_iter().map(move |chord| (direction, chord));
         self.bind_axes(
             action,
-            Axes(vec![(Direction::Minus, negative.into()), (Direction::Plus, positive.into())]),
+            Axes(
+                towards(Direction::Minus, negative.into())
+                    .chain(towards(Direction::Plus, positive.into()))
+                    .collect(),
+            ),
         );
     }
 
@@ -74,8 +80,8 @@ impl Bindings {
         self.player(1).bind(action, controls);
     }
 
-    /// Makes two controls push a one-axis action of the first player to −1 and to 1.
-    pub fn bind_axis(&mut self, action: &str, negative: impl Into<Chord>, positive: impl Into<Chord>) {
+    /// Makes controls push a one-axis action of the first player to −1 and to 1.
+    pub fn bind_axis(&mut self, action: &str, negative: impl Into<Chords>, positive: impl Into<Chords>) {
         self.player(1).bind_axis(action, negative, positive);
     }
 

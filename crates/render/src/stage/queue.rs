@@ -16,6 +16,8 @@ use super::{
 
 /// Large enough that sharing the work out costs little beside it.
 const PIECE: usize = 8192;
+/// From so many copies on, each one that is fetched waits for memory, which threads can do side by side.
+const BEYOND_THE_CACHE: usize = 32 * PIECE;
 const PIPELINE_FLAGS: u16 = Mark::CUT_OUT | Mark::X_RAY | Mark::ADDITIVE;
 /// How often a view copies what it has drawn, for glass to show.
 const MOST_BACKDROPS: usize = 4;
@@ -87,6 +89,7 @@ pub struct Queue {
     /// How many copies the eye sees of those that are culled here.
     pub seen: usize,
     sights: Vec<Sight>,
+    counts: Vec<usize>,
     unsorted: Vec<Sorted>,
     solid_keys: Vec<(Option<SolidKey>, Item)>,
     /// Solid marks by their image, so that each image is one draw call.
@@ -162,11 +165,13 @@ impl Queue {
                 let (list, bit) = (T::list(&mut self.placements), 1 << place);
                 let start = list.len() as u32;
                 for run in runs {
-                    let copies = all[run.clone()].iter().zip(&sights[run.clone()]);
-                    list.extend(
-                        copies
-                            .filter(|(_, sight)| *sight & (bit | FLIPPED) == bit | flipped)
-                            .map(|(copy, _)| *copy),
+                    let is_wanted = |sight: &Sight| *sight & (bit | FLIPPED) == bit | flipped;
+                    gather(
+                        jobs,
+                        &mut self.counts,
+                        list,
+                        (&all[run.clone()], &sights[run.clone()]),
+                        is_wanted,
                     );
                 }
                 let draw =
@@ -201,7 +206,13 @@ impl Queue {
                 }
                 _ => batch.mesh.radius,
             };
-            Some((batch.state, far_side.to_bits(), draw.batch, draw.flipped))
+            // Shading what is then hidden costs more than the change to a pipeline for flat faces.
+            Some((
+                DrawState { is_faceted: false, ..batch.state },
+                far_side.to_bits(),
+                draw.batch,
+                draw.flipped,
+            ))
         };
         self.solid_keys.extend(self.solid.drain(..).map(|item| (key(&item), item)));
         self.solid_keys.sort_unstable_by_key(|(key, _)| *key);
@@ -264,6 +275,35 @@ impl Queue {
     }
 }
 
+/// Adds the wanted copies to a list, in their order.
+fn gather<T: Placed>(
+    jobs: &Jobs,
+    counts: &mut Vec<usize>,
+    list: &mut Vec<T>,
+    (copies, sights): (&[T], &[Sight]),
+    is_wanted: impl Fn(&Sight) -> bool + Sync,
+) {
+    if copies.len() < BEYOND_THE_CACHE {
+        return list
+            .extend(copies.iter().zip(sights).filter(|(_, sight)| is_wanted(sight)).map(|(copy, _)| *copy));
+    }
+    counts.resize(sights.len().div_ceil(PIECE), 0);
+    jobs.for_each_piece(counts.iter_mut().zip(sights.chunks(PIECE)), |(count, sights)| {
+        *count = sights.iter().filter(|sight| is_wanted(sight)).count();
+    });
+    let start = list.len();
+    list.resize(start + counts.iter().sum::<usize>(), copies[0]);
+    let mut rest = &mut list[start..];
+    let parts = counts.iter().map(|&count| rest.split_off_mut(..count).unwrap_or_default());
+    jobs.for_each_piece(
+        parts.zip(copies.chunks(PIECE).zip(sights.chunks(PIECE))),
+        |(part, (copies, sights))| {
+            let wanted = copies.iter().zip(sights).filter(|(_, sight)| is_wanted(sight));
+            part.iter_mut().zip(wanted).for_each(|(place, (copy, _))| *place = *copy);
+        },
+    );
+}
+
 fn push<T>(list: &mut Vec<T>, item: T) -> Range<u32> {
     list.push(item);
     list.len() as u32 - 1..list.len() as u32
@@ -280,5 +320,26 @@ fn push_mark(items: &mut Vec<Item>, marks: &mut Vec<Mark>, lists: &StageLists, i
             (last.image, last.range.end) = (last.image.or(image), range.end);
         }
         _ => items.push(Item::Marks(MarkRun { image, style, range })),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fusee_assets::Instance;
+    use fusee_math::{Random, Vec3};
+
+    use super::*;
+
+    #[test]
+    fn threads_gather_what_one_would() {
+        let (workers, mut random) = (fusee_jobs::Workers::start(3).unwrap(), Random::new(1));
+        let copies: Vec<_> =
+            (0..BEYOND_THE_CACHE + 77).map(|index| Instance::new(Vec3::X * index as f32)).collect();
+        let sights: Vec<Sight> = copies.iter().map(|_| random.range(0..9_u32).into()).collect();
+        let mut list = vec![copies[5]];
+        gather(workers.jobs(), &mut vec![9; 99], &mut list, (&copies, &sights), |sight| *sight == 0);
+        let plain = copies.iter().zip(&sights).filter(|(_, sight)| **sight == 0).map(|(copy, _)| *copy);
+        let plain: Vec<_> = [copies[5]].into_iter().chain(plain).collect();
+        assert!(bytemuck::cast_slice::<_, u8>(&list) == bytemuck::cast_slice::<_, u8>(&plain));
     }
 }

@@ -46,7 +46,7 @@ impl Lookout<'_> {
 }
 
 /// A copy that is culled on the CPU.
-pub trait Placed: Copy + Sync {
+pub trait Placed: Copy + Send + Sync {
     fn instance(&self) -> &Instance;
     /// What holds it before it is placed, if not its mesh's sphere.
     fn own_sphere(&self) -> Option<(Vec3, f32)>;
