@@ -99,7 +99,10 @@ fn the_engine_allocates_nothing_in_a_steady_frame() -> Result {
     let seen = allocations(|| std::hint::black_box(Tree::of(&"watched")).map(drop))?;
     assert!(seen.keys().any(|line| line.starts_with("base/src/tree")), "allocations go unseen: {seen:?}");
     let (plain, count) = (|| Config::new("Steady"), &["--count", "300"]);
+    let fox = std::env::var("FUSEE_TEST_DATA").map(|data| format!("--model={data}/gltf/Fox/glTF/Fox.gltf"));
+    let with_model = plain().flag(Flag::value("model", "FILE", ""));
     let lines = [
+        fox.map_or(Ok(Vec::new()), |fox| steady::<scenes::Foxes>(with_model, &["--count=200", &fox], ""))?,
         steady::<scenes::Empty>(plain(), &[], "")?,
         steady::<scenes::Sprites>(plain(), count, "")?,
         steady::<scenes::Map>(plain(), count, "")?,

@@ -1,6 +1,7 @@
 //! Finding a GPU.
 
 use fusee_base::Result;
+use wgpu::DeviceType::{DiscreteGpu, IntegratedGpu};
 
 const NO_ADAPTER: &str = if cfg!(target_os = "linux") {
     "no GPU adapter was found; install a Vulkan driver (on Debian or Ubuntu: \
@@ -64,6 +65,17 @@ pub async fn choose(
 ) -> Result<wgpu::Adapter> {
     let wanted = wanted.trim().to_lowercase();
     if wanted.is_empty() || wanted == "auto" {
+        // Direct3D 12 is the second choice: it is the less tested, and Wine offers one that cannot compile shaders.
+        if cfg!(windows) {
+            let mut all = instance.enumerate_adapters(wgpu::Backends::VULKAN).await;
+            all.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
+            let rank = |adapter: &wgpu::Adapter| {
+                [DiscreteGpu, IntegratedGpu].map(|kind| adapter.get_info().device_type != kind)
+            };
+            if let Some(best) = all.into_iter().min_by_key(rank) {
+                return Ok(best);
+            }
+        }
         let power_preference = wgpu::PowerPreference::HighPerformance;
         let options = wgpu::RequestAdapterOptions {
             power_preference,

@@ -21,6 +21,21 @@ const GAMES: [(&str, &str); 2] = [
     ),
 ];
 
+/// Between them they use every shader of the engine's, and each kind of a game's own. Browsers are stricter with those.
+const EXAMPLES: [&str; 11] = [
+    "craters",
+    "gpu_particles",
+    "image_filter",
+    "lights",
+    "materials",
+    "mirror",
+    "plants",
+    "platformer",
+    "ripples",
+    "sea",
+    "billboards",
+];
+
 /// Wine 8 lacks the library that Rust takes random numbers from.
 const RANDOM_FOR_WINE: &str = "#include <windows.h>\nBOOLEAN NTAPI SystemFunction036(PVOID, ULONG);\n\
     __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T length) { return SystemFunction036(data, length); }\n";
@@ -54,7 +69,16 @@ pub fn web(bench: &Bench) -> Result {
             web::show(bench, &folder, game)?
         }
     }
-    Ok(())
+    let project = bench.kept.join("examples");
+    write_project(
+        &project,
+        &EXAMPLES.map(|name| (name, format!("examples/{name}.rs"))),
+        "'physics2d', 'physics3d', 'terrain', 'tiled', 'fonts'",
+    )?;
+    run(Command::new("cp").arg("-R").arg(root().join("examples/assets")).arg(&project))?;
+    EXAMPLES.iter().try_for_each(|name| {
+        web::show(bench, &package_from(bench, &project, name, "web", Some(&toolchain))?, name)
+    })
 }
 
 pub fn windows(bench: &Bench) -> Result {
@@ -132,30 +156,44 @@ fn last_line(command: &mut Command) -> Result<String> {
 
 /// Both games are programs of one package, so that each system builds the engine once.
 fn package(bench: &Bench, game: &str, platform: &str, toolchain: Option<&Toolchain>) -> Result<PathBuf> {
-    let (project, out) = (bench.kept.join("games"), bench.folder.join(format!("{game} for {platform}")));
-    if !bench.folder.join("has games").exists() {
-        write_games(&project)?;
-        fs::write(bench.folder.join("has games"), "")?;
-    }
-    let mut tool = bench.command(target_folder().join("debug/fusee"), &project);
-    tool.args(["package", "--bin", game, "--target", platform, "--out"]).arg(&out);
-    run(toolchain.map_or(Ok(()), |toolchain| toolchain.lend(&mut tool).map(drop)).map(|()| &mut tool)?)?;
-    Ok(out)
+    let programs = [
+        ("starship", "games/starship/src/main.rs".into()),
+        ("platformer3d", "examples/platformer3d.rs".into()),
+    ];
+    write_project(&bench.kept.join("games"), &programs, "'physics3d'")?;
+    package_from(bench, &bench.kept.join("games"), game, platform, toolchain)
 }
 
-fn write_games(project: &Path) -> Result {
+fn package_from(
+    bench: &Bench,
+    project: &Path,
+    game: &str,
+    platform: &str,
+    toolchain: Option<&Toolchain>,
+) -> Result<PathBuf> {
+    let (mut tool, out) = (
+        bench.command(target_folder().join("debug/fusee"), project),
+        bench.folder.join(format!("{game} for {platform}")),
+    );
+    if let Some(toolchain) = toolchain {
+        toolchain.lend(&mut tool)?;
+    }
+    run(tool.args(["package", "--bin", game, "--target", platform, "--out"]).arg(&out)).map(|()| out)
+}
+
+fn write_project(project: &Path, programs: &[(&str, String)], features: &str) -> Result {
     run(&mut cargo("build --workspace --all-features --bin fusee"))?;
     let [engine, starship] = ["crates/fusee", "games/starship"].map(|folder| root().join(folder));
+    let programs: String = programs
+        .iter()
+        .map(|(name, file)| format!("[[bin]]\nname = '{name}'\npath = {:?}\n", root().join(file)))
+        .collect();
     let manifest = format!(
-        "[package]\nname = 'games'\nedition = '2024'\n[workspace]\n\
-         [[bin]]\nname = 'starship'\npath = {:?}\n[[bin]]\nname = 'platformer3d'\npath = {:?}\n\
-         [dependencies]\nfusee = {{ path = {engine:?}, features = ['physics3d'] }}\nstarship = {{ path = {starship:?} }}\n\
+        "[package]\nname = 'games'\nedition = '2024'\n[workspace]\n{programs}\
+         [dependencies]\nfusee = {{ path = {engine:?}, features = [{features}] }}\nstarship = {{ path = {starship:?} }}\n\
          serde = {{ version = '1', features = ['derive'] }}\n[profile.release]\nopt-level = 1\nstrip = true\n",
-        starship.join("src/main.rs"),
-        root().join("examples/platformer3d.rs"),
     );
     fs::create_dir_all(project)?;
     fs::write(project.join("Cargo.toml"), manifest)?;
-    fs::copy(root().join("Cargo.lock"), project.join("Cargo.lock"))?;
-    Ok(())
+    Ok(fs::copy(root().join("Cargo.lock"), project.join("Cargo.lock")).map(drop)?)
 }

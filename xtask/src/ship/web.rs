@@ -71,7 +71,9 @@ pub fn play_starship(bench: &Bench, folder: &Path) -> Result {
 }
 
 pub fn show(bench: &Bench, folder: &Path, game: &str) -> Result {
-    change_plan(folder, |plan| plan["flags"] = json!(["-c", "wait 120; echo shown"]))?;
+    change_plan(folder, |plan| {
+        plan["flags"] = json!(["--set=render.shadow_size=512", "-c", "wait 120; echo shown"])
+    })?;
     let mut browser = Browser::open(bench, folder, WEBGPU)?;
     browser.line("shown")?;
     let size = browser.screenshot(&bench.kept.join(format!("{game}-web.png")))?;
