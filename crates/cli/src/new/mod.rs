@@ -21,7 +21,7 @@ pub fn run(folder: &Path, name: Option<&str>, is_3d: bool) -> Result {
         format!("{name:?} cannot be a crate's name: {cause}; choose another, or give one with --name")
     })?;
 
-    let Source { dependency, patches } = Source::of_this_tool()?;
+    let Source { dependency, patches, lock } = Source::of_this_tool()?;
     let manifest = include_str!("../../templates/manifest.toml").replacen("NAME", &name, 1).replacen(
         "= SOURCE",
         &format!("= {dependency}"),
@@ -35,6 +35,7 @@ pub fn run(folder: &Path, name: Option<&str>, is_3d: bool) -> Result {
         ("src/main.rs", code.replace("NAME", &name).into_bytes()),
         ("assets/player.png", face(is_3d).to_png()?),
     ];
+    files.extend(lock.map(|lock| ("Cargo.lock", lock.into())));
     let is_taken = |file: &str| folder.join(file).symlink_metadata().is_ok();
     if let Some((file, _)) = files.iter().find(|(file, _)| is_taken(file)) {
         return Err(format!(

@@ -6,11 +6,13 @@ use fusee::{Result, files, json::Value};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// Parts of a `Cargo.toml`.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub struct Source {
+    /// This and `patches` are parts of a `Cargo.toml`.
     pub dependency: String,
     pub patches: String,
+    /// The engine's own `Cargo.lock`, with the versions that it was tested with.
+    pub lock: Option<String>,
 }
 
 impl Source {
@@ -23,7 +25,11 @@ impl Source {
     }
 
     fn find(engine: &Path, record: &str) -> Result<Self> {
-        let plain = |dependency| Ok(Self { dependency, patches: String::new() });
+        let plain = |dependency, lock| Ok(Self { dependency, patches: String::new(), lock });
+        let lock = engine
+            .ancestors()
+            .nth(2)
+            .and_then(|workspace| files::read_text(&workspace.join("Cargo.lock")).ok());
         let installed_from = record.lines().find_map(|line| {
             line.strip_prefix(&format!("\"fusee-cli {VERSION} ("))?
                 .rsplit_once(")\" = ")
@@ -33,15 +39,21 @@ impl Source {
         let git = installed_from.and_then(|source| source.strip_prefix("git+")?.rsplit_once('#'));
         if let Some((url, commit)) = git.filter(|_| is_under("git/checkouts")) {
             let url = url.split_once('?').map_or(url, |(url, _)| url);
-            return plain(format!("{{ git = {}, rev = {} }}", quoted(url), quoted(commit)));
+            // With a lock, cargo takes the commit from its cache, and needs the repository no more.
+            let lock = lock.map(|lock| with_source(&lock, &format!("git+{url}?rev={commit}#{commit}")));
+            return plain(format!("{{ git = {}, rev = {} }}", quoted(url), quoted(commit)), lock);
         }
         let is_package =
             engine.join("Cargo.toml.orig").is_file() || engine.ends_with(format!("fusee-{VERSION}"));
         if is_under("registry/src") || is_package && !engine.is_dir() {
-            return plain(quoted(VERSION));
+            return plain(quoted(VERSION), None);
         }
         if is_package {
-            return Ok(Self { dependency: quoted(VERSION), patches: patches_to(&engine.with_file_name("")) });
+            return Ok(Self {
+                dependency: quoted(VERSION),
+                patches: patches_to(&engine.with_file_name("")),
+                lock: None,
+            });
         }
         if !engine.is_dir() {
             let way_out = "put it back, or install the tool from a git URL";
@@ -49,8 +61,17 @@ impl Source {
                 format!("this tool was built from {}, which is gone; {way_out}", engine.display()).into()
             );
         }
-        plain(format!("{{ path = {} }}", quoted(&engine.to_string_lossy())))
+        plain(format!("{{ path = {} }}", quoted(&engine.to_string_lossy())), lock)
     }
+}
+
+/// Gives a source to the packages of a lock file that have none, which are those of its own workspace.
+fn with_source(lock: &str, source: &str) -> String {
+    let complete = |entry: &str| match entry.contains("\nsource = ") {
+        true => entry.to_owned(),
+        false => entry.replacen("\nversion = \"", &format!("\nsource = {}\nversion = \"", quoted(source)), 1),
+    };
+    Vec::from_iter(lock.split("[[package]]").map(complete)).join("[[package]]")
 }
 
 /// Unpacked packages name each other by version alone.
@@ -83,8 +104,15 @@ mod tests {
         let record = format!(
             "[v1]\n\"fusee-cli {VERSION} (git+https://example.org/f.git?branch=b#0a1b)\" = [\"fusee\"]\n"
         );
+        let lock = "version = 4\n[[package]]\nname = \"fusee\"\nversion = \"1\"\n[[package]]\nversion = \"2\"\nsource = \"x\"\n";
+        files::write_atomically(&root.path().join("git/checkouts/f-1/0a1b/Cargo.lock"), lock.as_bytes())?;
         let from_git = find("git/checkouts/f-1/0a1b/crates/fusee", &record)?;
         assert_eq!(from_git.dependency, r#"{ git = "https://example.org/f.git", rev = "0a1b" }"#);
+        let lock: Value = fusee::console::from_toml("", &from_git.lock.unwrap())?;
+        assert_eq!(
+            [0, 1].map(|index| &lock["package"][index]["source"]),
+            ["git+https://example.org/f.git?rev=0a1b#0a1b", "x"]
+        );
         assert_eq!(find(&format!("registry/src/x/fusee-{VERSION}"), "")?.dependency, quoted(VERSION));
         assert!(find("crates/fusee", &record).unwrap_err().to_string().contains("is gone"));
 
