@@ -1,4 +1,4 @@
-//! Times the cold release build of a first game, beside that of wgpu and winit alone.
+//! Times the cold release build of a first game, with the profile that `fusee new` writes, beside that of wgpu and winit alone.
 
 use std::fs;
 
@@ -13,8 +13,13 @@ pub fn measure() -> Result {
     let (floor, _) = build("floor", &lines_of(&["wgpu", "winit"]), "fn main() {}")?;
     let dependencies =
         format!("fusee = {{ path = {:?} }}\n{}", root().join("crates/fusee"), lines_of(&["serde"]));
-    let (game, bytes) =
-        build("first-game", &dependencies, &fs::read_to_string(root().join("examples/hello.rs"))?)?;
+    let template = fs::read_to_string(root().join("crates/cli/templates/manifest.toml"))?;
+    let profiles = &template[template.find("[profile").ok_or("the template has no profiles")?..];
+    let (game, bytes) = build(
+        "first-game",
+        &format!("{dependencies}\n{profiles}"),
+        &fs::read_to_string(root().join("examples/hello.rs"))?,
+    )?;
     println!("wgpu and winit alone: {floor:.0} s of CPU time");
     println!(
         "a first game: {game:.0} s, {:.2} times that; its binary has {:.1} MB",
@@ -29,10 +34,7 @@ fn build(name: &str, dependencies: &str, source: &str) -> Result<(f64, u64)> {
     let folder = target_folder().join("builds").join(name);
     _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(folder.join("src"))?;
-    // Both get the profiles that `fusee new` writes.
-    let template = fs::read_to_string(root().join("crates/cli/templates/manifest.toml"))?;
-    let profiles = &template[template.find("[profile").ok_or("the template has no profiles")?..];
-    let package = format!("[package]\nname = {name:?}\nedition = \"2024\"\n[workspace]\n{profiles}");
+    let package = format!("[package]\nname = {name:?}\nedition = \"2024\"\n[workspace]");
     fs::write(folder.join("Cargo.toml"), format!("{package}\n[dependencies]\n{dependencies}\n"))?;
     fs::write(folder.join("src/main.rs"), source)?;
     fs::copy(root().join("Cargo.lock"), folder.join("Cargo.lock"))?;

@@ -79,6 +79,12 @@ pub fn from_packages(bench: &Bench) -> Result {
 fn install(bench: &Bench, name: &str, source: &[String]) -> Result<PathBuf> {
     let (folder, mut install) =
         (bench.folder.join(name).with_extension("installed"), bench.command("cargo", &bench.folder));
+    // `cargo install` would take the engine of an earlier check for this one.
+    let fingerprints =
+        fs::read_dir(bench.kept.join("target/debug/.fingerprint")).into_iter().flatten().flatten();
+    fingerprints
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with("fusee-"))
+        .try_for_each(|entry| fs::remove_dir_all(entry.path()))?;
     // As a new game has its dependencies, so that it need not build them again.
     install.env("CARGO_PROFILE_DEV_OPT_LEVEL", "1").env("CARGO_PROFILE_DEV_DEBUG", "false");
     run(install.args(["install", "--debug", "--root"]).arg(&folder).args(source))?;
