@@ -145,7 +145,10 @@ pub fn check(bench: &Bench, tool: &Path, game: &Path) -> Result {
     log.wait_for("the game has stopped")?;
     fs::write(&code, original)?;
     log.wait_for("replayed the input")?;
-    ensure(ask("state player")? == state["player"], "the run was lost in a crash")?;
+    ensure(
+        ask("state coin")? == state["coin"] && ask("status")?["score"] == 1,
+        "the run was lost in a crash",
+    )?;
     run(command().args(["console", &address, "-c", "quit"]))?;
     ensure(dev.0.wait()?.success(), "`fusee dev` failed when the game quit")
 }
