@@ -96,6 +96,9 @@ fn steady<G: Application>(config: Config, flags: &[&str], script: &str) -> Resul
 
 #[test]
 fn the_engine_allocates_nothing_in_a_steady_frame() -> Result {
+    // A library that took a backtrace would allocate while it holds the lock that the allocator's own needs.
+    // SAFETY: this is the program's only test, and it has started no thread yet.
+    unsafe { std::env::set_var("RUST_LIB_BACKTRACE", "0") };
     let seen = allocations(|| std::hint::black_box(Tree::of(&"watched")).map(drop))?;
     assert!(seen.keys().any(|line| line.starts_with("base/src/tree")), "allocations go unseen: {seen:?}");
     let (plain, count) = (|| Config::new("Steady"), &["--count", "300"]);
