@@ -40,7 +40,7 @@ impl<G: Application> Harness<G> {
         self.session.step()
     }
 
-    /// Clicks the widget with this label, as the last tick showed it, and runs the tick that sees the click.
+    /// Clicks the widget with this label, as the last tick showed it, and runs the two ticks that press and release it.
     pub fn click(&mut self, ui: fn(&G) -> &Ui, label: &str) -> Result {
         let place = ui(self.state()).find(label, self.runner().input().view());
         let place = place
@@ -48,7 +48,7 @@ impl<G: Application> Harness<G> {
                 format!("no widget in view is labelled {label:?}; a menu shows after its first tick")
             })?
             .center();
-        self.run(&format!("pointer {} {}; click; wait 1", place.x, place.y)).map(drop)
+        self.run(&format!("pointer {} {}; click; wait 2", place.x, place.y)).map(drop)
     }
 
     /// Hands an event to the next tick, as a window would.
