@@ -77,3 +77,27 @@ fn paths_lead_to_parts_and_to_differences() {
             .starts_with("in shapes: invalid value: integer `300`")
     );
 }
+
+#[test]
+fn a_struct_is_read_from_a_tuple_or_a_map_and_other_shapes_are_named() {
+    #[derive(Debug, PartialEq, Deserialize)]
+    struct Spot {
+        x: f32,
+        tags: Vec<u8>,
+    }
+    let spot = Spot { x: 2.0, tags: vec![3] };
+    assert_eq!(Tree::of(&(2, [3])).unwrap().to::<Spot>().unwrap(), spot);
+    let map = Tree::Map(vec![
+        (Tree::Text("tags".into()), Tree::List(vec![Tree::Integer(3)])),
+        (Tree::Integer(0), Tree::F32(2.0)),
+    ]);
+    assert_eq!(map.to::<Spot>().unwrap(), spot);
+
+    let misfit = |tree: Tree| tree.to::<Spot>().unwrap_err().to_string();
+    assert_eq!(misfit(Tree::Integer(-4)), "invalid type: integer `-4`, expected struct Spot");
+    assert_eq!(
+        misfit(Tree::Struct(vec![("tags".into(), Tree::Text("red".into()))])),
+        "in tags: invalid type: string \"red\", expected a sequence"
+    );
+    assert!(misfit(Tree::of(&(2, [3], 4)).unwrap()).contains("invalid length 3"));
+}

@@ -33,11 +33,21 @@ impl<'a, T> Branch<'a, T> {
     }
 }
 
+impl Fields<'_> {
+    // Or a copy of it would be compiled for each field of each struct.
+    #[inline(never)]
+    fn field(&mut self, name: &'static str) -> Grower<'_> {
+        let field = self.next((name.into(), Tree::Unit));
+        field.0 = name.into();
+        Grower(&mut field.1)
+    }
+}
+
 /// What a tree holds as a variant, once it has been made that variant.
 macro_rules! shaped {
     ($tree:expr, $pattern:pat => $inner:expr, $blank:expr) => {{
         let tree = $tree;
-        #[allow(unused_variables)]
+        #[expect(unused_variables, reason = "the pattern's names are for its second use")]
         if !matches!(tree, $pattern) {
             *tree = $blank;
         }
@@ -236,9 +246,7 @@ macro_rules! named_parts {
             type Error = Error;
 
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Grown {
-                let field = self.next((name.into(), Tree::Unit));
-                field.0 = name.into();
-                value.serialize(Grower(&mut field.1))
+                value.serialize(self.field(name))
             }
 
             fn end(self) -> Grown {

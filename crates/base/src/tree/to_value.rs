@@ -1,8 +1,8 @@
 use std::fmt::{self, Display};
 
 use serde::de::{
-    self, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, Visitor,
-    value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer},
+    self, DeserializeSeed, Deserializer, Expected, IntoDeserializer, MapAccess, Unexpected, Visitor,
+    value::{MapAccessDeserializer, SeqDeserializer},
 };
 
 use super::{Name, Tree};
@@ -31,6 +31,34 @@ impl de::Error for Misfit {
     }
 }
 
+impl Misfit {
+    fn within(self, field: Option<&str>) -> Self {
+        let Some(field) = field else { return self };
+        Self { path: format!("{field}.{}", self.path), ..self }
+    }
+
+    fn of_shape(tree: &Tree, expected: &dyn Expected) -> Self {
+        let found = match tree {
+            Tree::Unit => Unexpected::Unit,
+            Tree::Bool(value) => Unexpected::Bool(*value),
+            &Tree::Integer(value) => {
+                value.try_into().map_or(Unexpected::Other("integer"), Unexpected::Signed)
+            }
+            Tree::Huge(_) => Unexpected::Other("integer"),
+            &Tree::F32(value) => Unexpected::Float(value.into()),
+            Tree::F64(value) => Unexpected::Float(*value),
+            Tree::Text(text) => Unexpected::Str(text),
+            Tree::Bytes(bytes) => Unexpected::Bytes(bytes),
+            Tree::Option(_) => Unexpected::Option,
+            Tree::List(_) => Unexpected::Seq,
+            Tree::Map(_) | Tree::Struct(_) => Unexpected::Map,
+            Tree::Variant(..) => Unexpected::Enum,
+        };
+        de::Error::invalid_type(found, expected)
+    }
+}
+
+/// These are compiled for each of a game's types, so each offers only the shapes that such a type can take.
 impl<'de> Deserializer<'de> for &Tree {
     type Error = Misfit;
 
@@ -50,20 +78,41 @@ impl<'de> Deserializer<'de> for &Tree {
             Tree::Bytes(bytes) => visitor.visit_bytes(bytes),
             Tree::Option(None) => visitor.visit_none(),
             Tree::Option(Some(inner)) => visitor.visit_some(&**inner),
-            Tree::List(items) => SeqDeserializer::new(items.iter()).deserialize_any(visitor),
-            Tree::Map(pairs) => {
-                MapDeserializer::new(pairs.iter().map(|(key, value)| (key, value))).deserialize_any(visitor)
-            }
-            Tree::Struct(fields) => visitor.visit_map(Fields(fields)),
-            Tree::Variant(name, inner) => {
-                visitor.visit_map(MapDeserializer::new([(&**name, &**inner)].into_iter()))
-            }
+            Tree::List(_) => self.deserialize_seq(visitor),
+            Tree::Map(_) | Tree::Struct(_) | Tree::Variant(..) => self.deserialize_map(visitor),
         }
     }
 
     // A field may have become an `Option` since it was saved.
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
-        if let Tree::Option(_) = self { self.deserialize_any(visitor) } else { visitor.visit_some(self) }
+        match self {
+            Tree::Option(None) => visitor.visit_none(),
+            Tree::Option(Some(inner)) => visitor.visit_some(&**inner),
+            _ => visitor.visit_some(self),
+        }
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+        let Tree::List(items) = self else { return Err(Misfit::of_shape(self, &visitor)) };
+        SeqDeserializer::new(items.iter()).deserialize_any(visitor)
+    }
+
+    fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Misfit> {
+        self.deserialize_seq(visitor)
+    }
+
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: usize,
+        visitor: V,
+    ) -> Result<V::Value, Misfit> {
+        self.deserialize_seq(visitor)
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+        let entries = Entries::of(self, &visitor)?;
+        visitor.visit_map(entries)
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Misfit> {
@@ -77,13 +126,24 @@ impl<'de> Deserializer<'de> for &Tree {
         _: &[&str],
         visitor: V,
     ) -> Result<V::Value, Misfit> {
-        if let Tree::Unit = self { visitor.visit_map(Fields(&[])) } else { self.deserialize_any(visitor) }
+        match self {
+            Tree::Unit => visitor.visit_map(Entries::Fields(&[])),
+            Tree::List(_) => self.deserialize_seq(visitor),
+            _ => self.deserialize_map(visitor),
+        }
     }
 
     fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Misfit> {
-        let Tree::Variant(name, inner) = self else { return self.deserialize_any(visitor) };
-        visitor
-            .visit_enum(MapAccessDeserializer::new(MapDeserializer::new([(&**name, &**inner)].into_iter())))
+        let Tree::Variant(name, inner) = self else { return Err(Misfit::of_shape(self, &visitor)) };
+        visitor.visit_enum(MapAccessDeserializer::new(Entries::Variant(Some((name, inner)))))
+    }
+
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+        match *self {
+            Tree::Text(ref name) => visitor.visit_str(name),
+            Tree::Integer(index) if let Ok(index) = index.try_into() => visitor.visit_u64(index),
+            _ => Err(Misfit::of_shape(self, &visitor)),
+        }
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
@@ -96,7 +156,7 @@ impl<'de> Deserializer<'de> for &Tree {
 
     serde::forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
-        unit unit_struct seq tuple tuple_struct map identifier
+        unit unit_struct
     }
 }
 
@@ -108,19 +168,60 @@ impl IntoDeserializer<'_, Misfit> for &Tree {
     }
 }
 
-/// The fields still to come.
-struct Fields<'a>(&'a [(Name, Tree)]);
+/// The keys and values still to come. It is one type, so that a struct's reader is compiled once.
+enum Entries<'a> {
+    Fields(&'a [(Name, Tree)]),
+    Pairs(&'a [(Tree, Tree)]),
+    Variant(Option<(&'a str, &'a Tree)>),
+}
 
-impl<'de> MapAccess<'de> for Fields<'_> {
+enum Key<'a> {
+    Name(&'a str),
+    Value(&'a Tree),
+}
+
+impl<'a> Entries<'a> {
+    fn of(tree: &'a Tree, expected: &dyn Expected) -> Result<Self, Misfit> {
+        match tree {
+            Tree::Struct(fields) => Ok(Self::Fields(fields)),
+            Tree::Map(pairs) => Ok(Self::Pairs(pairs)),
+            Tree::Variant(name, inner) => Ok(Self::Variant(Some((name, inner)))),
+            _ => Err(Misfit::of_shape(tree, expected)),
+        }
+    }
+
+    fn key(&self) -> Option<Key<'a>> {
+        match *self {
+            Self::Fields(fields) => fields.first().map(|(name, _)| Key::Name(name)),
+            Self::Pairs(pairs) => pairs.first().map(|(key, _)| Key::Value(key)),
+            Self::Variant(variant) => variant.map(|(name, _)| Key::Name(name)),
+        }
+    }
+
+    /// With its name, if it is a field's.
+    fn take_value(&mut self) -> Result<(Option<&'a str>, &'a Tree), Misfit> {
+        let value = match self {
+            Self::Fields(fields) => fields.split_off_first().map(|(name, value)| (Some(&**name), value)),
+            Self::Pairs(pairs) => pairs.split_off_first().map(|(_, value)| (None, value)),
+            Self::Variant(variant) => variant.take().map(|(_, inner)| (None, inner)),
+        };
+        value.ok_or_else(|| de::Error::custom("a value without a key"))
+    }
+}
+
+impl<'de> MapAccess<'de> for Entries<'_> {
     type Error = Misfit;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Misfit> {
-        self.0.first().map(|(name, _)| seed.deserialize(name.as_ref().into_deserializer())).transpose()
+        match self.key() {
+            Some(Key::Name(name)) => seed.deserialize(name.into_deserializer()).map(Some),
+            Some(Key::Value(key)) => seed.deserialize(key).map(Some),
+            None => Ok(None),
+        }
     }
 
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Misfit> {
-        let (name, value) =
-            self.0.split_off_first().ok_or_else(|| de::Error::custom("a value without a field"))?;
-        seed.deserialize(value).map_err(|misfit| Misfit { path: format!("{name}.{}", misfit.path), ..misfit })
+        let (field, value) = self.take_value()?;
+        seed.deserialize(value).map_err(|misfit| misfit.within(field))
     }
 }
