@@ -48,7 +48,7 @@ pub use shapes2::{
 pub use shapes3::{
     Aabb, AnyShape3, Capsule3, ConvexHull, Cylinder, Hit3, OrientedBox, Plane, Ray3, Shape3, Sphere, Triangle,
 };
-pub use smooth::{Blend, Moment, Now, Smooth};
+pub use smooth::{Blend, Moment, Now, Smooth, closing};
 pub use sweep::triangulate_edges;
 pub use transform::Transform;
 pub use tween::{Repeat, Tween};

@@ -90,6 +90,11 @@ impl Blend for f32 {
     }
 }
 
+/// The fraction of a gap that closes in `dt`, if half of it closes in `half_life`: to ease towards a moving goal.
+pub fn closing(half_life: f32, dt: f32) -> f32 {
+    if half_life > 0.0 { 1.0 - crate::exp2(-dt / half_life) } else { 1.0 }
+}
+
 macro_rules! by_lerp {
     ($($type:ty)*) => {$(
         impl Blend for $type {
@@ -117,6 +122,15 @@ impl Blend for Transform {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn half_a_gap_closes_in_a_half_life_at_any_tick_rate() {
+        for ticks in [1, 7, 120] {
+            let eased = (0..ticks).fold(0.0, |at: f32, _| at.blend(8.0, closing(0.5, 0.5 / ticks as f32)));
+            assert!((eased - 4.0).abs() < 1e-3, "{eased} after {ticks} ticks");
+        }
+        assert_eq!(closing(0.0, 0.0), 1.0);
+    }
 
     #[test]
     fn glides_through_its_tick_and_then_stands_still() {

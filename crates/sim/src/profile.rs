@@ -23,6 +23,7 @@ impl Profile {
                     value.clone().map_err(|error| format!("profile entry {key:?}: {error}"))?
                 }
                 Change::Raise(least) => self.get(key).unwrap_or(i64::MIN).max(*least).into(),
+                Change::Lower(most) => self.get(key).unwrap_or(i64::MAX).min(*most).into(),
             };
             self.0.insert(key.clone(), value);
         }
@@ -34,6 +35,7 @@ impl Profile {
 enum Change {
     Set(Result<Value, String>),
     Raise(i64),
+    Lower(i64),
 }
 
 /// Writes to the player's [`Profile`], which the next run reads in `new`.
@@ -54,6 +56,11 @@ impl ProfileChanges {
         self.0.push((key.to_owned(), Change::Raise(value.into())));
     }
 
+    /// Stores a number unless a lower one is stored: a best time, or the fewest moves.
+    pub fn lower(&mut self, key: &str, value: impl Into<i64>) {
+        self.0.push((key.to_owned(), Change::Lower(value.into())));
+    }
+
     /// Whether there is nothing to write.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
@@ -62,5 +69,22 @@ impl ProfileChanges {
     /// Adds later changes.
     pub fn append(&mut self, later: Self) {
         self.0.extend(later.0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn records_only_get_better() -> Result {
+        let (mut profile, mut changes) = (Profile::default(), ProfileChanges::default());
+        for value in [5, 9, 2, 7] {
+            changes.raise("score", value);
+            changes.lower("moves", value);
+        }
+        profile.apply(&changes)?;
+        assert_eq!((profile.get("score"), profile.get("moves")), (Some(9), Some(2)));
+        Ok(())
     }
 }

@@ -1,11 +1,11 @@
 //! The view from behind the player, and the title screen's flight.
 
-use fusee::prelude::*;
+use fusee::{math::closing, prelude::*};
 
 use crate::{
     controls::Controls,
     land::Surface,
-    player::{Motion, Player, closing},
+    player::{Motion, Player},
     rules::CameraRules,
 };
 

@@ -1,7 +1,7 @@
 //! Walking, jumping, swimming and flying, by asking the ground how high it is.
 
 use fusee::{
-    math::{atan2, exp2},
+    math::{atan2, closing},
     prelude::*,
 };
 
@@ -124,9 +124,4 @@ fn footing(point: Vec3, surface: &Surface, rules: &Rules) -> (f32, Motion) {
 fn ceiling(surface: &Surface, rules: &Rules) -> f32 {
     let bounds = surface.ground.bounds();
     bounds.max.y.max(0.0) + rules.flying.ceiling.max(CEILING_PER_WIDTH * bounds.size().x)
-}
-
-/// The share of a gap that closes in `dt`, if half of it closes in `half_life`.
-pub fn closing(half_life: f32, dt: f32) -> f32 {
-    1.0 - exp2(-dt / half_life)
 }

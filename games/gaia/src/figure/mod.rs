@@ -4,10 +4,13 @@ mod body;
 mod clips;
 
 pub use body::Wanderer;
-use fusee::{math::atan2, prelude::*};
+use fusee::{
+    math::{atan2, closing},
+    prelude::*,
+};
 
 use self::clips::{Action, RUN_SECONDS, WALK_SECONDS};
-use crate::player::{Motion, Player, closing};
+use crate::player::{Motion, Player};
 
 /// The metres a second at which the feet of these clips keep up with the ground.
 const WALK_SPEED: f32 = 1.5;
