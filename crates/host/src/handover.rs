@@ -75,8 +75,9 @@ impl Handover {
     }
 
     fn read(&mut self) -> Result {
+        let moment = serde_json::from_str(&files::read_text(&self.folder.join(MOMENT))?)?;
         self.trail = Trail::from_bytes(&files::read_bytes(&self.folder.join(TRAIL), SAVE_LIMIT)?)?;
-        self.moment = Some(serde_json::from_str(&files::read_text(&self.folder.join(MOMENT))?)?);
+        self.moment = Some(moment);
         Ok(())
     }
 }

@@ -16,11 +16,15 @@ macro_rules! build {
         impl<const STEP: u32> Application for $name<STEP> {
             fn new(setup: &mut Setup<Self>) -> Result<Self> {
                 setup.input.bind("walk", [Key::W]);
+                setup.input.bind("undo", [Key::Z]);
                 Ok(Self { $field: 0 })
             }
 
             fn tick(&mut self, tick: &mut Tick) {
                 self.$field += STEP * u32::from(tick.input.held("walk"));
+                if tick.input.pressed("undo") {
+                    tick.rewind(25);
+                }
             }
         }
     };
@@ -47,7 +51,7 @@ fn walk(runner: &mut Runner, ticks: u32) -> Result {
 
 #[test]
 fn a_state_that_fits_is_kept_and_one_that_does_not_is_played_again_from_the_start() -> Result {
-    let (mut runner, mut trail) = (Runner::new::<Metres<1>>(Start::default())?, Trail::default());
+    let (mut runner, mut trail) = next_build::<Metres<1>>(Trail::default())?;
     for build in 1..=4 {
         walk(&mut runner, 100)?;
         trail.extend(&runner, Some(&[]))?;
@@ -67,9 +71,39 @@ fn a_state_that_fits_is_kept_and_one_that_does_not_is_played_again_from_the_star
     Ok(())
 }
 
+fn undo(runner: &mut Runner) -> Result {
+    let mut input = TickInput::default();
+    [true, false]
+        .into_iter()
+        .for_each(|is_held| runner.bindings.change(Key::Z.into(), is_held, &mut input.events));
+    runner.step(&input)
+}
+
+#[test]
+fn rewinds_are_played_again_and_reach_no_further_than_they_did() -> Result {
+    let (mut runner, mut trail) = next_build::<Metres<1>>(Trail::default())?;
+    walk(&mut runner, 20)?;
+    undo(&mut runner)?;
+    walk(&mut runner, 10)?;
+    runner.rewind(4)?;
+    assert_eq!((runner.tick(), runner.state::<Metres<1>>().metres), (31, 25));
+
+    trail.extend(&runner, Some(&[]))?;
+    (runner, trail) = next_build::<Metres<1>>(trail)?;
+    walk(&mut runner, 2)?;
+    undo(&mut runner)?;
+    walk(&mut runner, 3)?;
+    assert_eq!((runner.tick(), runner.state::<Metres<1>>().metres), (37, 28));
+
+    trail.extend(&runner, Some(&[]))?;
+    (runner, _) = next_build::<Paces<2>>(trail)?;
+    assert_eq!((runner.tick(), runner.state::<Paces<2>>().paces), (37, 56));
+    Ok(())
+}
+
 #[test]
 fn after_a_panic_only_the_last_builds_input_is_played_again() -> Result {
-    let (mut runner, mut trail) = (Runner::new::<Metres<1>>(Start::default())?, Trail::default());
+    let (mut runner, mut trail) = next_build::<Metres<1>>(Trail::default())?;
     walk(&mut runner, 30)?;
     trail.extend(&runner, Some(&[]))?;
     (runner, trail) = next_build::<Metres<1>>(trail)?;
@@ -81,7 +115,7 @@ fn after_a_panic_only_the_last_builds_input_is_played_again() -> Result {
 
 #[test]
 fn no_input_leads_to_a_loaded_save_that_does_not_fit() -> Result {
-    let (mut runner, mut trail) = (Runner::new::<Metres<1>>(Start::default())?, Trail::default());
+    let (mut runner, mut trail) = next_build::<Metres<1>>(Trail::default())?;
     walk(&mut runner, 30)?;
     runner.load(&runner.save(&[])?)?;
     walk(&mut runner, 5)?;

@@ -9,12 +9,14 @@ use crate::handover::{Handover, Moment};
 impl Session {
     /// If that fails or panics, the earlier build's moment stays for the next one.
     pub(super) fn carry_on(&mut self, mut handover: Handover) -> Result {
+        if self.replay.is_none() {
+            self.pending.events.extend(handover.trail.follow(&mut self.runner)?);
+        }
         if let Some(moment) = &handover.moment {
             (self.pace.paused, self.pace.timescale) = (moment.paused, moment.timescale);
             if let Some(replay) = &mut self.replay {
                 replay.seek(&mut self.runner, moment.place_in_replay.unwrap_or(0))?;
             } else {
-                self.pending.events = handover.trail.follow(&mut self.runner)?;
                 self.after_jump(if self.graphics.window.is_some() { Origin::Key } else { Origin::Script });
             }
         }

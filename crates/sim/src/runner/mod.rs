@@ -17,6 +17,7 @@ use fusee_scene::{Font, Frame};
 pub use snapshots::{Checkpoint, Snapshot};
 pub use trail::Trail;
 
+use self::trail::Tracks;
 use crate::{
     Application, Blueprint, ClockId, Command, Conditions, Effects, Flags, LinkView, Origin, Profile,
     Rewinding, Status, TickInput, Window,
@@ -84,6 +85,8 @@ pub struct Runner {
     conditions: Conditions,
     history: History,
     recorder: Option<Recorder>,
+    /// Kept once a [`Trail`] has been followed.
+    tracks: Option<Tracks>,
     files: CommandFiles,
     /// Whether the state was replaced since the last tick began, so that there is no motion to show.
     has_jumped: bool,
@@ -139,6 +142,7 @@ impl Runner {
             sync_test,
             conditions,
             recorder: None,
+            tracks: None,
             files: CommandFiles::default(),
             has_jumped: false,
         };
@@ -291,6 +295,11 @@ impl Runner {
 
     fn note(&mut self, entry: &Entry) -> Result {
         self.history.note(entry)?;
+        self.record_entry(entry)
+    }
+
+    fn record_entry(&mut self, entry: &Entry) -> Result {
+        self.tracks.iter_mut().try_for_each(|tracks| tracks.note(entry))?;
         self.recorder.iter_mut().try_for_each(|recorder| recorder.note(entry))
     }
 }

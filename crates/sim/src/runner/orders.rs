@@ -50,6 +50,7 @@ impl Runner {
         for (name, contents) in self.files.read.drain(..).filter(|_| self.files.may_use_disk) {
             let entry = Entry::Order(Cow::Owned(Order::File(name, contents)));
             self.history.note_before_latest(&entry)?;
+            self.tracks.iter_mut().try_for_each(|tracks| tracks.note_before_latest(&entry))?;
             self.recorder.iter_mut().try_for_each(|recorder| recorder.note_before_latest(&entry))?;
         }
         Ok(())

@@ -6,7 +6,7 @@ use fusee_base::Result;
 use fusee_input::InputEvent;
 use fusee_net::DisconnectReason;
 
-use super::Runner;
+use super::{Runner, Tracks};
 use crate::{
     Effects, Order, Origin, TickInput,
     history::{Cause, History},
@@ -132,6 +132,9 @@ impl Runner {
         self.replace_world(world);
         self.effects.sound.jump();
         self.history.restart(self.tick(), self.snapshot()?);
+        if let Some(tracks) = &mut self.tracks {
+            *tracks = Tracks::starting_at(self.history.segments[0].snapshot.clone());
+        }
         self.follow_jobs()
     }
 
@@ -219,6 +222,6 @@ impl Runner {
     }
 
     pub(super) fn record_order(&mut self, order: &Order) -> Result {
-        self.recorder.iter_mut().try_for_each(|recorder| recorder.note(&Entry::Order(Cow::Borrowed(order))))
+        self.record_entry(&Entry::Order(Cow::Borrowed(order)))
     }
 }

@@ -1,13 +1,13 @@
 //! Takes a run over to another build of the game. Unlike a save, a trail is for one version of the engine.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use fusee_base::Result;
 use fusee_input::InputEvent;
 use serde::{Deserialize, Serialize};
 
 use super::Runner;
-use crate::{Snapshot, history::Cause, recording::Entry};
+use crate::{Order, Snapshot, recording::Entry};
 
 /// Older states are no likelier to fit than these.
 const SAVES_KEPT: usize = 2;
@@ -15,12 +15,9 @@ const SAVES_KEPT: usize = 2;
 /// The ways to one moment of a run: a save of it, and the input that led there.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Trail {
-    /// Whether the first leg starts with the state that `new` made.
-    is_from_start: bool,
+    /// Whether the first leg starts with a loaded save, which no input leads to.
+    is_cut: bool,
     legs: Vec<Leg>,
-    /// The state after those legs, while a run goes on from it.
-    #[serde(skip)]
-    joint: Option<Arc<Snapshot>>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -29,6 +26,35 @@ struct Leg {
     save: Option<Vec<u8>>,
     /// Encoded [`Entry`]s.
     journal: Vec<u8>,
+}
+
+/// All that has reached this build. The history forgets what is old or was undone, but a replay needs it.
+#[derive(Default)]
+pub(super) struct Tracks {
+    /// The state that was last loaded, if any.
+    start: Option<Arc<Snapshot>>,
+    journal: Vec<u8>,
+    latest_entry: usize,
+}
+
+impl Tracks {
+    pub fn starting_at(start: Arc<Snapshot>) -> Self {
+        Self { start: Some(start), ..Self::default() }
+    }
+
+    pub fn note(&mut self, entry: &Entry) -> Result {
+        self.latest_entry = self.journal.len();
+        self.journal = postcard::to_extend(entry, std::mem::take(&mut self.journal))?;
+        Ok(())
+    }
+
+    pub fn note_before_latest(&mut self, entry: &Entry) -> Result {
+        let latest = self.journal.split_off(self.latest_entry);
+        self.note(entry)?;
+        self.latest_entry = self.journal.len();
+        self.journal.extend(latest);
+        Ok(())
+    }
 }
 
 impl Trail {
@@ -42,40 +68,49 @@ impl Trail {
         Ok(postcard::from_bytes(bytes)?)
     }
 
-    /// Adds the run so far. `pending` is the input on its way to the next tick, or `None` if a failure spoilt the state.
+    /// Adds the run since [`follow`](Self::follow). `pending` is the input on its way to the next tick, or `None` if a
+    /// failure spoilt the state.
     pub fn extend(&mut self, runner: &Runner, pending: Option<&[InputEvent]>) -> Result {
-        let segments = &runner.history.segments;
-        let first = segments.iter().rposition(|segment| segment.cause != Cause::Routine).unwrap_or(0);
-        let start = &segments[first];
-        if !self.joint.take().is_some_and(|joint| Arc::ptr_eq(&joint, &start.snapshot)) {
-            (self.is_from_start, self.legs) = (start.cause == Cause::Start, Vec::new());
+        let Some(Tracks { start, journal, .. }) = &runner.tracks else { return Ok(()) };
+        let save = start.as_ref().map(|start| runner.save_of(&runner.decode(start)?, &[])).transpose()?;
+        if save.is_some() {
+            *self = Self { is_cut: true, legs: Vec::new() };
         }
-        let save =
-            (start.cause != Cause::Start).then(|| runner.save_of(&runner.decode(&start.snapshot)?, &[]));
-        let journal = segments.range(first..).flat_map(|segment| &segment.journal).copied().collect();
-        self.legs.push(Leg { save: save.transpose()?, journal });
+        self.legs.push(Leg { save, journal: journal.clone() });
         if let Some(pending) = pending {
             self.legs.push(Leg { save: Some(runner.save(pending)?), journal: Vec::new() });
         }
-        self.legs.iter_mut().skip(1).rev().skip(SAVES_KEPT).for_each(|leg| leg.save = None);
+        let saved = self.legs.iter_mut().skip(1).filter(|leg| leg.save.is_some());
+        saved.rev().skip(SAVES_KEPT).for_each(|leg| leg.save = None);
         Ok(())
     }
 
     /// Brings a game that has just started to the end of the trail, and says how in the log. Gives the pending input.
     pub fn follow(&mut self, runner: &mut Runner) -> Result<Vec<InputEvent>> {
+        let pending = if self.legs.is_empty() { Vec::new() } else { self.catch_up(runner)? };
+        // A later replay has more of a past here, into which no rewind may reach.
+        let floor = Entry::Order(Cow::Owned(Order::Forget(runner.history.floor)));
+        runner.tracks.insert(Tracks::default()).note(&floor).map(|()| pending)
+    }
+
+    fn catch_up(&mut self, runner: &mut Runner) -> Result<Vec<InputEvent>> {
         let mut misfit = None;
         let loaded = self.legs.iter().enumerate().rev().find_map(|(index, leg)| {
             let pending = runner.load(leg.save.as_ref()?).map_err(|error| _ = misfit.get_or_insert(error));
             Some((index, pending.ok()?))
         });
         let why = misfit.map(|error| format!("the state no longer fits: {error}\n")).unwrap_or_default();
-        let Some((index, pending)) = loaded.or(self.is_from_start.then(Default::default)) else {
-            tracing::warn!("{why}the input since the start is not at hand, so the game starts afresh");
+        let Some((index, pending)) = loaded.or((!self.is_cut).then(Default::default)) else {
+            tracing::warn!("{why}nor does the save that was last loaded, so the game starts afresh");
+            *self = Self::default();
             return Ok(Vec::new());
         };
-        self.joint = runner.history.segments.front().map(|segment| segment.snapshot.clone());
         let from = runner.tick();
-        self.legs.split_off(index).iter().try_for_each(|leg| play(runner, &leg.journal))?;
+        self.legs[index + 1..].iter_mut().for_each(|leg| leg.save = None);
+        // The journals say where the window was shortened.
+        runner.history.may_shorten = false;
+        self.legs[index..].iter().try_for_each(|leg| play(runner, &leg.journal))?;
+        runner.history.may_shorten = true;
         match runner.tick() {
             to if to == from && why.is_empty() => tracing::info!("carrying on from tick {to}"),
             to => tracing::info!("{why}replayed the input from tick {from}, and carrying on from tick {to}"),
