@@ -81,17 +81,51 @@ fn allocations(work: impl FnOnce() -> Result) -> Result<BTreeMap<String, usize>>
     done.map(|()| lines)
 }
 
-/// Those that allocate in each of three frames, which a list that has just outgrown its memory does not.
 fn steady<G: Application>(config: Config, flags: &[&str], script: &str) -> Result<Vec<String>> {
     let config = config.flag(Flag::value("count", "N", "")).set("render.shadow_size", 256);
     let mut game = Harness::<G>::new(config.arguments([&["--size", "96x54"], flags].concat()))?;
     game.run(script)?;
+    always_allocating(&mut game)
+}
+
+/// Those that allocate in each of three frames, which a list that has just outgrown its memory does not.
+fn always_allocating<G: Application>(game: &mut Harness<G>) -> Result<Vec<String>> {
     let mut frame = || game.tick().and_then(|()| game.draw());
     (0..8).try_for_each(|_| frame())?;
     let [first, second, third] =
         [allocations(&mut frame)?, allocations(&mut frame)?, allocations(&mut frame)?];
     let always = first.into_iter().filter(|(line, _)| second.contains_key(line) && third.contains_key(line));
     Ok(always.map(|(line, count)| format!("{}: {line} × {count}", std::any::type_name::<G>())).collect())
+}
+
+#[derive(Serialize, Deserialize)]
+struct SettingsScreen(Ui);
+
+impl Application for SettingsScreen {
+    fn new(setup: &mut Setup<Self>) -> Result<Self> {
+        setup.input.bind_axes("move", Axes::wasd_or_left_stick());
+        setup.input.bind("turn_page", [Key::N]);
+        Ok(Self(Ui::default().bind("turn_page", fusee::ui::Stroke::NextTab)))
+    }
+
+    fn tick(&mut self, tick: &mut Tick) {
+        self.0.show(tick, |ui, tick| ui.without(&["render.bloom"]).settings(tick));
+    }
+
+    fn draw(&self, frame: &mut Frame) {
+        self.0.draw(frame);
+    }
+}
+
+fn settings_pages() -> Result<Vec<String>> {
+    let mut game = Harness::<SettingsScreen>::new(Config::new("Steady").arguments(["--size", "96x54"]))?;
+    let mut lines = Vec::new();
+    for label in ["Frame limit", "Music", "Move up"] {
+        lines.extend(always_allocating(&mut game)?);
+        assert!(game.state().0.find(label, game.runner().input().view()).is_some(), "{label} is not shown");
+        game.run("press turn_page; wait 1; release turn_page")?;
+    }
+    Ok(lines)
 }
 
 #[test]
@@ -118,6 +152,7 @@ fn the_engine_allocates_nothing_in_a_steady_frame() -> Result {
             "press start; wait 1; press fire; press thrust; wait 100",
         )?,
         steady::<starship::Starship>(starship::config(), &[], "press start; wait 10; press pause; wait 10")?,
+        settings_pages()?,
         steady::<doom::Doom>(doom::config(), &[], "wait 10")?,
         steady::<doom::Doom>(doom::config(), &["--map", "e1m1"], "god; press left; press fire; wait 100")?,
         steady::<vaporum::Vaporum>(vaporum::config(), &[], "ready; wait 100")?,

@@ -1,3 +1,8 @@
+use std::{
+    fmt::{self, Write},
+    iter::once,
+};
+
 use fusee_math::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -50,20 +55,36 @@ pub struct BindingSlot {
 impl BindingSlot {
     /// For a menu: "Strafe left", "Move up".
     pub fn title(&self) -> String {
-        let name = self.name(' ').replace('_', " ");
-        let mut letters = name.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+        fmt::from_fn(|text| self.write_title(text)).to_string()
     }
 
     /// The key of the setting that holds its controls: `input.keys.jump`, or `input.pad2.move.up` for player 2.
     pub fn setting(&self) -> String {
-        let device = if self.device == Device::Keys { "keys" } else { "pad" };
-        let player = if self.player == 1 { String::new() } else { self.player.to_string() };
-        format!("input.{device}{player}.{}", self.name('.').to_lowercase())
+        fmt::from_fn(|text| self.write_setting(text)).to_string()
     }
 
-    fn name(&self, separator: char) -> String {
-        let action = &self.action;
-        self.direction.map_or(action.clone(), |direction| format!("{action}{separator}{}", direction.name()))
+    /// For the engine's menus, which take no memory in a steady tick.
+    #[doc(hidden)]
+    pub fn write_title(&self, text: &mut dyn Write) -> fmt::Result {
+        let mut letters = self.name(' ').map(|letter| if letter == '_' { ' ' } else { letter });
+        let first = letters.next().into_iter().flat_map(char::to_uppercase);
+        first.chain(letters).try_for_each(|letter| text.write_char(letter))
+    }
+
+    #[doc(hidden)]
+    pub fn write_setting(&self, text: &mut dyn Write) -> fmt::Result {
+        text.write_str(if self.device == Device::Keys { "input.keys" } else { "input.pad" })?;
+        if self.player != 1 {
+            write!(text, "{}", self.player)?;
+        }
+        once('.')
+            .chain(self.name('.'))
+            .flat_map(char::to_lowercase)
+            .try_for_each(|letter| text.write_char(letter))
+    }
+
+    fn name(&self, separator: char) -> impl Iterator<Item = char> {
+        let direction = self.direction.map(|direction| once(separator).chain(direction.name().chars()));
+        self.action.chars().chain(direction.into_iter().flatten())
     }
 }

@@ -1,10 +1,12 @@
 //! Controls that bind an action anew.
 
+use std::fmt;
+
 use fusee_input::{BindingSlot, Control, Device, Key, Pad, Rebinding};
 use fusee_scene::Anchor;
 
 use super::Widgets;
-use crate::{Feedback, UiTicking, answer::Request, item::Look};
+use crate::{Feedback, UiTicking, answer::Request, item::Look, spare};
 
 /// Seconds for which a binding waits, so that a player with only a pad is never stuck.
 const PATIENCE: f32 = 5.0;
@@ -14,7 +16,7 @@ const COLUMN_WIDTH: f32 = 4.6;
 impl Widgets<'_> {
     /// Shows what is bound to a slot. Clicked, it binds the next key or button to it; Escape calls that off.
     pub fn binding(&mut self, tick: &mut impl UiTicking, slot: &BindingSlot) {
-        let (mut node, requests) = self.control("binding", slot.setting());
+        let (mut node, requests) = self.control("binding", fmt::from_fn(|text| slot.write_setting(text)));
         let id = node.item.id;
         // Not in the tick of the click, whose key would be taken for the answer.
         if let Some((_, seconds)) =
@@ -41,32 +43,37 @@ impl Widgets<'_> {
             self.state.capture = Some((id, PATIENCE));
         }
         node.item.style.size *= 0.85;
-        self.add(node, Look::Binding(slot.clone()));
+        self.add(node, Look::Binding(spare::slot(slot)));
     }
 
     /// A row for each action, with its keys and its pad's buttons. Those that the `Ui` itself binds are left out.
     pub fn bindings(&mut self, tick: &mut impl UiTicking) {
         let without = std::mem::take(&mut self.next.without);
-        let hidden: Vec<_> =
-            without.iter().chain(self.state.actions.iter().map(|(action, _)| action)).collect();
-        let is_listed = |slot: &&BindingSlot| slot.device == Device::Keys && !hidden.contains(&&slot.action);
-        let mut slots: Vec<_> = tick.binding_slots().iter().filter(is_listed).cloned().collect();
-        slots.sort_by_key(|slot| slot.player);
+        let hidden = || without.iter().chain(self.state.actions.iter().map(|(action, _)| action));
+        let is_listed =
+            |slot: &&BindingSlot| slot.device == Device::Keys && hidden().all(|name| *name != slot.action);
+        let mut slots: Vec<BindingSlot> = spare::take();
+        for slot in tick.binding_slots().iter().filter(is_listed) {
+            slots.insert(slots.partition_point(|earlier| earlier.player <= slot.player), spare::slot(slot));
+        }
         let has_players = slots.iter().any(|slot| slot.player > 1);
         let width = COLUMN_WIDTH * self.theme().row_height;
         self.column(|ui| {
-            for slots in slots.chunk_by(|a, b| a.player == b.player) {
+            for slots in slots.chunk_by_mut(|a, b| a.player == b.player) {
                 ui.column_heads(has_players.then_some(slots[0].player), width);
                 for slot in slots {
                     ui.row(|ui| {
-                        ui.grow().label(slot.title());
+                        ui.grow().label(fmt::from_fn(|text| slot.write_title(text)));
                         for device in [Device::Keys, Device::Pad] {
-                            ui.width(width).binding(tick, &BindingSlot { device, ..slot.clone() });
+                            slot.device = device;
+                            ui.width(width).binding(tick, slot);
                         }
                     });
                 }
             }
         });
+        spare::keep(slots);
+        spare::keep(without);
     }
 
     fn column_heads(&mut self, player: Option<u8>, width: f32) {

@@ -162,9 +162,7 @@ pub(super) fn moves(requests: Vec<Request>) -> impl Iterator<Item = Move> {
 }
 
 pub(super) fn names<T>(options: &[(T, &str)]) -> Vec<String> {
-    let mut names: Vec<String> = spare::take();
-    names.extend(options.iter().map(|(_, name)| spare::text(name)));
-    names
+    spare::texts(options.iter().map(|(_, name)| name))
 }
 
 /// The index of the value once it has been moved, and whether that is another than before.

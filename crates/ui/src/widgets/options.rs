@@ -108,7 +108,7 @@ impl Widgets<'_> {
 
     /// Leaves the settings and actions with these names out of `settings` or `bindings`.
     pub fn without(&mut self, names: &[impl AsRef<str>]) -> &mut Self {
-        self.next.without = names.iter().map(|name| name.as_ref().to_owned()).collect();
+        self.next.without = crate::spare::texts(names.iter().map(AsRef::as_ref));
         self
     }
 

@@ -13,6 +13,7 @@ use crate::{
     answer::Request,
     item::{Look, Reading},
     setting::{Move, Scale, SettingControl},
+    spare,
     state::SettingsPage,
 };
 
@@ -22,11 +23,14 @@ enum Kind {
     Choice(&'static [(&'static str, &'static str)]),
 }
 
+/// A label and the key of a setting.
+type Row = (&'static str, &'static str, Kind);
+
 const FRAME_CAPS: &[(&str, &str)] =
     &[("0", "None"), ("30", "30"), ("60", "60"), ("120", "120"), ("144", "144"), ("240", "240")];
 const SHADOWS: &[(&str, &str)] = &[("0", "Off"), ("1024", "Low"), ("2048", "Medium"), ("4096", "High")];
 
-const DISPLAY: &[(&str, &str, Kind)] = &[
+const DISPLAY: &[Row] = &[
     ("Full screen", "window.fullscreen", Kind::Toggle),
     ("Vertical sync", "window.vsync", Kind::Toggle),
     ("Frame limit", "window.frame_cap", Kind::Choice(FRAME_CAPS)),
@@ -36,49 +40,51 @@ const DISPLAY: &[(&str, &str, Kind)] = &[
     ("Ambient occlusion", "render.occlusion", Kind::Toggle),
 ];
 
-const SOUND: &[(&str, &str, Kind)] = &[
+const SOUND: &[Row] = &[
     ("Volume", "audio.volume", Kind::Volume),
     ("Music", "audio.music", Kind::Volume),
     ("Effects", "audio.effects", Kind::Volume),
 ];
 
-const GAMEPAD: &[(&str, &str, Kind)] = &[("Rumble", "gamepad.rumble", Kind::Toggle)];
+const GAMEPAD: &[Row] = &[("Rumble", "gamepad.rumble", Kind::Toggle)];
 
 impl Widgets<'_> {
     /// A whole dialog of the engine's settings: display, volumes and bindings. Tells whether the player left it.
     pub fn settings(&mut self, tick: &mut impl UiTicking) -> bool {
         let without = std::mem::take(&mut self.next.without);
-        let is_listed = |row: &&(&str, &str, Kind)| !without.iter().any(|key| key == row.1);
-        let [display, sound, gamepad] =
-            [DISPLAY, SOUND, GAMEPAD].map(|rows| rows.iter().filter(is_listed).collect::<Vec<_>>());
-        let pages = [
-            (SettingsPage::Display, "Display", !display.is_empty()),
-            (SettingsPage::Sound, "Sound", !sound.is_empty()),
+        let listed = |rows: &'static [Row]| rows.iter().filter(|row| !without.iter().any(|key| key == row.1));
+        let all_pages = [
+            (SettingsPage::Display, "Display", listed(DISPLAY).next().is_some()),
+            (SettingsPage::Sound, "Sound", listed(SOUND).next().is_some()),
             (
                 SettingsPage::Controls,
                 "Controls",
                 tick.binding_slots().iter().any(|slot| !without.contains(&slot.action)),
             ),
         ];
-        let pages: Vec<_> =
-            pages.into_iter().filter_map(|(page, name, has_rows)| has_rows.then_some((page, name))).collect();
+        let (mut pages, mut count) = ([(SettingsPage::Display, ""); 3], 0);
+        for (page, name, _) in all_pages.into_iter().filter(|&(.., has_rows)| has_rows) {
+            pages[count] = (page, name);
+            count += 1;
+        }
+        let pages = &pages[..count];
         let mut page = self.state.settings_page;
         if pages.iter().all(|(listed, _)| *listed != page) {
             page = pages.first().map_or(page, |(first, _)| *first);
         }
         let (row, gap) = (self.theme().row_height, self.theme().gap);
         self.next.width.get_or_insert(15.0 * row);
-        self.dialog(|ui| {
+        let is_left = self.dialog(|ui| {
             ui.heading("Settings");
-            ui.tabs(&mut page, &pages);
+            ui.tabs(&mut page, pages);
             ui.state.settings_page = page;
             // The same height for every page, so that the tabs stay under the pointer.
             ui.id(page as u8).height(DISPLAY.len() as f32 * (row + gap) - gap).scroll(|ui| match page {
-                SettingsPage::Display => ui.setting_rows(&display),
-                SettingsPage::Sound => ui.setting_rows(&sound),
+                SettingsPage::Display => ui.setting_rows(listed(DISPLAY)),
+                SettingsPage::Sound => ui.setting_rows(listed(SOUND)),
                 SettingsPage::Controls => {
                     ui.without(&without).bindings(tick);
-                    ui.setting_rows(&gamepad);
+                    ui.setting_rows(listed(GAMEPAD));
                 }
             });
             ui.row(|ui| {
@@ -88,7 +94,9 @@ impl Widgets<'_> {
                 }
                 ui.back() || is_done
             })
-        })
+        });
+        spare::keep(without);
+        is_left
     }
 
     /// A switch for the setting with this key, which may be a local one.
@@ -104,11 +112,11 @@ impl Widgets<'_> {
 
     /// A choice for the setting with this key: among values as the console takes them, each with its name.
     pub fn setting_choice(&mut self, label: impl Display, key: &str, options: &[(&str, &str)]) {
-        let scale = Scale::Values(options.iter().map(|&(value, _)| value.to_owned()).collect());
+        let scale = Scale::Values(spare::texts(options.iter().map(|(value, _)| value)));
         self.setting(label, key, scale, |reading| Look::Choice(reading, names(options)));
     }
 
-    fn setting_rows(&mut self, rows: &[&(&str, &str, Kind)]) {
+    fn setting_rows(&mut self, rows: impl Iterator<Item = &'static Row>) {
         for (label, key, kind) in rows {
             match kind {
                 Kind::Toggle => self.setting_toggle(label, key),
@@ -122,7 +130,8 @@ impl Widgets<'_> {
         let (node, requests) = self.control("setting", label);
         let flip =
             (matches!(scale, Scale::OnOff) && requests.contains(&Request::Click)).then_some(Move::By(1));
-        let control = SettingControl { key: key.to_lowercase(), scale };
+        let mut control = SettingControl { key: spare::text(""), scale };
+        control.key.extend(key.chars().flat_map(char::to_lowercase));
         for moved in moves(requests).chain(flip) {
             self.setting_changes.push(SettingChange { control: control.clone(), moved });
             self.state.feedback = Some(Feedback::Changed);
