@@ -7,8 +7,10 @@ use fusee::prelude::*;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Class {
+    #[serde(alias = "Tank", alias = "TANK")]
     Tank,
     /// It cannot fire after moving.
+    #[serde(alias = "Artillery", alias = "ARTILLERY")]
     Artillery,
 }
 
@@ -16,10 +18,15 @@ pub enum Class {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Look {
+    #[serde(alias = "Light", alias = "LIGHT")]
     Light,
+    #[serde(alias = "Heavy", alias = "HEAVY")]
     Heavy,
+    #[serde(alias = "Plated", alias = "PLATED")]
     Plated,
+    #[serde(alias = "Howitzer", alias = "HOWITZER")]
     Howitzer,
+    #[serde(alias = "Rockets", alias = "ROCKETS")]
     Rockets,
 }
 

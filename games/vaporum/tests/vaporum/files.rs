@@ -50,6 +50,9 @@ fn the_flags_name_a_map_and_units_and_a_broken_unit_names_its_line() -> Result {
         status["units"][0],
         fusee::json::json!({ "player": 1, "type": "bison", "q": 0, "r": 0, "health": 3 })
     );
+    let typed = usual.replace("\"tank\"", "\"TANK\"").replace("\"light\"", "\"Light\"");
+    fs::write(&units, typed.replacen("health = 8", "health = 3", 1))?;
+    assert_eq!(game(&flags)?.status()?, status);
     for (good, bad, line) in [
         ("defence = 40", "defence = 0", 9),
         ("range = [1, 1]", "range = [3, 2]", 7),
