@@ -53,6 +53,6 @@ pub use sound::{Playable, Sound, SoundFrames, Synth, Waveform};
 pub use sound::{SoundData, SoundMeter, SoundStream};
 pub use sprite::{Sprite, SpriteSheet};
 pub use store::{
-    Adoption, Asset, AssetId, AssetReader, Assets, Builder, Catalogue, Handle, HandleScan, Recipe, Retained,
-    SourceId,
+    Adoption, Asset, AssetId, AssetReader, Assets, Builder, Cache, Catalogue, Handle, HandleScan, Recipe,
+    Retained, SourceId,
 };

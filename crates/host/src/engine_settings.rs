@@ -115,6 +115,11 @@ impl DisplayMode {
     }
 }
 
+/// The setting `assets.budget`, in bytes.
+pub fn assets_budget(settings: &fusee_console::SettingValues) -> usize {
+    usize::try_from(u64::from(settings.get(&ASSET_BUDGET)) << 20).unwrap_or(usize::MAX)
+}
+
 pub fn declare(settings: &mut Settings) -> Result {
     #[cfg(feature = "overlay")]
     settings.declare(&OVERLAY)?;

@@ -16,6 +16,15 @@ pub fn assets(config: &Config) -> PathBuf {
     config.assets.clone().unwrap_or_else(|| find_assets(&program, config.source_file, package))
 }
 
+/// Returns the folder of the asset cache, which all games share: `FUSEE_CACHE`, or else one in the system's cache
+/// folder. An empty `FUSEE_CACHE` turns the cache off.
+pub fn cache_folder() -> Option<PathBuf> {
+    match env::var_os("FUSEE_CACHE") {
+        Some(folder) => (!folder.is_empty()).then(|| folder.into()),
+        None => Some(platform::cache_folder()?.join("fusee").join("assets")),
+    }
+}
+
 /// Looks for `assets` beside the program, as in a shipped game, and else in the package that the program was built
 /// from.
 fn find_assets(program: &Path, source_file: &str, running_package: Option<PathBuf>) -> PathBuf {

@@ -31,6 +31,8 @@ pub struct Launch {
     pub replay: Option<Replay>,
     pub seed: u64,
     pub assets_folder: PathBuf,
+    /// Where slow work on assets is kept. A `Harness` keeps none.
+    pub cache_folder: Option<PathBuf>,
     pub settings: Settings,
     pub script: Script,
     pub player: PlayerFiles,
@@ -100,6 +102,7 @@ impl Launch {
             settings,
             script,
             player,
+            cache_folder: None,
             handover: None,
             crashes: None,
             seats: SeatStore::Memory,

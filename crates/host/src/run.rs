@@ -43,6 +43,7 @@ pub fn run(blueprint: Blueprint, config: Config) -> ExitCode {
 
 /// Returns `None` on the web, where the game goes on after `main`.
 fn play(mut launch: Launch) -> Result<Option<ExitCode>> {
+    launch.cache_folder = crate::folders::cache_folder();
     launch.crashes = CrashFolder::of_game(&launch.config, &launch.ids[0], launch.arguments.headless);
     launch.seats = network::seat_store(launch.player.data_folder.as_deref());
     let interrupt = Interrupt::default();

@@ -8,7 +8,7 @@ use fusee_net::Mode;
 use fusee_sim::{Operation, Replay, Runner, TickInput, Timing};
 
 use crate::{
-    engine_settings::{ASSET_BUDGET, RELOAD},
+    engine_settings::{RELOAD, assets_budget},
     part::Part,
     watcher::Watcher,
 };
@@ -182,8 +182,7 @@ impl Simulation {
 
     /// Evicts unused assets until they fit their budget.
     pub fn trim_assets(&mut self) -> Result {
-        let budget = u64::from(self.settings().get(&ASSET_BUDGET)) << 20;
-        self.asset_bytes = self.runner.trim_assets(budget.try_into().unwrap_or(usize::MAX))?;
+        self.asset_bytes = self.runner.trim_assets(assets_budget(self.settings()))?;
         Ok(())
     }
 

@@ -115,8 +115,11 @@ impl Painter {
         gpu.groups.borrow_mut().end_frame();
         let of_stages = passes.stage.as_mut().map_or(0, StagePainter::end_frame);
         let Shared { counts, resident, .. } = &mut passes.shared;
-        (counts.resident_bytes, counts.stalls, counts.is_compiling) =
-            (resident.end_frame() + of_stages, gpu.compiler.stalls.get(), gpu.compiler.is_busy());
+        (counts.resident_bytes, counts.stalls, counts.is_compiling) = (
+            resident.end_frame(&frame.assets) + of_stages,
+            gpu.compiler.stalls.get(),
+            gpu.compiler.is_busy(),
+        );
         let (queue, loss) = (gpu.queue.clone(), gpu.loss.clone());
         (Recorded { queue, loss, uploads, encoder: recorder.encoder, screen: None }, painted)
     }

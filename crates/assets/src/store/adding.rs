@@ -47,7 +47,8 @@ impl Assets {
         if self.use_source(id).is_none() {
             self.register_data::<T>();
             let (bytes, asset) = (asset.bytes(), Arc::new(asset));
-            let built = Built { bytes, own: asset.clone(), parts: Vec::new(), contents: 0, failure: None };
+            let built =
+                Built { bytes, own: asset.clone(), parts: Default::default(), contents: 0, failure: None };
             let describe = Box::new(move || Tree::of(&*asset));
             let source = Source {
                 name: short_type_name::<T>().into(),
@@ -110,7 +111,7 @@ impl Assets {
 
     fn insert(&self, id: SourceId, source: Source) {
         self.0.growth.fetch_add(source.permanent_bytes(), Relaxed);
-        source.status.last_used.store(self.0.round.load(Relaxed), Relaxed);
+        self.mark_used(&source);
         lock(&self.0.sources).entry(id).or_insert(Arc::new(source));
     }
 

@@ -60,6 +60,10 @@ impl Assets {
             if new_id != id {
                 new_ids.insert(id, new_id);
             }
+            if let Some(source) = self.use_source(new_id) {
+                let names = entry.usage.parts.iter().map(|(&number, name)| (number, name.as_str().into()));
+                lock(&source.status.part_names).extend(names);
+            }
             sources.push(Adopted {
                 id: new_id,
                 dependencies: renewed,

@@ -1,5 +1,4 @@
 use std::{
-    any::Any,
     fmt::Display,
     path::{Path, PathBuf},
     sync::{
@@ -15,9 +14,7 @@ use fusee_base::{
 };
 use fusee_jobs::{Jobs, lock};
 
-use super::{Asset, Assets, FileReader, Handle, SourceId};
-
-pub type AnyAsset = Arc<dyn Any + Send + Sync>;
+use super::{Asset, Assets, Cache, FileReader, Handle, SourceId, parts::Parts};
 
 /// An input of a build, as it was at that time. Hot reloading rebuilds an asset when one of these changes.
 #[derive(Clone)]
@@ -65,7 +62,9 @@ pub struct Builder<'a> {
     pub(super) assets: &'a Assets,
     source: SourceId,
     path: &'a Path,
-    pub(super) parts: Vec<AnyAsset>,
+    pub(super) parts: Parts,
+    /// Whether this is a hot reload, which must see the other assets that are about to be swapped in with it.
+    is_reload: bool,
     pub(super) bytes: usize,
     pub(super) faults: Vec<String>,
     /// The sum of the hashes of the files that were read. A sum does not depend on their order.
@@ -79,12 +78,13 @@ impl<'a> Builder<'a> {
     #[doc(hidden)]
     pub const FILE_LIMIT: u64 = 2 << 30;
 
-    pub(super) fn new(assets: &'a Assets, source: SourceId, path: &'a Path) -> Self {
+    pub(super) fn new(assets: &'a Assets, source: SourceId, path: &'a Path, is_reload: bool) -> Self {
         Self {
             assets,
             source,
             path,
-            parts: Vec::new(),
+            parts: Parts::default(),
+            is_reload,
             bytes: 0,
             faults: Vec::new(),
             contents: AtomicU64::new(0),
@@ -105,19 +105,32 @@ impl<'a> Builder<'a> {
 
     /// Adds a part (a sub-asset) of the asset that is being built, such as a model's mesh.
     ///
-    /// Parts are numbered in the order in which they are added, and saves hold those numbers.
-    #[doc(alias = "add_labeled_asset", alias = "AddObjectToAsset")]
+    /// Its handle stands for its position among the parts. If a changed file could reorder them, use
+    /// [`add_named`](Self::add_named).
+    #[doc(alias = "AddObjectToAsset")]
     pub fn add<T: Asset>(&mut self, asset: T) -> Handle<T> {
         self.bytes += asset.bytes();
-        self.parts.push(Arc::new(asset));
-        Handle::new(self.source, self.parts.len() as u32)
+        Handle::new(self.source, self.parts.add(Arc::new(asset)))
+    }
+
+    /// Adds a part whose handle stands for its name, so that saves and running games still mean the same part after
+    /// the file has changed. A second part of the same type and name is named `name (2)`.
+    #[doc(alias = "add_labeled_asset")]
+    pub fn add_named<T: Asset>(&mut self, name: impl AsRef<str>, asset: T) -> Handle<T> {
+        self.bytes += asset.bytes();
+        Handle::new(self.source, self.parts.add_named::<T>(name.as_ref(), Arc::new(asset)))
+    }
+
+    /// The name of a part that this build has added, if it has one.
+    pub fn name_of<T>(&self, part: Handle<T>) -> Option<&str> {
+        self.parts.name_of(part.id().part).filter(|_| part.id().source == self.source).map(|name| &**name)
     }
 
     /// Replaces a part that [`add`](Self::add) added, so that a part can get its number before it is finished.
     #[doc(hidden)]
     pub fn replace<T: Asset>(&mut self, handle: Handle<T>, asset: T) {
         self.bytes = self.bytes + asset.bytes() - self.get(handle).bytes();
-        self.parts[handle.id().part as usize - 1] = Arc::new(asset);
+        self.parts.replace(handle.id().part, Arc::new(asset));
     }
 
     /// Starts loading another file with this reader. `load` calls it with the reader for the asset's type.
@@ -132,13 +145,12 @@ impl<'a> Builder<'a> {
     pub fn get<T: Asset>(&self, handle: Handle<T>) -> Arc<T> {
         let source = handle.id().source;
         if source == self.source {
-            return self.parts[handle.id().part as usize - 1]
-                .clone()
-                .downcast()
-                .expect("`add` gave it this type");
+            let part = self.parts.get(handle.id().part).and_then(|part| part.clone().downcast().ok());
+            return part.expect("`add` gave it this number and type");
         }
-        let asset = self.assets.get_unnoted(handle);
-        let contents = self.assets.contents_of(source);
+        let rebuilt = if self.is_reload { self.assets.rebuilt(handle) } else { None };
+        let (asset, contents) =
+            rebuilt.unwrap_or_else(|| (self.assets.get_unnoted(handle), self.assets.contents_of(source)));
         self.contents.fetch_add(contents, Relaxed);
         lock(&self.dependencies).push(source);
         if contents != 0 {
@@ -196,7 +208,12 @@ impl<'a> Builder<'a> {
         &self.assets.0.jobs
     }
 
-    fn beside(&self, path: &Path) -> PathBuf {
+    /// The disk cache, for slow work that always gives the same result.
+    pub fn cache(&self) -> &'a Cache {
+        self.assets.cache()
+    }
+
+    pub(super) fn beside(&self, path: &Path) -> PathBuf {
         self.path.parent().unwrap_or(Path::new("")).join(path)
     }
 }

@@ -11,7 +11,7 @@ use fusee_jobs::lock;
 
 use super::{
     Asset, Assets, Builder, SourceId,
-    builder::AnyAsset,
+    parts::AnyAsset,
     source::{Built, Source, SourceOrigin, SourceStatus},
 };
 
@@ -59,16 +59,19 @@ impl Assets {
         locked: &'a mut Option<Built>,
     ) -> Option<&'a Built> {
         if locked.is_none() {
-            source.put_in_use(self.run_build(id, source)?, locked);
+            let built = self.run_build(id, source, false)?;
+            self.make_room_for(built.bytes);
+            source.put_in_use(built, locked);
+            self.mark_used(source);
         }
         locked.as_ref()
     }
 
     /// Runs the source's reader or recipe, and reports its errors. Added data has neither, and gives `None`.
-    pub(super) fn run_build(&self, id: SourceId, source: &Source) -> Option<Built> {
+    pub(super) fn run_build(&self, id: SourceId, source: &Source, is_reload: bool) -> Option<Built> {
         let _span = tracing::info_span!("asset").entered();
         lock(&self.0.missing).remove(&id);
-        let mut builder = Builder::new(self, id, &source.path);
+        let mut builder = Builder::new(self, id, &source.path, is_reload);
         let (own, failure) = source.build.as_ref()?(&mut builder);
         for fault in &builder.faults {
             self.report(format!("{}: {fault}", source.name));
@@ -101,7 +104,7 @@ pub fn buildable<T: Asset>(
             Ok(asset) => (asset, None),
             Err(error) => {
                 builder.faults.clear();
-                builder.parts.clear();
+                builder.parts = Default::default();
                 builder.bytes = 0;
                 (T::placeholder(builder), Some(error))
             }

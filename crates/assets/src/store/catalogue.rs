@@ -10,7 +10,7 @@ use fusee_jobs::lock;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Assets, SourceId,
+    AssetId, Assets, SourceId,
     registry::{path_of, registering},
     source::{FILE, RECIPE},
 };
@@ -33,6 +33,8 @@ pub(super) struct Usage {
     pub contents: Option<u64>,
     pub is_read: bool,
     pub has_failed: bool,
+    /// The names of the parts that the save holds handles to.
+    pub parts: BTreeMap<u32, String>,
 }
 
 impl Catalogue {
@@ -145,11 +147,24 @@ impl Assets {
                 contents: (is_ready || contents != 0).then_some(contents),
                 is_read: source.status.is_read.load(Relaxed),
                 has_failed: is_ready && self.failure_of(id).is_some(),
+                parts: BTreeMap::new(),
             };
             waiting.extend(&source.origin.handles);
             entries.insert(id, CatalogueEntry { kind: source.origin.kind.clone(), description, usage });
         }
         Ok(Catalogue(entries))
+    }
+
+    /// Adds to a catalogue the names of the parts whose handles are in a tree.
+    pub fn note_part_names(&self, tree: &mut Tree, catalogue: &mut Catalogue) {
+        tree.for_each_mut(&mut |part| {
+            if let Some(id) = AssetId::in_tree(part)
+                && let Some((entry, source)) = catalogue.0.get_mut(&id.source).zip(self.use_source(id.source))
+                && let Some(name) = lock(&source.status.part_names).get(&id.part)
+            {
+                entry.usage.parts.insert(id.part, name.to_string());
+            }
+        });
     }
 
     /// Fails if the catalogue lists a type that another run of the game would not have registered.

@@ -2,7 +2,10 @@
 
 use std::{
     collections::BTreeSet,
-    sync::{Arc, atomic::Ordering::Relaxed},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
 };
 
 use fusee_jobs::lock;
@@ -11,12 +14,28 @@ use super::{Assets, SourceId, source::Source};
 
 /// The number of calls of [`Assets::trim`] for which an asset must be unused before it can be evicted.
 const IDLE_ROUNDS: u64 = 2;
+/// The store is compared with its budget each time that this share of the budget has been built.
+const CHECKS_PER_BUDGET: usize = 64;
 /// The size that a source counts for, apart from any added data.
 const SOURCE_BYTES: usize = 2 << 10;
 /// The store searches for unreachable sources each time that this many bytes were added.
 const SEARCH_EVERY: usize = 16 << 20;
 /// Unreachable sources stay while they take less than this, so that most games can keep a handle anywhere.
 const UNREACHABLE_LIMIT: usize = 64 << 20;
+
+/// What the store knows of its memory budget, in bytes.
+pub(super) struct Memory {
+    budget: AtomicUsize,
+    on_gpu: AtomicUsize,
+    /// What was built since the store was last compared with its budget.
+    unchecked: AtomicUsize,
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        Self { budget: usize::MAX.into(), on_gpu: 0.into(), unchecked: 0.into() }
+    }
+}
 
 /// A guard that keeps some sources, and all their dependencies, from being forgotten.
 #[derive(Clone, Debug, Default)]
@@ -36,27 +55,67 @@ impl Source {
 }
 
 impl Assets {
-    /// Evicts the least recently used assets until the rest fit in `budget` bytes, and returns the size of the rest. An
-    /// evicted asset is built again when it is next used.
+    /// Sets the budget, evicts the least recently used assets until the rest fit in it, and returns the size of the
+    /// rest. An evicted asset is built again when it is next used.
     ///
-    /// Call it about once a second. Assets that were used since the call before last are never evicted.
+    /// Call it about once a second. It evicts no asset that was used since the call before last.
     #[doc(alias("unload", "UnloadUnusedAssets"))]
     pub fn trim(&self, budget: usize) -> usize {
+        self.set_budget(budget);
         let round = self.0.round.fetch_add(1, Relaxed);
+        self.evict(0, |source| source.is_idle(round))
+    }
+
+    /// Sets the bytes that assets may take, here and on the GPU together.
+    #[doc(hidden)]
+    pub fn set_budget(&self, budget: usize) {
+        self.0.memory.budget.store(budget, Relaxed);
+    }
+
+    /// The bytes that assets may take, here and on the GPU together.
+    #[doc(hidden)]
+    pub fn budget(&self) -> usize {
+        self.0.memory.budget.load(Relaxed)
+    }
+
+    /// Counts the renderer's copies of assets against the budget.
+    #[doc(hidden)]
+    pub fn set_bytes_on_gpu(&self, bytes: usize) {
+        self.0.memory.on_gpu.store(bytes, Relaxed);
+    }
+
+    /// Evicts assets for one that was just built, since a game can load far more than its budget within a second.
+    ///
+    /// An asset that is needed again soon after is then kept, so a game that uses more than its budget does not load
+    /// the same files over and over.
+    pub(super) fn make_room_for(&self, bytes: usize) {
+        let (memory, round) = (&self.0.memory, self.0.round.load(Relaxed));
+        if memory.unchecked.fetch_add(bytes, Relaxed) + bytes > self.budget() / CHECKS_PER_BUDGET {
+            memory.unchecked.store(0, Relaxed);
+            self.evict(bytes, |source| source.is_idle(round) || !source.status.was_evicted.load(Relaxed));
+        }
+    }
+
+    /// Evicts until `extra` more bytes fit in the budget, and returns the size of what is left.
+    fn evict(&self, extra: usize, may_evict: impl Fn(&Source) -> bool) -> usize {
+        let room = self.budget().saturating_sub(self.0.memory.on_gpu.load(Relaxed) + extra);
         let sources = lock(&self.0.sources);
         let mut total: usize = sources.values().filter_map(|source| source.bytes()).sum();
-        if total <= budget {
+        if total <= room {
             return total;
         }
-        let mut idle: Vec<_> =
-            sources.values().filter(|source| source.build.is_some() && source.is_idle(round)).collect();
-        idle.sort_by_cached_key(|source| source.status.last_used.load(Relaxed));
-        for source in idle {
-            if total > budget
+        let mut candidates: Vec<_> =
+            sources.values().filter(|source| source.build.is_some() && may_evict(source)).collect();
+        candidates.sort_by_cached_key(|source| source.status.last_use.load(Relaxed));
+        let round = self.0.round.load(Relaxed);
+        for source in candidates {
+            if total > room
                 && let Ok(mut built) = source.built.try_lock()
+                && let Some(evicted) = built.take()
             {
                 source.status.ready.store(false, Relaxed);
-                total = total.saturating_sub(built.take().map_or(0, |built| built.bytes));
+                source.status.was_evicted.store(!source.is_idle(round), Relaxed);
+                total = total.saturating_sub(evicted.bytes);
             }
         }
         total

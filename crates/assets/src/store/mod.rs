@@ -4,13 +4,16 @@ mod adding;
 mod adoption;
 mod builder;
 mod building;
+mod cache;
 mod catalogue;
 mod eviction;
 mod faults;
 mod handle;
+mod parts;
 mod paths;
 mod reader;
 mod reading;
+mod references;
 mod registry;
 mod reload;
 mod restore;
@@ -33,12 +36,14 @@ use serde::{Serialize, de::DeserializeOwned};
 pub use self::{
     adoption::Adoption,
     builder::Builder,
+    cache::Cache,
     catalogue::Catalogue,
     eviction::Retained,
     handle::{AssetId, Handle, HandleScan, SourceId},
     reader::AssetReader,
 };
 use self::{
+    eviction::Memory,
     registry::Registry,
     source::{Built, Source},
 };
@@ -153,6 +158,8 @@ pub struct Assets(Arc<Store>);
 struct Store {
     root: PathBuf,
     jobs: Jobs,
+    cache: Cache,
+    memory: Memory,
     sources: Mutex<BTreeMap<SourceId, Arc<Source>>>,
     registry: Mutex<Registry>,
     /// The old and the new name of each renamed file or folder.
@@ -165,10 +172,12 @@ struct Store {
     /// The files and materials that the last build of each source looked for and did not find.
     missing: Mutex<BTreeMap<SourceId, BTreeSet<String>>>,
     /// Assets that were rebuilt from changed files, and are not yet in use.
-    rebuilt: Mutex<Vec<(SourceId, Built)>>,
+    rebuilt: Mutex<BTreeMap<SourceId, Built>>,
     reloaded: Mutex<Vec<SourceId>>,
     /// The number of calls of `trim` so far, which is the clock for eviction.
     round: AtomicU64,
+    /// How often any source was used.
+    uses: AtomicU64,
     /// The bytes of the sources that were added since the last search for unreachable ones.
     growth: AtomicUsize,
 }
@@ -176,14 +185,33 @@ struct Store {
 impl Assets {
     /// Makes an empty store whose relative paths start at `root`.
     pub fn new(root: impl Into<PathBuf>, jobs: Jobs) -> Self {
-        Self(Arc::new(Store { root: root.into(), jobs, ..Store::default() }))
+        Self::with_cache(root, jobs, None)
+    }
+
+    /// Like [`new`](Self::new), with a folder in which the [`Cache`] keeps its results.
+    pub fn with_cache(root: impl Into<PathBuf>, jobs: Jobs, cache_folder: Option<PathBuf>) -> Self {
+        let root = root.into();
+        let cache = Cache::new(&root, cache_folder);
+        let store = Arc::new(Store { root, jobs, cache, ..Store::default() });
+        references::list_for_debug(&store);
+        Self(store)
+    }
+
+    /// The disk cache, for slow work that always gives the same result.
+    pub fn cache(&self) -> &Cache {
+        &self.0.cache
     }
 
     /// Finds a source, and marks it as used so that it is not evicted.
     fn use_source(&self, id: SourceId) -> Option<Arc<Source>> {
         let sources = lock(&self.0.sources);
         let source = sources.get(&id)?;
-        source.status.last_used.store(self.0.round.load(Relaxed), Relaxed);
+        self.mark_used(source);
         Some(source.clone())
+    }
+
+    fn mark_used(&self, source: &Source) {
+        source.status.last_used.store(self.0.round.load(Relaxed), Relaxed);
+        source.status.last_use.store(self.0.uses.fetch_add(1, Relaxed), Relaxed);
     }
 }

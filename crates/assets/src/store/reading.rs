@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, atomic::Ordering::Relaxed},
 };
 
-use fusee_base::{LoggedError, Result, short_type_name};
+use fusee_base::{LoggedError, Result};
 use fusee_jobs::lock;
 use serde::{Deserialize, Serialize};
 
@@ -68,20 +68,18 @@ impl Assets {
     pub(super) fn get_unnoted<T: Asset>(&self, handle: Handle<T>) -> Arc<T> {
         let found = self.use_source(handle.id().source).and_then(|source| {
             let mut built = lock(&source.built);
-            let built = self.build(handle.id().source, &source, &mut built)?;
-            match handle.id().part.checked_sub(1) {
-                Some(part) => built.parts.get(part as usize).cloned(),
-                None => Some(built.own.clone()),
-            }
+            self.build(handle.id().source, &source, &mut built)?.asset(handle.id().part).cloned()
         });
         found.and_then(|asset| asset.downcast().ok()).unwrap_or_else(|| {
-            let name = short_type_name::<T>();
-            self.report(format!(
-                "{handle:?}: no such {name} was loaded, generated or added in this run, or it was \
-                 forgotten; keep its handle in the game's state"
-            ));
-            self.get_unnoted(self.generate(Placeholder::<T>(PhantomData)))
+            if let Some(fault) = self.dangling::<T>(handle.id()) {
+                self.report(fault);
+            }
+            self.placeholder()
         })
+    }
+
+    pub(super) fn placeholder<T: Asset>(&self) -> Arc<T> {
+        self.get_unnoted(self.generate(Placeholder::<T>(PhantomData)))
     }
 
     /// The hash of the files that the asset was built from, or 0 if there are none.

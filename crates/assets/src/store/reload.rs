@@ -1,40 +1,60 @@
 //! Hot reloading: builds assets again when their files change.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 use fusee_base::files::stamp;
 use fusee_jobs::lock;
 
-use super::{Assets, SourceId, builder::BuildInput};
-
-impl BuildInput {
-    fn has_changed(&self, assets: &Assets) -> bool {
-        match self {
-            Self::File(path, then) => stamp(path) != *then,
-            Self::Asset(id, then) => lock(&assets.0.sources)
-                .get(id)
-                .is_some_and(|source| source.status.contents.load(Relaxed) != *then),
-        }
-    }
-}
+use super::{Asset, Assets, Handle, SourceId, builder::BuildInput};
 
 impl Assets {
-    /// Rebuilds each asset whose files have changed, and sets the result aside for
-    /// [`swap_rebuilt`](Self::swap_rebuilt).
+    /// Rebuilds each asset whose files have changed, and all that is built from those, and sets the results aside for
+    /// [`swap_rebuilt`](Self::swap_rebuilt). A model and its colliders therefore change together.
     ///
     /// An asset that now fails logs its error and stays as it was.
     #[doc(alias = "hot_reload")]
     pub fn rebuild_changed(&self) {
-        let sources = lock(&self.0.sources).clone();
-        for (id, source) in sources {
-            let build_inputs = lock(&source.status.build_inputs).clone();
-            if build_inputs.iter().any(|input| input.has_changed(self)) {
-                self.forget_faults_of(&source.name);
-                if let Some(built) = self.run_build(id, &source).filter(|built| built.failure.is_none()) {
-                    lock(&self.0.rebuilt).push((id, built));
+        // Files are checked once, so that one which never stops changing cannot keep this going.
+        let mut checks_files = true;
+        loop {
+            let (sources, mut is_settled) = (lock(&self.0.sources).clone(), true);
+            for (id, source) in sources {
+                let has_changed = |input: &BuildInput| match input {
+                    BuildInput::File(path, then) => checks_files && stamp(path) != *then,
+                    BuildInput::Asset(id, then) => self.next_contents(*id).is_some_and(|next| next != *then),
+                };
+                let build_inputs = lock(&source.status.build_inputs).clone();
+                if build_inputs.iter().any(has_changed) {
+                    self.forget_faults_of(&source.name);
+                    if let Some(built) =
+                        self.run_build(id, &source, true).filter(|built| built.failure.is_none())
+                    {
+                        lock(&self.0.rebuilt).insert(id, built);
+                        is_settled = false;
+                    }
                 }
             }
+            if is_settled {
+                return;
+            }
+            checks_files = false;
         }
+    }
+
+    /// Returns an asset that was rebuilt and is not yet in use, with the hash of its files.
+    pub(super) fn rebuilt<T: Asset>(&self, handle: Handle<T>) -> Option<(Arc<T>, u64)> {
+        let rebuilt = lock(&self.0.rebuilt);
+        let built = rebuilt.get(&handle.id().source)?;
+        let asset = built.asset(handle.id().part).and_then(|asset| asset.clone().downcast().ok());
+        let contents = built.contents;
+        drop(rebuilt);
+        Some((asset.unwrap_or_else(|| self.placeholder()), contents))
+    }
+
+    /// The hash of the files that an asset will be from, once the rebuilt assets are in use.
+    fn next_contents(&self, id: SourceId) -> Option<u64> {
+        let rebuilt = lock(&self.0.rebuilt).get(&id).map(|built| built.contents);
+        rebuilt.or_else(|| Some(lock(&self.0.sources).get(&id)?.status.contents.load(Relaxed)))
     }
 
     /// Puts the rebuilt assets into use, and returns how many there were. Call it between ticks.

@@ -1,6 +1,7 @@
 //! A source is one file, recipe or piece of added data in the store, together with what was built from it.
 
 use std::{
+    collections::BTreeMap,
     path::PathBuf,
     sync::{
         Arc, Mutex,
@@ -9,8 +10,13 @@ use std::{
 };
 
 use fusee_base::{Error, Result, Tree, short_type_name};
+use fusee_jobs::lock;
 
-use super::{Builder, SourceId, builder::AnyAsset, builder::BuildInput};
+use super::{
+    Builder, SourceId,
+    builder::BuildInput,
+    parts::{AnyAsset, Parts},
+};
 
 pub const FILE: &str = "file";
 pub const RECIPE: &str = "recipe";
@@ -21,12 +27,18 @@ pub type Build = Box<dyn Fn(&mut Builder) -> (AnyAsset, Option<Error>) + Send + 
 
 pub struct Built {
     pub own: AnyAsset,
-    pub parts: Vec<AnyAsset>,
+    pub parts: Parts,
     pub bytes: usize,
     /// The hash of the files that the asset was built from, or 0 if there were none.
     pub contents: u64,
     /// The error, if `own` is a placeholder.
     pub failure: Option<String>,
+}
+
+impl Built {
+    pub fn asset(&self, part: u32) -> Option<&AnyAsset> {
+        if part == 0 { Some(&self.own) } else { self.parts.get(part) }
+    }
 }
 
 /// A description of a source that a save can hold.
@@ -71,7 +83,14 @@ pub struct SourceStatus {
     pub noted: AtomicBool,
     pub ready: AtomicBool,
     pub queued: AtomicBool,
+    /// The store's round when the source was last used.
     pub last_used: AtomicU64,
+    /// The store's count of uses at that time, which orders the sources within a round.
+    pub last_use: AtomicU64,
+    /// Whether the source was last evicted before it had become idle.
+    pub was_evicted: AtomicBool,
+    /// The name of every part that a build has had, or that a save or the game has asked for.
+    pub part_names: Mutex<BTreeMap<u32, Arc<str>>>,
     /// Each [`Retained`](crate::Retained) that holds the source has a clone.
     pub holders: Arc<()>,
 }
@@ -80,6 +99,8 @@ impl Source {
     /// Makes a build the current one. `locked` is the source's own `built`.
     pub fn put_in_use(&self, built: Built, locked: &mut Option<Built>) {
         self.status.contents.store(built.contents, Relaxed);
+        lock(&self.status.part_names)
+            .extend(built.parts.named().map(|(number, name, _)| (number, name.clone())));
         *locked = Some(built);
         self.status.ready.store(true, Relaxed);
     }

@@ -20,25 +20,32 @@ impl Tree {
         }
     }
 
-    /// Replaces each 64-bit id for which `replacement` gives another.
-    pub fn replace_ids(&mut self, replacement: &dyn Fn(u64) -> Option<u64>) {
+    /// Calls `visit` with the tree, and then with each of the parts that it has after that.
+    pub fn for_each_mut(&mut self, visit: &mut dyn FnMut(&mut Self)) {
+        visit(self);
         match self {
-            Self::Integer(integer) => {
-                if let Some(new) = u64::try_from(*integer).ok().and_then(replacement) {
-                    *integer = new.into();
-                }
-            }
-            Self::Option(Some(inner)) | Self::Variant(_, inner) => inner.replace_ids(replacement),
-            Self::List(items) => items.iter_mut().for_each(|item| item.replace_ids(replacement)),
+            Self::Option(Some(inner)) | Self::Variant(_, inner) => inner.for_each_mut(visit),
+            Self::List(items) => items.iter_mut().for_each(|item| item.for_each_mut(visit)),
             Self::Map(pairs) => {
                 for (key, value) in pairs {
-                    key.replace_ids(replacement);
-                    value.replace_ids(replacement);
+                    key.for_each_mut(visit);
+                    value.for_each_mut(visit);
                 }
             }
-            Self::Struct(fields) => fields.iter_mut().for_each(|(_, value)| value.replace_ids(replacement)),
+            Self::Struct(fields) => fields.iter_mut().for_each(|(_, value)| value.for_each_mut(visit)),
             _ => {}
         }
+    }
+
+    /// Replaces each 64-bit id for which `replacement` gives another.
+    pub fn replace_ids(&mut self, replacement: &dyn Fn(u64) -> Option<u64>) {
+        self.for_each_mut(&mut |part| {
+            if let Self::Integer(integer) = part
+                && let Some(new) = u64::try_from(*integer).ok().and_then(replacement)
+            {
+                *integer = new.into();
+            }
+        });
     }
 
     /// Returns the paths, as [`at`](Self::at) takes them, of the parts that `is_wanted` accepts.

@@ -1,6 +1,7 @@
 //! `fusee package`: a folder to hand to players.
 
 mod assets;
+mod cached;
 mod notices;
 mod output;
 mod platform;
@@ -32,6 +33,7 @@ pub fn run(project: &Project, platform: Platform, out: Option<&PathBuf>, flags: 
     if platform == Platform::Web {
         web::check_bindgen(&libraries)?;
     }
+    cached::add(project, &mut files)?;
     let target = platform.triple().map(|triple| format!("--target={triple}"));
     let mut build_flags = vec!["--release"];
     build_flags.extend(target.as_deref());

@@ -1,4 +1,5 @@
 mod checks;
+mod materials;
 mod shaders;
 mod text;
 
@@ -17,7 +18,7 @@ use fusee_math::{Blend, Color, Moment, Smooth, UVec2, Vec2, View};
 use fusee_text::TextLayout;
 use serde::{Deserialize, Serialize};
 
-use self::{shaders::SpareParams, text::CurveList};
+use self::{materials::FrameMaterials, shaders::SpareParams, text::CurveList};
 use crate::{
     Camera2d, DebugDrawing, ParticleSystem,
     lists::{CanvasLists, Depth, Effect, StageLists, Work},
@@ -140,6 +141,7 @@ pub struct Frame {
     pub(crate) text: String,
     pub(crate) layout: TextLayout,
     pub(crate) outlines: CurveList,
+    materials: FrameMaterials,
     locals: BTreeMap<TypeId, Box<dyn Any>>,
 }
 
@@ -175,6 +177,7 @@ impl Frame {
             text: String::new(),
             layout: TextLayout::default(),
             outlines: CurveList::default(),
+            materials: FrameMaterials::default(),
             locals: BTreeMap::new(),
         }
     }
@@ -189,6 +192,7 @@ impl Frame {
         self.open_stages = 0;
         self.outlines.clear();
         self.image_sizes.clear();
+        self.materials.count = 0;
         self.cloud_drifts.next_frame();
         self.debug.advance(self.elapsed);
     }
@@ -214,7 +218,10 @@ impl Frame {
 
     /// Returns an asset to draw now, or `None` if it is still loading and this frame does not wait.
     pub fn asset<T: Asset>(&self, handle: Handle<T>) -> Option<Arc<T>> {
-        self.assets.get_to_draw(handle, self.waits_for_assets)
+        match handle.index_in_frame() {
+            Some(index) => self.materials.get(index),
+            None => self.assets.get_to_draw(handle, self.waits_for_assets),
+        }
     }
 
     /// Returns the outlines of the glyphs that were drawn, as quadratic Béziers that are monotonic in X and Y.

@@ -11,7 +11,7 @@ use std::{
 };
 
 pub use arboard::Clipboard;
-pub use dirs::{config_dir as config_folder, data_dir as data_folder};
+pub use dirs::{cache_dir as cache_folder, config_dir as config_folder, data_dir as data_folder};
 use fusee_base::Result;
 use signal_hook::{
     consts::{SIGINT, SIGTERM},

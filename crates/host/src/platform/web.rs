@@ -26,6 +26,11 @@ impl Clipboard {
     }
 }
 
+/// A page has only the results that were packaged with it.
+pub fn cache_folder() -> Option<PathBuf> {
+    None
+}
+
 pub fn config_folder() -> Option<PathBuf> {
     Some("config".into())
 }

@@ -65,6 +65,19 @@ impl<K: Ord, V> Cache<K, V> {
         self.bytes
     }
 
+    /// Drops the least recently used entries until the rest fit in `limit` bytes, but none that this frame has used.
+    /// Returns whether it dropped any.
+    pub fn shrink_to(&mut self, limit: u64) -> bool {
+        let (before, frame) = (self.bytes, self.frame);
+        while self.bytes > limit
+            && let Some(oldest) = self.entries.values().map(|entry| entry.last_used).min()
+            && oldest < frame
+        {
+            self.retain_entries(|_, entry| entry.last_used > oldest);
+        }
+        self.bytes < before
+    }
+
     fn retain_entries(&mut self, keeps: impl Fn(&K, &Entry<V>) -> bool) {
         self.entries.retain(|key, entry| keeps(key, entry));
         self.bytes = self.entries.values().map(|entry| entry.bytes).sum();

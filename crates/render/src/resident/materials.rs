@@ -1,4 +1,4 @@
-use std::{collections::BTreeMap, rc::Rc};
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use bytemuck::{Pod, Zeroable};
 use fusee_assets::{
@@ -67,6 +67,30 @@ pub struct GpuMaterial {
     pub shader: Option<Handle<Shader>>,
     pub glows: bool,
     images: Vec<(Handle<Image>, Usage)>,
+    buffer: wgpu::Buffer,
+    /// For a material that lasts one frame, what the buffer holds now.
+    of_frame: Option<RefCell<Material>>,
+}
+
+impl GpuMaterial {
+    /// Takes the numbers of this frame's material, and returns false if more than numbers have changed.
+    fn update(&self, gpu: &Gpu, material: &Material) -> bool {
+        let Some(mut last) = self.of_frame.as_ref().map(RefCell::borrow_mut) else { return true };
+        if *last == *material {
+            return true;
+        }
+        let (slots, maps) = share_out(material);
+        let uniform = uniform(material, maps);
+        let is_alike = slots == share_out(&last).0
+            && (uniform.features, material.raster, material.shader)
+                == (self.features, self.raster, self.shader)
+            && (uniform.emissive != Vec3::ZERO) == self.glows;
+        if is_alike {
+            gpu.queue.write_buffer(&self.buffer, 0, bytemuck::bytes_of(&uniform));
+            last.clone_from(material);
+        }
+        is_alike
+    }
 }
 
 pub struct Materials {
@@ -96,16 +120,18 @@ impl Materials {
         images: &mut Images,
         handle: Handle<Material>,
     ) -> Option<Rc<GpuMaterial>> {
+        if handle.index_in_frame().is_some() {
+            let current = frame.asset(handle)?;
+            if self.cache.get(&handle.id()).is_some_and(|uploaded| !uploaded.update(gpu, &current)) {
+                self.cache.retain(|id| *id != handle.id());
+            }
+        }
         let material = self.cache.get_or_make(handle.id(), || {
             let material = frame.asset(handle)?;
-            let (layout, room) = if material.shader.is_some() {
-                (&self.base_layout, BASE_SLOTS)
-            } else {
-                (&self.layout, ALL_SLOTS)
-            };
-            let (slots, maps) = share_out(&material, room);
+            let layout = if material.shader.is_some() { &self.base_layout } else { &self.layout };
+            let (slots, maps) = share_out(&material);
             let mut bound = Vec::new();
-            for slot in &slots {
+            for slot in &slots[..room_of(&material)] {
                 let view = match *slot {
                     Some((image, usage, _)) => images.get(gpu, frame, image, usage)?,
                     None => &images.white,
@@ -115,7 +141,8 @@ impl Materials {
                 bound.extend([Bound::from(view), Bound::from(&*sampler)]);
             }
             let uniform = uniform(&material, maps);
-            let buffer = gpu.buffer_with("material", &[uniform], wgpu::BufferUsages::UNIFORM);
+            let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+            let buffer = gpu.buffer_with("material", &[uniform], usage);
             bound.insert(0, (&buffer).into());
             let uploaded = GpuMaterial {
                 group: bindings::group(&gpu.device, layout, &bound),
@@ -124,6 +151,8 @@ impl Materials {
                 shader: material.shader,
                 glows: uniform.emissive != Vec3::ZERO,
                 images: slots.iter().flatten().map(|&(image, usage, _)| (image, usage)).collect(),
+                buffer: buffer.clone(),
+                of_frame: handle.index_in_frame().map(|_| RefCell::new(Material::clone(&material))),
             };
             Some((Rc::new(uploaded), buffer.size()))
         })?;
@@ -159,8 +188,13 @@ fn textures(material: &Material) -> [(Option<Texture>, Usage); MAPS] {
 
 type Slot = Option<(Handle<Image>, Usage, Sampler)>;
 
-fn share_out(material: &Material, room: usize) -> (Vec<Slot>, [Placement; MAPS]) {
-    let (mut slots, mut maps) = (vec![None; room], [Placement::zeroed(); MAPS]);
+fn room_of(material: &Material) -> usize {
+    if material.shader.is_some() { BASE_SLOTS } else { ALL_SLOTS }
+}
+
+fn share_out(material: &Material) -> ([Slot; ALL_SLOTS], [Placement; MAPS]) {
+    let (mut slots, mut maps) = ([None; ALL_SLOTS], [Placement::zeroed(); MAPS]);
+    let room = room_of(material);
     for (map, (texture, usage)) in textures(material).into_iter().enumerate() {
         let Some(Texture { image, sampler, uses_uv2, transform }) = texture else { continue };
         let wanted = Some((image, usage, sampler));

@@ -79,17 +79,22 @@ impl Resident {
     }
 
     /// Drops what has gone unused if there is too much, and gives the bytes that are held.
-    pub fn end_frame(&mut self) -> u64 {
+    pub fn end_frame(&mut self, assets: &Assets) -> u64 {
+        // The rest of the budget is left to the store.
+        let limit = assets.budget() as u64 / 4 * 3;
+        self.images.were_replaced |= self.images.cache.shrink_to(limit);
         let images = self.images.end_frame();
         // Materials hold on to their images, so those are only freed along with them.
         self.follow_images();
         self.materials.cache.end_frame();
-        images
+        let bytes = images
             + self.meshes.cache.end_frame()
             + self.hulls.cache.end_frame()
             + self.deformations.cache.end_frame()
             + self.sceneries.cache.end_frame()
             + self.panoramas.end_frame()
-            + self.buffers.cache.end_frame()
+            + self.buffers.cache.end_frame();
+        assets.set_bytes_on_gpu(bytes as usize);
+        bytes
     }
 }

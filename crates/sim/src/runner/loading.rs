@@ -87,7 +87,7 @@ impl Runner {
         if summary.as_ref().is_some_and(|summary| summary.holds_value) {
             return Err("the save holds a value of the game's choosing, and not a whole state".into());
         }
-        let Opened { contents, mut rest, adoption, new_ids, baseline } =
+        let Opened { mut contents, mut rest, adoption, new_ids, baseline } =
             self.open(body, "state", self.blueprint.migrate)?;
         let mut state = self.open_engine_state(&mut rest, &new_ids)?;
         if summary.is_none() {
@@ -96,8 +96,9 @@ impl Runner {
         let pending = rest.remove("pending")?.to()?;
 
         // It is read once without its assets, to learn which of them this build's fields still hold.
-        let read = || (self.blueprint.from_tree)(&contents).map_err(|cause| misfit(&cause.to_string()));
-        let (scan, plain) = (HandleScan::start(), read()?);
+        let read =
+            |state: &Tree| (self.blueprint.from_tree)(state).map_err(|cause| misfit(&cause.to_string()));
+        let (scan, plain) = (HandleScan::start(), read(&contents)?);
         if plain.encode(&mut Default::default()).is_none() {
             plain.tree()?;
         }
@@ -109,7 +110,10 @@ impl Runner {
             state.events.fire(change);
         }
 
-        let mut game = self.assets.restore(read)?;
+        if summary.is_none() {
+            self.assets.name_parts_in(&mut contents);
+        }
+        let mut game = self.assets.restore(|| read(&contents))?;
         game.restored(&self.assets);
         Ok(Loaded { world: World { game, state }, pending, baseline })
     }

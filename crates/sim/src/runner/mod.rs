@@ -58,6 +58,10 @@ pub struct Start {
     pub settings: Settings,
     /// The folder at which the paths of assets start.
     pub assets_folder: PathBuf,
+    /// The folder in which slow work on assets is kept from one run to the next, if there is one.
+    pub cache_folder: Option<PathBuf>,
+    /// The bytes that assets may take until [`Runner::trim_assets`] is first called, if there is a limit.
+    pub assets_budget: Option<usize>,
     /// The thread pool, which builds assets and runs the game's jobs.
     pub jobs: Jobs,
     /// How far back the game can go.
@@ -135,7 +139,8 @@ impl Runner {
     /// Starts a game whose type is erased.
     pub fn from_blueprint(blueprint: Blueprint, start: Start) -> Result<Self> {
         let Start { seed, view, flags, profile, mut settings, jobs, .. } = start;
-        let assets = Assets::new(start.assets_folder, jobs.clone());
+        let assets = Assets::with_cache(start.assets_folder, jobs.clone(), start.cache_folder);
+        assets.set_budget(start.assets_budget.unwrap_or(usize::MAX));
         settings.declare(&TICK_RATE)?;
         Font::register(&assets);
         assets.register::<SlotThumbnail>();

@@ -113,7 +113,10 @@ impl Runner {
             let holding = if *name == "engine" { tree.at("assets.loading")? } else { tree };
             sources.extend(self.assets.sources_in(holding));
         }
-        let catalogue = self.assets.catalogue(sources)?;
+        let mut catalogue = self.assets.catalogue(sources)?;
+        for (_, tree) in &mut fields {
+            self.assets.note_part_names(tree, &mut catalogue);
+        }
         if checks {
             self.assets.check_registered(&catalogue)?;
         }

@@ -62,7 +62,10 @@ pub fn declare(builtins: &mut Builtins) -> Result {
     })?;
     let help = "Prints the game's state, or the part at a dotted path, as JSON.";
     builtins.query("state", help, |call, State { path }| {
-        Ok(serde_json::to_string(call.session.sim.runner.state_tree()?.at(&path.unwrap_or_default())?)?)
+        let runner = &call.session.sim.runner;
+        let mut state = runner.state_tree()?;
+        runner.assets().write_references(&mut state);
+        Ok(serde_json::to_string(state.at(&path.unwrap_or_default())?)?)
     })
 }
 

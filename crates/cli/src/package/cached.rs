@@ -1,0 +1,51 @@
+//! Does the slow work on a game's models in advance, so that players get its results with the game.
+
+use std::path::Path;
+
+use fusee::{assets::Cache, files::print_line, jobs::Workers, prelude::*};
+
+use super::{Content, Files};
+use crate::{
+    file_kind::FileKind,
+    project::{Project, cargo},
+};
+
+/// Loads each model, and adds the results that it put in the cache to the package.
+pub fn add(project: &Project, files: &mut Files) -> Result {
+    let compresses_textures = has_feature("texture-compression")?;
+    let cache_folder = project.target_folder.join(Cache::SHIPPED);
+    for name in prepare(&project.folder.join("assets"), &cache_folder, files)? {
+        // The tool compresses textures, also for a game that is built not to.
+        if compresses_textures || !name.starts_with("texture") {
+            files.insert(format!("assets/{}/{name}", Cache::SHIPPED), Content::File(cache_folder.join(name)));
+        }
+    }
+    Ok(())
+}
+
+/// Returns the names of the results in `cache_folder`.
+fn prepare(assets_folder: &Path, cache_folder: &Path, files: &Files) -> Result<Vec<String>> {
+    let is_model = |name: &&str| matches!(FileKind::of(&assets_folder.join(name)), Ok(FileKind::Model));
+    let models: Vec<_> =
+        files.keys().filter_map(|name| name.strip_prefix("assets/")).filter(is_model).collect();
+    let workers = Workers::start(Workers::usual_count())?;
+    let mut results = Vec::new();
+    for (name, number) in models.iter().zip(1..) {
+        print_line(&format!("Preparing {name} ({number} of {})", models.len()))?;
+        // Each model has a store of its own, so that its memory is freed before the next.
+        let assets = Assets::with_cache(assets_folder, workers.jobs().clone(), Some(cache_folder.into()));
+        assets.get(assets.load::<Model>(name));
+        for fault in assets.faults() {
+            eprintln!("warning: {fault}");
+        }
+        results.extend(assets.cache().files_used());
+    }
+    results.retain(|name| cache_folder.join(name).is_file());
+    Ok(results)
+}
+
+fn has_feature(feature: &str) -> Result<bool> {
+    let tree = cargo(&["tree", "--edges=normal", "--prefix=none", "--format={p},{f},", "--color=never"])?;
+    let tree = tree.ok_or("cargo cannot list the dependencies; it says why above")?;
+    Ok(tree.lines().any(|line| line.starts_with("fusee ") && line.contains(&format!(",{feature},"))))
+}
