@@ -17,6 +17,7 @@ mod material;
 mod mesh;
 mod model;
 mod panorama;
+mod property_reader;
 mod scenery;
 mod shader;
 mod sound;
@@ -42,8 +43,8 @@ pub use material::{
 };
 pub use mesh::{DeformableMesh, Deformation, Influence, Mesh, MorphOffset, Topology, Vertex};
 pub use model::{
-    Clip, Interpolation, Joint, KeyCursor, KeyValue, Keys, Model, ModelCamera, ModelLight, ModelNode,
-    ModelPart, ModelPlan, Morph, Piece, PlannedPiece, Rig, Skin, Track,
+    Clip, Interpolation, Joint, KeyCursor, KeyValue, Keys, Model, ModelCamera, ModelEdit, ModelLight,
+    ModelNode, ModelObject, ModelPart, ModelPlan, Morph, NodeSuffix, Piece, PlannedPiece, Rig, Skin, Track,
 };
 pub use panorama::Panorama;
 pub use scenery::{Instance, Scenery, SceneryGroup};

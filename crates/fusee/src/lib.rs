@@ -87,9 +87,9 @@ pub mod prelude {
     pub use fusee_animation::{Animator, Goal, Pose, SpriteClip};
     pub use fusee_assets::{
         Alpha, Assets, BlankImage, Builder, Clearcoat, Clip, DeformableMesh, DepthTest, Fill, GpuBuffer,
-        Handle, Image, Influence, Instance, Keys, Light, Material, Mesh, Model, ModelPlan, Panorama, Raster,
-        Recipe, Scenery, Shader, Sheen, Sound, Specular, Sprite, SpriteSheet, Synth, Texture, Track,
-        Transmission, Vertex, Waveform,
+        Handle, Image, Influence, Instance, Keys, Light, Material, Mesh, Model, ModelEdit, ModelPlan,
+        Panorama, Raster, Recipe, Scenery, Shader, Sheen, Sound, Specular, Sprite, SpriteSheet, Synth,
+        Texture, Track, Transmission, Vertex, Waveform,
     };
     pub use fusee_assets::{MapEdits, MapObject, Tile, TileMap};
     pub use fusee_console::{Setting, from_toml, quote};

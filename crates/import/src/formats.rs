@@ -33,6 +33,7 @@ pub fn register_engine_types(assets: &Assets) {
     assets.register_file::<TileMap>();
     assets.register::<Synth>();
     assets.register::<BlankImage>();
+    assets.register::<fusee_assets::ModelEdit>();
     assets.register_data::<TileMap>();
     assets.register_data::<Panorama>();
     assets.register_data::<GpuBuffer>();

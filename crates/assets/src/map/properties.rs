@@ -92,7 +92,9 @@ impl Properties {
         }
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    /// The approximate size in memory.
+    #[doc(hidden)]
+    pub fn bytes(&self) -> usize {
         self.0.iter().map(|(name, value)| size_of::<String>() + name.len() + value.bytes()).sum()
     }
 }

@@ -122,6 +122,14 @@ impl<T: KeyValue> Keys<T> {
         Self { interpolation, times, values }
     }
 
+    /// Applies an affine map to the values, and its linear part to the tangents of cubic keys.
+    pub(super) fn transform(&mut self, of_value: impl Fn(T) -> T, of_tangent: impl Fn(T) -> T) {
+        for (index, value) in self.values.iter_mut().enumerate() {
+            let is_tangent = self.interpolation == Interpolation::Cubic && index % 3 != 1;
+            *value = if is_tangent { of_tangent(*value) } else { of_value(*value) };
+        }
+    }
+
     /// The time of each key, in seconds.
     pub fn times(&self) -> &[f32] {
         &self.times

@@ -1,20 +1,26 @@
 //! Models: their parts, and the nodes, skins, morph targets and clips that animate them.
 
 mod clip;
+mod edit;
 mod keys;
+mod objects;
 mod piece;
 mod plan;
 mod rig;
+mod suffix;
 
 use fusee_base::{Result, unknown_name};
 use fusee_math::{Aabb, Mat4, Transform};
 
 pub use self::{
     clip::{Clip, Track},
+    edit::ModelEdit,
     keys::{Interpolation, KeyCursor, KeyValue, Keys},
+    objects::ModelObject,
     piece::Piece,
     plan::{ModelPlan, PlannedPiece},
     rig::{Joint, ModelCamera, ModelLight, ModelNode, Morph, Rig, Skin},
+    suffix::NodeSuffix,
 };
 use crate::{Asset, Builder, Handle, Image, Material, Mesh};
 
@@ -38,7 +44,7 @@ use crate::{Asset, Builder, Handle, Image, Material, Mesh};
 #[doc(alias("Gltf", "PackedScene", "prefab"))]
 #[derive(Clone, Debug)]
 pub struct Model {
-    /// The meshes that the file's default scene draws, in the rest pose.
+    /// The meshes that the file's default scene draws, in the rest pose. Hidden ones are left out.
     pub parts: Vec<ModelPart>,
     /// The bounding box of all parts.
     pub bounds: Aabb,
@@ -69,19 +75,22 @@ pub struct ModelPart {
 impl Model {
     /// Finds the index of the first animation clip of this name.
     pub fn clip(&self, name: &str) -> Result<usize> {
-        find("clip", name, self.clips.iter().map(|clip| &*clip.name))
-    }
-
-    /// Finds the index of the first joint (bone) or other node of this name.
-    #[doc(alias = "find_bone")]
-    pub fn node(&self, name: &str) -> Result<usize> {
-        find("node", name, self.rig.nodes().iter().map(|node| &*node.name))
+        self.in_file(find("clip", name, self.clips.iter().map(|clip| &*clip.name)))
     }
 
     /// Finds the index of the first morph target (blend shape) of this name.
     #[doc(alias = "find_blend_shape_by_name")]
     pub fn morph(&self, name: &str) -> Result<usize> {
-        find("morph target", name, self.rig.morphs().iter().map(|morph| &*morph.name))
+        self.in_file(find("morph target", name, self.rig.morphs().iter().map(|morph| &*morph.name)))
+    }
+
+    /// Computes the parts, their bounds and the lights at rest from the nodes that are shown.
+    fn gather_shown(&mut self) {
+        self.rig.put_shown_first();
+        let pieces = self.rig.pieces();
+        self.parts = pieces.iter().map(Piece::part).collect();
+        self.bounds = pieces.iter().map(|piece| piece.rest.bounds).fold(Aabb::EMPTY, Aabb::union);
+        self.triangles = pieces.iter().map(|piece| piece.rest.triangles).fold(0, usize::saturating_add);
     }
 }
 

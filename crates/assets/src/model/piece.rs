@@ -2,6 +2,7 @@ use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 use fusee_math::{Aabb, Mat3, Mat4, Vec3};
 
+use super::ModelPart;
 use crate::{DeformableMesh, Deformation, Handle, Material, Mesh};
 
 /// One mesh of a [`Rig`](super::Rig), before any pose moves it.
@@ -20,9 +21,24 @@ pub struct Piece {
     /// The rig's morph targets that drive those of `deformation`.
     pub morphs: Range<usize>,
     pub(super) reach: Arc<PieceBounds>,
+    pub(super) rest: PieceAtRest,
+}
+
+/// A piece in the rest pose, in the model's space.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PieceAtRest {
+    pub mesh: Handle<Mesh>,
+    pub transform: Mat4,
+    pub bounds: Aabb,
+    pub triangles: usize,
 }
 
 impl Piece {
+    /// The piece in the rest pose, as the model's `parts` list it while it is shown.
+    pub fn part(&self) -> ModelPart {
+        ModelPart { mesh: self.rest.mesh, material: self.material, transform: self.rest.transform }
+    }
+
     /// Computes a conservative bounding box of the piece in a pose.
     ///
     /// `joints` are the matrices of its skin or, if it has no skin, the one matrix that positions it.

@@ -1,9 +1,9 @@
 //! The node hierarchy of a model, with its skins, morph targets, lights and cameras.
 
-use fusee_math::{Mat3, Mat4, Projection, Transform};
+use fusee_math::{Mat3, Mat4, Projection, Transform, Vec3};
 
-use super::Piece;
-use crate::Light;
+use super::{NodeSuffix, Piece};
+use crate::{Light, Properties};
 
 /// The skeleton of a [`Model`](crate::Model): its node hierarchy, and the meshes, lights and cameras on the nodes. A
 /// [`ModelPlan`](crate::ModelPlan) makes it.
@@ -19,6 +19,14 @@ pub struct Rig {
     pub(super) lights: Vec<ModelLight>,
     pub(super) cameras: Vec<ModelCamera>,
     pub(super) rest_lights: Vec<Light>,
+    /// How many of `pieces` and of `lights` are shown. Those come first.
+    pub(super) shown_pieces: usize,
+    pub(super) shown_lights: usize,
+    /// The matrix from each node's space to the model's, in the rest pose.
+    pub(super) rest: Vec<Mat4>,
+    pub(super) properties: Properties,
+    /// The path of the model's file, for errors. It is empty for a model that was built in code.
+    pub(super) file: String,
 }
 
 impl Rig {
@@ -37,13 +45,23 @@ impl Rig {
         &self.morphs
     }
 
-    /// The meshes on the nodes. There is one for each of the model's `parts`, in the same order.
+    /// The meshes on the nodes that are shown. There is one for each of the model's `parts`, in the same order.
     pub fn pieces(&self) -> &[Piece] {
+        &self.pieces[..self.shown_pieces]
+    }
+
+    /// The [`pieces`](Self::pieces), followed by those of hidden nodes.
+    pub fn all_pieces(&self) -> &[Piece] {
         &self.pieces
     }
 
-    /// The point and spot lights that nodes carry.
+    /// The point and spot lights on the nodes that are shown.
     pub fn lights(&self) -> &[ModelLight] {
+        &self.lights[..self.shown_lights]
+    }
+
+    /// The [`lights`](Self::lights), followed by those of hidden nodes.
+    pub fn all_lights(&self) -> &[ModelLight] {
         &self.lights
     }
 
@@ -62,14 +80,69 @@ impl Rig {
         std::iter::successors((node < self.nodes.len()).then_some(node), |&node| self.nodes[node].parent)
     }
 
+    /// The custom properties of the file's scene.
+    pub fn properties(&self) -> &Properties {
+        &self.properties
+    }
+
+    /// The position and rotation of a node in the model's space, in the rest pose. It panics if there is no such node.
+    pub fn rest_place(&self, node: usize) -> Transform {
+        Transform { scale: Vec3::ONE, ..Transform::from_matrix(self.rest[node]) }
+    }
+
+    /// The matrix from each node's space to the model's, in the rest pose.
+    pub fn rest_matrices(&self) -> &[Mat4] {
+        &self.rest
+    }
+
+    /// Tells for each node whether it is one of these nodes or a descendant of one.
+    pub fn subtrees(&self, tops: &[usize]) -> Vec<bool> {
+        let mut within = vec![false; self.nodes.len()];
+        tops.iter().for_each(|&top| within[top] = true);
+        for (index, node) in self.nodes.iter().enumerate() {
+            within[index] |= node.parent.is_some_and(|parent| within[parent]);
+        }
+        within
+    }
+
+    /// Tells for each node whether it and all its ancestors are visible.
+    pub fn visibility(&self) -> Vec<bool> {
+        visibility(&self.nodes)
+    }
+
+    pub(super) fn put_shown_first(&mut self) {
+        let visible = self.visibility();
+        let is_shown = |node: usize| visible[node] && self.nodes[node].drawn;
+        self.pieces.sort_by_key(|piece| !is_shown(piece.node));
+        self.lights.sort_by_key(|held| !is_shown(held.node));
+        self.shown_pieces = self.pieces.partition_point(|piece| is_shown(piece.node));
+        self.shown_lights = self.lights.partition_point(|held| is_shown(held.node));
+        self.rest_lights =
+            self.lights().iter().map(|held| held.light.transformed(self.rest[held.node])).collect();
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         let joints: usize = self.skins.iter().map(|skin| size_of_val(&skin.joints[..])).sum();
-        joints + size_of_val(&self.nodes[..]) + size_of_val(&self.morphs[..]) + size_of_val(&self.pieces[..])
+        let properties: usize = self.nodes.iter().map(|node| node.properties.bytes()).sum();
+        joints
+            + properties
+            + size_of_val(&self.rest[..])
+            + size_of_val(&self.nodes[..])
+            + size_of_val(&self.morphs[..])
+            + size_of_val(&self.pieces[..])
     }
 }
 
+pub(super) fn visibility(nodes: &[ModelNode]) -> Vec<bool> {
+    let mut visible: Vec<bool> = Vec::with_capacity(nodes.len());
+    for node in nodes {
+        visible.push(node.visible && node.parent.is_none_or(|parent| visible[parent]));
+    }
+    visible
+}
+
 /// A node of a model's hierarchy, which clips can move. It is a joint (bone), or holds meshes, lights or other nodes.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ModelNode {
     /// The node's name, which is empty if the file gives none.
     pub name: String,
@@ -79,6 +152,29 @@ pub struct ModelNode {
     pub rest: Transform,
     /// The part of a file's matrix that a [`Transform`] cannot hold. It applies first, in every pose.
     pub shear: Option<Mat3>,
+    /// Whether the node is visible. If it is not, the meshes and lights of its descendants are hidden too.
+    pub visible: bool,
+    /// Whether the node's own meshes and lights are drawn while it is visible. Its descendants do not depend on this.
+    pub drawn: bool,
+    /// The suffix that applies to the node: that of its name, of its mesh's name or of the group that it is in.
+    pub suffix: Option<NodeSuffix>,
+    /// The custom properties: glTF's `extras` or FBX's user properties, over those of the node's mesh.
+    pub properties: Properties,
+}
+
+impl Default for ModelNode {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            parent: None,
+            rest: Transform::IDENTITY,
+            shear: None,
+            visible: true,
+            drawn: true,
+            suffix: None,
+            properties: Properties::default(),
+        }
+    }
 }
 
 impl ModelNode {

@@ -7,6 +7,7 @@ mod meshes;
 mod morphs;
 mod numbers;
 mod pictures;
+mod properties;
 mod scene;
 mod shading;
 mod skins;

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use fusee_assets::{Builder, Material, ModelPlan, Morph, PlannedPiece, limits::Limits};
+use fusee_assets::{Builder, Material, ModelPlan, Morph, NodeSuffix, PlannedPiece, limits::Limits};
 use fusee_base::{Context, Result};
 
 use super::{
     materials::MeshMaterial,
     meshes::{self, Tangents},
     morphs::{self, Driver},
-    numbers, skins,
+    numbers, properties, skins,
 };
 use crate::common::text;
 
@@ -32,16 +32,26 @@ pub fn read(
         plain: MeshMaterial { material: builder.add(Material::default()), tangents: Tangents::None },
         limits,
     };
-    let mut shown = Vec::new();
+    let (mut visible, mut is_coarse, mut holders) = (Vec::new(), Vec::new(), Vec::new());
     // ufbx lists parents first.
     for node in &file.nodes {
         let parent = node.parent.as_ref().map(|parent| parent.element.typed_id as usize);
         let index = reader.plan.node(&*node.element.name, parent, numbers::transform(&node.local_transform));
-        let is_parent_shown = parent.is_none_or(|parent| shown.get(parent) == Some(&true));
-        shown.push(node.visible && !is_lower_detail(node) && is_parent_shown);
-        if let Some(mesh) = node.mesh.as_ref().filter(|mesh| shown[index] && mesh.num_triangles > 0) {
-            reader.add_mesh(node, mesh).about(format_args!("node {}", text::quoted(&node.element.name)))?;
+        let added = &mut reader.plan.nodes[index];
+        added.visible = node.visible;
+        added.properties = properties::of_node(node, limits)?;
+        added.suffix = node.mesh.as_ref().and_then(|mesh| NodeSuffix::of(&mesh.element.name));
+        visible.push(node.visible && parent.is_none_or(|parent| visible.get(parent) == Some(&true)));
+        is_coarse
+            .push(is_lower_detail(node) || parent.is_some_and(|parent| is_coarse.get(parent) == Some(&true)));
+        if let Some(mesh) = node.mesh.as_ref().filter(|mesh| !is_coarse[index] && mesh.num_triangles > 0) {
+            holders.push((visible[index], node, mesh));
         }
+    }
+    // Hidden nodes come last, since saves of the first release number morph targets without them.
+    holders.sort_by_key(|&(is_visible, ..)| !is_visible);
+    for (_, node, mesh) in holders {
+        reader.add_mesh(node, mesh).about(format_args!("node {}", text::quoted(&node.element.name)))?;
     }
     Ok((reader.plan, reader.drivers))
 }

@@ -19,8 +19,7 @@ pub fn add_to(plan: &mut ModelPlan, file: &File, nodes: &Nodes) -> Result {
     let rest = plan.rest_matrices();
     for &index in &nodes.in_scene {
         let (source, node) = (&file.json.nodes[index], nodes.number(index, "node")?);
-        // A hidden node keeps its camera.
-        if let Some(index) = source.extensions.punctual.light.filter(|_| nodes.visible[index])
+        if let Some(index) = source.extensions.punctual.light
             && let Some(light) = light(item(&file.json.extensions.punctual.lights, index, "light")?)
         {
             plan.lights.push(ModelLight { node, light: unscaled(light, rest[node]) });

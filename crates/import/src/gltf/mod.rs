@@ -6,6 +6,7 @@ mod attachments;
 mod container;
 mod deformation;
 mod extensions;
+mod extras;
 mod factors;
 mod file;
 mod images;
@@ -34,15 +35,14 @@ pub fn import(bytes: &[u8], builder: &mut Builder) -> Result<Model> {
     let skins = deformation::skins(&file, &nodes)?;
     let clips = animation::clips(&file, &nodes, &scene, builder)?;
     let mut plan = ModelPlan { nodes: rig_nodes, skins, clips, ..ModelPlan::default() };
+    extras::add_to(&mut plan, &file, &nodes)?;
     attachments::add_to(&mut plan, &file, &nodes)?;
 
     // Materials come late, so that images are seldom decoded for a model that is refused.
     let materials = materials::Materials::start(&file, builder)?;
     plan.materials = materials.handles.clone();
     scene.add_to(&mut plan, builder.add(materials::default_material()));
-    let model = plan.build(builder).map_err(advised)?;
-    materials.finish(&file, builder)?;
-    Ok(model)
+    plan.build_with(builder, |builder| materials.finish(&file, builder)).map_err(advised)
 }
 
 /// Adds the way out to an error that names none.

@@ -38,11 +38,10 @@ impl Nodes {
         let converted = order
             .iter()
             .map(|&index| convert(&json.nodes[index], parents[index].map(|above| numbers[above])));
-        let converted = converted.collect();
+        let converted: Vec<_> = converted.collect();
         let mut visible = vec![true; parents.len()];
-        for &index in &order {
-            let own = json.nodes[index].extensions.visibility.visible.unwrap_or(true);
-            visible[index] = own && parents[index].is_none_or(|above| visible[above]);
+        for (&index, node) in order.iter().zip(&converted) {
+            visible[index] = node.visible && parents[index].is_none_or(|above| visible[above]);
         }
         Ok((Self { numbers, in_scene, visible }, converted))
     }
@@ -90,7 +89,9 @@ fn convert(node: &json::Node, parent: Option<usize>) -> ModelNode {
             (Transform { position: node.translation.into(), rotation, scale }, None)
         }
     };
-    ModelNode { name: node.name.clone().unwrap_or_default(), parent, rest, shear }
+    let (name, visible) =
+        (node.name.clone().unwrap_or_default(), node.extensions.visibility.visible != Some(false));
+    ModelNode { name, parent, rest, shear, visible, ..ModelNode::default() }
 }
 
 /// Splits a matrix into a transform and any shear. The format forbids shear and singular matrices, but exporters write

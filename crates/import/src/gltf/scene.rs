@@ -31,7 +31,10 @@ struct NodeMesh {
 impl Scene {
     pub fn read(file: &File, nodes: &Nodes, builder: &mut Builder) -> Result<Self> {
         let (mut scene, mut known) = (Self::default(), BTreeMap::new());
-        for &index in nodes.in_scene.iter().filter(|&&index| nodes.visible[index]) {
+        // Hidden nodes come last, since saves of the first release number morph targets and instances without them.
+        let (shown, hidden): (Vec<usize>, Vec<usize>) =
+            nodes.in_scene.iter().partition(|&&index| nodes.visible[index]);
+        for index in shown.into_iter().chain(hidden) {
             let (source, node) = (&file.json.nodes[index], nodes.number(index, "node")?);
             let Some(mesh) = source.mesh else { continue };
             let holders = scene.add_holders(file, node, source).about(format_args!("node {index}"))?;

@@ -10,6 +10,7 @@ mod gltf_materials;
 #[cfg(feature = "heightmaps")]
 mod heightmaps;
 mod images;
+mod levels;
 #[cfg(feature = "tiled")]
 mod maps;
 mod missing;

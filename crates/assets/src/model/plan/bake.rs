@@ -10,7 +10,11 @@ use fusee_base::{Context, Result};
 use fusee_math::{Aabb, Mat4};
 
 use super::{ModelPlan, PlannedPiece, checks::in_range};
-use crate::{Builder, DeformableMesh, Mesh, ModelPart, Piece, limits::Limits, model::piece::PieceBounds};
+use crate::{
+    Asset, Builder, DeformableMesh, Deformation, Handle, Mesh, Piece,
+    limits::Limits,
+    model::piece::{PieceAtRest, PieceBounds},
+};
 
 pub struct Baker<'a> {
     plan: &'a ModelPlan,
@@ -23,8 +27,6 @@ pub struct Baker<'a> {
 }
 
 pub struct Baked {
-    pub bounds: Aabb,
-    pub triangles: usize,
     /// The bounds of each of the plan's meshes.
     reaches: Vec<Arc<PieceBounds>>,
     shapes: Vec<RestShape>,
@@ -35,7 +37,7 @@ pub struct Baked {
 enum RestShape {
     /// The mesh at this index of the plan, which the rest pose does not deform.
     Unchanged(usize),
-    Bent(Mesh),
+    Bent(Part<Mesh>),
 }
 
 struct BakedPiece {
@@ -43,13 +45,14 @@ struct BakedPiece {
     morphs: Range<usize>,
     shape: usize,
     transform: Mat4,
+    bounds: Aabb,
+    triangles: usize,
 }
 
 impl<'a> Baker<'a> {
     pub fn new(plan: &'a ModelPlan, nodes: &'a [Mat4], morphs_by_node: &'a [Range<usize>]) -> Self {
         let reaches = plan.meshes.iter().map(|mesh| Arc::new(PieceBounds::of(mesh))).collect();
-        let baked =
-            Baked { bounds: Aabb::EMPTY, triangles: 0, reaches, shapes: Vec::new(), placed: Vec::new() };
+        let baked = Baked { reaches, shapes: Vec::new(), placed: Vec::new() };
         Self { plan, nodes, morphs_by_node, limits: Limits::default(), known: BTreeMap::new(), baked }
     }
 
@@ -73,16 +76,17 @@ impl<'a> Baker<'a> {
         let transform = if planned.skin.is_some() { Mat4::IDENTITY } else { self.nodes[planned.node] };
         let mesh = match &self.baked.shapes[shape] {
             RestShape::Unchanged(index) => &self.plan.meshes[*index].mesh,
-            RestShape::Bent(mesh) => mesh,
+            RestShape::Bent(mesh) => &mesh.asset,
         };
+        let mut bounds = Aabb::EMPTY;
         for point in mesh.vertices.iter().map(|vertex| transform.transform_point3(vertex.position)) {
             if !point.is_finite() {
                 return Err("it puts its mesh at a position that is not finite".into());
             }
-            self.baked.bounds = self.baked.bounds.union(Aabb { min: point, max: point });
+            bounds = bounds.union(Aabb { min: point, max: point });
         }
-        self.baked.triangles = self.baked.triangles.saturating_add(mesh.triangles());
-        self.baked.placed.push(BakedPiece { planned, morphs, shape, transform });
+        let triangles = mesh.triangles();
+        self.baked.placed.push(BakedPiece { planned, morphs, shape, transform, bounds, triangles });
         Ok(())
     }
 
@@ -117,36 +121,65 @@ impl<'a> Baker<'a> {
             self.limits.joints.spend(skin.joints.len())?;
             deformation.skin(&mut mesh, &skin.matrices(self.nodes).collect::<Vec<_>>());
         }
-        self.baked.shapes.push(RestShape::Bent(mesh));
+        self.baked.shapes.push(RestShape::Bent(Part::new(mesh)));
         Ok(shape)
     }
 }
 
-impl Baked {
-    /// Adds the meshes and deformations as parts. Saves hold the parts' numbers, so their order must not change.
-    pub fn store(self, meshes: Vec<DeformableMesh>, builder: &mut Builder) -> (Vec<ModelPart>, Vec<Piece>) {
-        let (mut meshes, mut deformations): (Vec<_>, Vec<_>) =
-            meshes.into_iter().map(|both| ((both.mesh, None), (both.deformation, None))).unzip();
-        let mut unbent = |index: usize, builder: &mut Builder| {
-            let (mesh, handle) = &mut meshes[index];
-            *handle.get_or_insert_with(|| builder.add(std::mem::take(mesh)))
-        };
-        let shapes = self.shapes.into_iter().map(|shape| match shape {
-            RestShape::Unchanged(index) => unbent(index, builder),
-            RestShape::Bent(mesh) => builder.add(mesh),
-        });
-        let shapes: Vec<_> = shapes.collect();
+/// An asset that is added as a part when it is first needed.
+struct Part<T> {
+    asset: T,
+    handle: Option<Handle<T>>,
+}
 
-        let stored = self.placed.into_iter().map(|BakedPiece { planned, morphs, shape, transform }| {
-            let PlannedPiece { node, mesh, material, skin } = planned;
-            let (deformation, handle) = &mut deformations[mesh];
-            if !deformation.is_empty() {
-                *handle = Some(builder.add(std::mem::take(deformation)));
-            }
-            let (reach, mesh) = (self.reaches[mesh].clone(), unbent(mesh, builder));
-            let piece = Piece { node, mesh, material, deformation: *handle, skin, morphs, reach };
-            (ModelPart { mesh: shapes[shape], material, transform }, piece)
+impl<T: Asset + Default> Part<T> {
+    fn new(asset: T) -> Self {
+        Self { asset, handle: None }
+    }
+
+    fn handle(&mut self, builder: &mut Builder) -> Handle<T> {
+        *self.handle.get_or_insert_with(|| builder.add(std::mem::take(&mut self.asset)))
+    }
+}
+
+/// Adds the meshes and deformations of baked pieces as parts.
+pub struct PartStore {
+    baked: Baked,
+    meshes: Vec<Part<Mesh>>,
+    deformations: Vec<Option<Part<Deformation>>>,
+}
+
+impl Baked {
+    pub fn into_store(self, meshes: Vec<DeformableMesh>) -> PartStore {
+        let parts = |DeformableMesh { mesh, deformation }| {
+            (Part::new(mesh), (!deformation.is_empty()).then(|| Part::new(deformation)))
+        };
+        let (meshes, deformations) = meshes.into_iter().map(parts).unzip();
+        PartStore { baked: self, meshes, deformations }
+    }
+}
+
+impl PartStore {
+    /// Adds the parts of a range of pieces. Saves hold the parts' numbers, so their order must not change.
+    pub fn add(&mut self, pieces: Range<usize>, builder: &mut Builder) -> Vec<Piece> {
+        let Self { baked: Baked { reaches, shapes, placed }, meshes, deformations } = self;
+        let at_rest = placed[pieces.clone()].iter().map(
+            |&BakedPiece { shape, transform, bounds, triangles, .. }| {
+                let mesh = match &mut shapes[shape] {
+                    RestShape::Unchanged(index) => meshes[*index].handle(builder),
+                    RestShape::Bent(mesh) => mesh.handle(builder),
+                };
+                PieceAtRest { mesh, transform, bounds, triangles }
+            },
+        );
+        let at_rest: Vec<_> = at_rest.collect();
+
+        let stored = placed[pieces].iter().zip(at_rest).map(|(baked, rest)| {
+            let PlannedPiece { node, mesh, material, skin } = baked.planned;
+            let deformation = deformations[mesh].as_mut().map(|part| part.handle(builder));
+            let (reach, mesh) = (reaches[mesh].clone(), meshes[mesh].handle(builder));
+            Piece { node, mesh, material, deformation, skin, morphs: baked.morphs.clone(), reach, rest }
         });
-        stored.unzip()
+        stored.collect()
     }
 }

@@ -1,14 +1,15 @@
 mod bake;
 mod checks;
+mod suffixes;
 
 use std::collections::BTreeSet;
 
 use fusee_base::Result;
-use fusee_math::{Mat4, Transform};
+use fusee_math::{Aabb, Mat4, Transform};
 
 use self::bake::Baker;
-use super::{Clip, Joint, KeyValue, ModelCamera, ModelLight, ModelNode, Morph, Rig, Skin};
-use crate::{Builder, DeformableMesh, Handle, Material, Model};
+use super::{Clip, Joint, KeyValue, ModelCamera, ModelLight, ModelNode, Morph, Rig, Skin, rig::visibility};
+use crate::{Builder, DeformableMesh, Handle, Material, Model, Properties};
 
 /// A description of a [`Model`], with which a [`Recipe`](crate::Recipe) or a file's reader builds one in code.
 ///
@@ -56,6 +57,8 @@ pub struct ModelPlan {
     pub cameras: Vec<ModelCamera>,
     /// The animation clips.
     pub clips: Vec<Clip>,
+    /// The custom properties of the whole scene.
+    pub properties: Properties,
 }
 
 /// One mesh of a [`ModelPlan`], on one node.
@@ -74,7 +77,7 @@ pub struct PlannedPiece {
 impl ModelPlan {
     /// Adds a node with its rest transform relative to its parent, and returns its index.
     pub fn node(&mut self, name: impl Into<String>, parent: Option<usize>, rest: Transform) -> usize {
-        self.nodes.push(ModelNode { name: name.into(), parent, rest, shear: None });
+        self.nodes.push(ModelNode { name: name.into(), parent, rest, ..ModelNode::default() });
         self.nodes.len() - 1
     }
 
@@ -111,21 +114,42 @@ impl ModelPlan {
     /// Checks everything and makes the model.
     ///
     /// Each vertex's weights are scaled to add up to 1. A vertex with no weights follows its skin's first joint.
-    pub fn build(mut self, builder: &mut Builder) -> Result<Model> {
+    pub fn build(self, builder: &mut Builder) -> Result<Model> {
+        self.build_with(builder, |_| Ok(()))
+    }
+
+    /// Like [`build`](Self::build), but calls `add_rest` between adding the meshes of visible and of hidden nodes.
+    ///
+    /// Saves hold the numbers of parts, and in those of the first release hidden nodes had none.
+    #[doc(hidden)]
+    pub fn build_with(
+        mut self,
+        builder: &mut Builder,
+        add_rest: impl FnOnce(&mut Builder) -> Result,
+    ) -> Result<Model> {
         let morphs_by_node = self.check()?;
         self.nodes.iter_mut().for_each(|node| node.rest.rotation = node.rest.rotation.settled());
         self.meshes.iter_mut().for_each(|mesh| mesh.deformation.normalize());
-        let rest = self.rest_matrices();
+        let (rest, visible) = (self.rest_matrices(), visibility(&self.nodes));
+        self.pieces.sort_by_key(|piece| !visible[piece.node]);
+        let shown = self.pieces.partition_point(|piece| visible[piece.node]);
+        self.apply_suffixes();
         let baked = Baker::new(&self, &rest, &morphs_by_node).bake()?;
-        let (bounds, triangles) = (baked.bounds, baked.triangles);
-        let (parts, pieces) = baked.store(self.meshes, builder);
+        let mut store = baked.into_store(self.meshes);
+        let mut pieces = store.add(0..shown, builder);
+        add_rest(builder)?;
+        pieces.extend(store.add(shown..self.pieces.len(), builder));
 
-        let Self { nodes, skins, morphs, materials, lights, cameras, clips, .. } = self;
+        let Self { nodes, skins, morphs, materials, lights, cameras, clips, properties, .. } = self;
         let joints: BTreeSet<_> =
             skins.iter().flat_map(|skin| &skin.joints).map(|joint| joint.node).collect();
-        let rest_lights = lights.iter().map(|held| held.light.transformed(rest[held.node])).collect();
-        let rig = Rig { nodes, skins, morphs, pieces, lights, cameras, rest_lights };
-        Ok(Model { parts, bounds, triangles, materials, joints: joints.len(), clips, rig })
+        let file = builder.path().to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let rig =
+            Rig { nodes, skins, morphs, pieces, lights, cameras, rest, properties, file, ..Rig::default() };
+        let (parts, joints) = (Vec::new(), joints.len());
+        let mut model = Model { parts, bounds: Aabb::EMPTY, triangles: 0, materials, joints, clips, rig };
+        model.gather_shown();
+        Ok(model)
     }
 
     /// Computes the matrix from each node's space to the model's, in the rest pose.

@@ -112,6 +112,7 @@ pub struct SparseList {
 pub struct Scene {
     #[serde(deserialize_with = "whole")]
     pub nodes: Vec<usize>,
+    pub extras: serde_json::Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -132,11 +133,13 @@ pub struct Node {
     #[serde(deserialize_with = "whole")]
     pub camera: Option<usize>,
     pub extensions: NodeExtensions,
+    pub extras: serde_json::Value,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Mesh {
+    pub name: Option<String>,
     pub primitives: Vec<Primitive>,
     pub weights: Vec<f32>,
     /// This may be any JSON. By convention, its `targetNames` names the morph targets.
