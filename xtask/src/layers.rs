@@ -35,7 +35,7 @@ const LAYERS: &[(&str, &[&str])] = &[
             "draco-core",
             "image",
             "ktx2",
-            "meshopt",
+            "optimesh",
             "opus-decoder",
             "png",
             "rawzip",

@@ -1,8 +1,8 @@
 //! Limits on what one model may use. A file's size is no bound, since its pieces can refer to each other many times.
 
-use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use fusee_base::Result;
+use fusee_base::{Error, Result};
 
 /// The maximum depth of the node hierarchy.
 pub const DEPTH: usize = 4096;
@@ -10,31 +10,32 @@ pub const DEPTH: usize = 4096;
 /// A budget that is used up as a file is read.
 pub struct Budget {
     most: usize,
-    left: Cell<usize>,
+    left: AtomicUsize,
     of: &'static str,
 }
 
 impl Budget {
     pub fn new(most: usize, of: &'static str) -> Self {
-        Self { most, left: Cell::new(most), of }
+        Self { most, left: most.into(), of }
+    }
+
+    pub fn left(&self) -> usize {
+        self.left.load(Relaxed)
     }
 
     /// Fails if less than `amount` is left.
     pub fn check(&self, amount: usize) -> Result {
-        let Self { most, left, of } = self;
-        if amount > left.get() {
-            return Err(
-                format!("the model is over the limit of {most} {of}; simplify it or split it up").into()
-            );
-        }
-        Ok(())
+        if amount > self.left() { Err(self.exceeded()) } else { Ok(()) }
     }
 
     /// Uses up `amount`, or fails. Call it before taking the memory or the time.
     pub fn spend(&self, amount: usize) -> Result {
-        self.check(amount)?;
-        self.left.update(|left| left - amount);
-        Ok(())
+        let spent = self.left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(amount));
+        spent.map(drop).map_err(|_| self.exceeded())
+    }
+
+    fn exceeded(&self) -> Error {
+        format!("the model is over the limit of {} {}; simplify it or split it up", self.most, self.of).into()
     }
 }
 

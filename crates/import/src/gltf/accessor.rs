@@ -5,7 +5,7 @@ use fusee_base::{Context, Result};
 use super::{damaged, file::File, item, json};
 
 #[derive(Clone, Copy)]
-enum Component {
+pub enum Component {
     I8,
     U8,
     I16,
@@ -15,7 +15,7 @@ enum Component {
 }
 
 impl Component {
-    fn from_code(code: u32) -> Result<Self> {
+    pub fn from_code(code: u32) -> Result<Self> {
         Ok(match code {
             5120 => Self::I8,
             5121 => Self::U8,
@@ -42,21 +42,35 @@ impl Component {
         }
     }
 
+    /// The number that stands for 1 in a normalised accessor.
+    pub fn one(self) -> f32 {
+        match self {
+            Self::I8 => 127.0,
+            Self::U8 => 255.0,
+            Self::I16 => 32767.0,
+            Self::U16 => 65535.0,
+            Self::U32 => u32::MAX as f32,
+            Self::F32 => 1.0,
+        }
+    }
+
     fn bits(self, bytes: &[u8]) -> u32 {
-        bytes[..self.size()].iter().rfold(0, |higher, &byte| higher << 8 | u32::from(byte))
+        match self.size() {
+            1 => bytes[0].into(),
+            2 => u16::from_le_bytes([bytes[0], bytes[1]]).into(),
+            _ => u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]),
+        }
     }
 
     fn number(self, bytes: &[u8], normalized: bool) -> f32 {
         let bits = self.bits(bytes);
-        let (number, one) = match self {
-            Self::I8 => (f32::from(bits as i8), 127.0),
-            Self::U8 => (bits as f32, 255.0),
-            Self::I16 => (f32::from(bits as i16), 32767.0),
-            Self::U16 => (bits as f32, 65535.0),
-            Self::U32 => (bits as f32, u32::MAX as f32),
+        let number = match self {
+            Self::I8 => f32::from(bits as i8),
+            Self::I16 => f32::from(bits as i16),
+            Self::U8 | Self::U16 | Self::U32 => bits as f32,
             Self::F32 => return f32::from_bits(bits),
         };
-        if normalized { (number / one).max(-1.0) } else { number }
+        if normalized { (number / self.one()).max(-1.0) } else { number }
     }
 }
 
@@ -86,6 +100,12 @@ impl<'a> Elements<'a> {
     }
 }
 
+/// The elements of an attribute that was compressed.
+pub struct DecodedAttribute {
+    pub numbers: Vec<f32>,
+    pub width: usize,
+}
+
 pub struct Accessor<'a> {
     index: usize,
     pub count: usize,
@@ -104,6 +124,14 @@ impl<'a> Accessor<'a> {
     pub fn open(file: &'a File, index: usize, shapes: &[&str]) -> Result<Self> {
         let source = item(&file.json.accessors, index, "accessor")?;
         Self::checked(file, index, source, shapes).about(format_args!("accessor {index}"))
+    }
+
+    /// Stands in for accessor `index`, whose data was compressed.
+    pub fn of_decoded(index: usize, &DecodedAttribute { ref numbers, width }: &'a DecodedAttribute) -> Self {
+        let (component, count) = (Component::F32, numbers.len() / width);
+        let size = width * component.size();
+        let elements = Some(Elements { bytes: bytemuck::cast_slice(numbers), stride: size, size });
+        Self { index, count, component, normalized: false, width, elements, sparse: Vec::new() }
     }
 
     fn checked(file: &'a File, index: usize, source: &json::Accessor, shapes: &[&str]) -> Result<Self> {

@@ -33,8 +33,8 @@ fn skin(file: &File, source: &json::Skin, nodes: &Nodes) -> Result<Skin> {
 }
 
 /// Reads the skin weights, with one list for each `JOINTS_n`.
-pub fn influences(source: &json::Primitive, reader: &VertexReader) -> Result<Vec<Vec<Influence>>> {
-    let open = |name: String| reader.open(&source.attributes, &name, &["VEC4"]);
+pub fn influences(reader: &VertexReader) -> Result<Vec<Vec<Influence>>> {
+    let open = |name: String| reader.attribute(&name, &["VEC4"]);
     let mut lists = Vec::new();
     while let Some(joints) = open(format!("JOINTS_{}", lists.len()))? {
         let missing = || damaged(format!("it has JOINTS_{0} but no WEIGHTS_{0}", lists.len()));
@@ -49,13 +49,14 @@ pub fn influences(source: &json::Primitive, reader: &VertexReader) -> Result<Vec
 }
 
 /// Reads one list for each morph target. Offsets to an attribute that the primitive lacks are left out.
-pub fn targets(source: &json::Primitive, reader: &VertexReader) -> Result<Vec<Vec<MorphOffset>>> {
+pub fn targets(reader: &VertexReader) -> Result<Vec<Vec<MorphOffset>>> {
     type Field = fn(&mut MorphOffset) -> &mut Vec3;
     let fields: [(&str, Field); 3] = [
         ("POSITION", |offset| &mut offset.position),
         ("NORMAL", |offset| &mut offset.normal),
         ("TANGENT", |offset| &mut offset.tangent),
     ];
+    let source = reader.source;
     reader.file.limits.morph_offsets.spend(source.targets.len().saturating_mul(reader.kept))?;
     let target = |attributes| {
         let mut list = vec![MorphOffset::default(); reader.used.len()];

@@ -9,6 +9,12 @@ use super::{from_json, json};
 use crate::common::text::quoted;
 
 const SUPPORTED: &[&str] = &[
+    #[cfg(feature = "draco")]
+    DRACO,
+    #[cfg(feature = "meshopt")]
+    MESHOPT[0],
+    #[cfg(feature = "meshopt")]
+    MESHOPT[1],
     "EXT_mesh_gpu_instancing",
     "KHR_animation_pointer",
     "KHR_lights_punctual",
@@ -123,8 +129,12 @@ fn listed(names: &[&str]) -> String {
 }
 
 fn required(name: &str) -> Error {
+    if name == DRACO || MESHOPT.contains(&name) {
+        let feature = if name == DRACO { "draco" } else { "meshopt" };
+        return format!("it requires the extension {name:?}; turn on the cargo feature {feature:?} of fusee")
+            .into();
+    }
     let how = match name {
-        _ if name == DRACO || MESHOPT.contains(&name) => "without mesh compression",
         _ if IMAGE_FORMATS.contains(&name) => "with PNG or JPEG textures",
         _ => "without it",
     };

@@ -5,6 +5,8 @@ mod animation;
 mod attachments;
 mod container;
 mod deformation;
+#[cfg(feature = "draco")]
+mod draco;
 mod extensions;
 mod extras;
 mod factors;
@@ -14,6 +16,9 @@ mod instances;
 mod json;
 mod layers;
 mod materials;
+mod meshes;
+#[cfg(feature = "meshopt")]
+mod meshopt;
 mod nodes;
 mod primitive;
 mod scene;
@@ -25,13 +30,14 @@ use fusee_assets::{Builder, Model, ModelPlan};
 use fusee_base::{Error, Result};
 use serde::de::DeserializeOwned;
 
-use self::{file::File, nodes::Nodes, scene::Scene};
+use self::{file::File, meshes::Meshes, nodes::Nodes, scene::Scene};
 use crate::common::damaged;
 
 pub fn import(bytes: &[u8], builder: &mut Builder) -> Result<Model> {
-    let file = File::open(bytes, builder)?;
+    let mut file = File::open(bytes, builder)?;
     let (nodes, rig_nodes) = Nodes::read(&file.json)?;
-    let scene = Scene::read(&file, &nodes, builder)?;
+    let meshes = Meshes::read(&mut file, &nodes, builder)?;
+    let scene = Scene::read(&file, &nodes, meshes, builder)?;
     let skins = deformation::skins(&file, &nodes)?;
     let clips = animation::clips(&file, &nodes, &scene, builder)?;
     let mut plan = ModelPlan { nodes: rig_nodes, skins, clips, ..ModelPlan::default() };

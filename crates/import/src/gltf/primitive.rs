@@ -5,9 +5,15 @@ use fusee_base::Result;
 use fusee_math::{Vec2, Vec4};
 
 use super::{
-    accessor::Accessor, damaged, deformation, file::File, item, json, materials, textures::UvSets,
-    vertices::VertexReader,
+    accessor::Accessor,
+    damaged, deformation,
+    file::File,
+    item, json, materials,
+    textures::UvSets,
+    vertices::{Decoded, VertexReader},
 };
+
+const POINTS: u32 = 0;
 
 pub struct Primitive {
     pub shape: DeformableMesh,
@@ -22,8 +28,14 @@ impl Primitive {
     /// Reads a primitive, or returns `None` if it draws nothing.
     pub fn read(file: &File, source: &json::Primitive, has_skin: bool) -> Result<Option<Self>> {
         let Some(&positions) = source.attributes.get("POSITION") else { return Ok(None) };
-        let (topology, mut indices) =
-            assemble(source.mode, listed_indices(file, source.indices, positions)?)?;
+        #[cfg(feature = "draco")]
+        let mut decoded = super::draco::decode(file, source)?;
+        #[cfg(not(feature = "draco"))]
+        let mut decoded = None;
+        let (topology, mut indices) = match &mut decoded {
+            Some(decoded) => decoded_indices(source.mode, decoded),
+            None => assemble(source.mode, listed_indices(file, source.indices, positions)?)?,
+        };
         if indices.is_empty() {
             return Ok(None);
         }
@@ -45,13 +57,13 @@ impl Primitive {
         file.limits.indices.spend(indices.len())?;
         let kept = if is_unwelded_later { indices.len() } else { used.len() };
         file.limits.vertices.spend(kept)?;
-        let reader = VertexReader { file, used: &used, kept };
-        let vertices = reader.vertices(&source.attributes, uv_sets, has_tangents)?;
+        let reader = VertexReader { file, source, decoded: decoded.as_ref(), used: &used, kept };
+        let vertices = reader.vertices(uv_sets, has_tangents)?;
         let mut mesh = Mesh { vertices, indices, topology };
         mesh.vertices.iter_mut().for_each(tidy);
         mesh.validate().map_err(damaged)?;
-        let influences = if has_skin { deformation::influences(source, &reader)? } else { Vec::new() };
-        let deformation = Deformation { influences, targets: deformation::targets(source, &reader)? };
+        let influences = if has_skin { deformation::influences(&reader)? } else { Vec::new() };
+        let deformation = Deformation { influences, targets: deformation::targets(&reader)? };
         let shape = DeformableMesh { mesh, deformation };
         Ok(Some(Self { shape, material: source.material, lacks_normals, tangent_uv }))
     }
@@ -90,9 +102,16 @@ fn listed_indices(file: &File, indices: Option<usize>, positions: usize) -> Resu
     if indices.is_some() { list.indices() } else { Ok((0..list.count as u32).collect()) }
 }
 
+/// Compressed geometry is a list of triangles, even if it was made from a strip, or else a point cloud.
+fn decoded_indices(mode: Option<u32>, decoded: &mut Decoded) -> (Topology, Vec<u32>) {
+    match mode == Some(POINTS) || decoded.indices.is_empty() {
+        true => (Topology::Points, (0..decoded.count as u32).collect()),
+        false => (Topology::Triangles, std::mem::take(&mut decoded.indices)),
+    }
+}
+
 /// Turns strips, loops and fans into lists. As on a GPU, indices that are left over draw nothing.
 fn assemble(mode: Option<u32>, mut listed: Vec<u32>) -> Result<(Topology, Vec<u32>)> {
-    const POINTS: u32 = 0;
     const LINES: u32 = 1;
     const LINE_LOOP: u32 = 2;
     const LINE_STRIP: u32 = 3;

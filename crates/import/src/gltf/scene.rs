@@ -8,7 +8,13 @@ use std::{
 use fusee_assets::{Builder, Handle, Material, ModelNode, ModelPlan, Morph, PlannedPiece};
 use fusee_base::{Context, Result};
 
-use super::{file::File, instances, item, json, nodes::Nodes, primitive::Primitive};
+use super::{
+    file::File,
+    instances, item, json,
+    meshes::{self, Meshes},
+    nodes::Nodes,
+    primitive::Primitive,
+};
 
 #[derive(Default)]
 pub struct Scene {
@@ -29,7 +35,7 @@ struct NodeMesh {
 }
 
 impl Scene {
-    pub fn read(file: &File, nodes: &Nodes, builder: &mut Builder) -> Result<Self> {
+    pub fn read(file: &File, nodes: &Nodes, mut meshes: Meshes, builder: &mut Builder) -> Result<Self> {
         let (mut scene, mut known) = (Self::default(), BTreeMap::new());
         // Hidden nodes come last, since saves of the first release number morph targets and instances without them.
         let (shown, hidden): (Vec<usize>, Vec<usize>) =
@@ -44,7 +50,7 @@ impl Scene {
                 source.skin.map(|skin| item(&file.json.skins, skin, "skin")).transpose()?.is_some();
             let primitives = match known.entry((mesh, has_skin)) {
                 Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => entry.insert(scene.add_mesh(file, mesh, has_skin)?),
+                Entry::Vacant(entry) => entry.insert(scene.add_mesh(meshes.take(mesh, has_skin)?)),
             };
             for primitive in &scene.primitives[primitives.clone()] {
                 file.limits
@@ -70,7 +76,7 @@ impl Scene {
                 "node {index} has a skin, which alone places it, so its EXT_mesh_gpu_instancing is left out; export the model without GPU instances"
             ));
         }
-        builder.jobs().for_each(&mut scene.primitives, |_, primitive| primitive.finish());
+        meshes::finish(&mut scene.primitives, builder);
         Ok(scene)
     }
 
@@ -104,17 +110,11 @@ impl Scene {
         Ok(first..first + count)
     }
 
-    /// Reads a mesh, and returns its range of `primitives`.
-    fn add_mesh(&mut self, file: &File, index: usize, has_skin: bool) -> Result<Range<usize>> {
+    /// Adds a mesh's primitives, and returns their range of `primitives`.
+    fn add_mesh(&mut self, primitives: Vec<Primitive>) -> Range<usize> {
         let first = self.primitives.len();
-        for source in &file.json.meshes[index].primitives {
-            if let Some(primitive) =
-                Primitive::read(file, source, has_skin).about(format_args!("mesh {index}"))?
-            {
-                self.primitives.push(primitive);
-            }
-        }
-        Ok(first..self.primitives.len())
+        self.primitives.extend(primitives);
+        first..self.primitives.len()
     }
 
     fn add_morphs(

@@ -1,20 +1,48 @@
 //! Reads the attributes of a primitive's vertices.
 
+use std::collections::BTreeMap;
+
 use fusee_assets::Vertex;
 use fusee_base::Result;
 use fusee_math::{Vec2, Vec3};
 
-use super::{accessor::Accessor, file::File, json, textures::UvSets};
+use super::{
+    accessor::{Accessor, DecodedAttribute},
+    file::File,
+    json,
+    textures::UvSets,
+};
+
+/// The geometry of a primitive that was compressed as a whole.
+#[cfg_attr(not(feature = "draco"), allow(dead_code))]
+pub struct Decoded {
+    /// How many vertices there are.
+    pub count: usize,
+    /// The corners of the triangles. A point cloud has none.
+    pub indices: Vec<u32>,
+    pub attributes: BTreeMap<String, DecodedAttribute>,
+}
 
 /// Reads only the vertices that a primitive uses, since many primitives may share one long list.
 pub struct VertexReader<'a> {
     pub file: &'a File<'a>,
+    pub source: &'a json::Primitive,
+    pub decoded: Option<&'a Decoded>,
     pub used: &'a [u32],
     /// The most vertices that the primitive may have by the time it is finished.
     pub kept: usize,
 }
 
 impl<'a> VertexReader<'a> {
+    /// Opens one of the primitive's own attributes.
+    pub fn attribute(&self, name: &str, shapes: &[&str]) -> Result<Option<Accessor<'a>>> {
+        match self.decoded.and_then(|decoded| decoded.attributes.get(name)) {
+            Some(decoded) => Ok(Some(Accessor::of_decoded(self.source.attributes[name], decoded))),
+            None => self.open(&self.source.attributes, name, shapes),
+        }
+    }
+
+    /// Opens an attribute that is not compressed with the primitive, such as one of a morph target.
     pub fn open(
         &self,
         attributes: &json::Attributes,
@@ -40,13 +68,8 @@ impl<'a> VertexReader<'a> {
         Ok(())
     }
 
-    pub fn vertices(
-        &self,
-        attributes: &json::Attributes,
-        uv_sets: UvSets,
-        has_tangents: bool,
-    ) -> Result<Vec<Vertex>> {
-        let open = |name: &str, shapes: &[&str]| self.open(attributes, name, shapes);
+    pub fn vertices(&self, uv_sets: UvSets, has_tangents: bool) -> Result<Vec<Vertex>> {
+        let open = |name: &str, shapes: &[&str]| self.attribute(name, shapes);
         let mut vertices = vec![Vertex::new(Vec3::ZERO, Vec3::ZERO, Vec2::ZERO); self.used.len()];
         self.fill(&mut vertices, open("POSITION", &["VEC3"])?, |vertex, xyz| vertex.position = xyz.into())?;
         self.fill(&mut vertices, open("NORMAL", &["VEC3"])?, |vertex, xyz| vertex.normal = xyz.into())?;

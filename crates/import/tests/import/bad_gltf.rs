@@ -46,10 +46,11 @@ fn a_file_cut_anywhere_says_so() {
 #[test]
 fn bad_fields_are_named() {
     let cases = [
+        #[cfg(not(feature = "draco"))]
         (
             "/extensionsRequired",
             json!(["KHR_draco_mesh_compression"]),
-            "\"KHR_draco_mesh_compression\", which is not supported; export the model without mesh compression",
+            "\"KHR_draco_mesh_compression\"; turn on the cargo feature \"draco\"",
         ),
         ("/extensionsRequired", json!(["KHR_texture_basisu"]), "with PNG or JPEG textures"),
         ("/extensionsRequired", json!(["ACME_magic"]), "ACME_magic"),

@@ -137,7 +137,8 @@ fn an_optional_extension_with_no_fallback_is_named() {
     files[0].json["accessors"][0]["bufferView"] = Value::Null;
     files[1].push("buffers", json!({"byteLength": 36}));
     files[2].json["textures"][0]["source"] = Value::Null;
-    for (gltf, name) in files.iter().zip(names) {
+    let is_decoded = [cfg!(feature = "draco"), cfg!(feature = "meshopt"), false];
+    for ((gltf, name), _) in files.iter().zip(names).zip(is_decoded).filter(|(_, is_decoded)| !is_decoded) {
         assert_one_fault(&Folder::new().open("a.glb", gltf.glb()).assets, name);
     }
 }

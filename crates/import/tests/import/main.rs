@@ -1,6 +1,8 @@
 //! The crate's tests, in one binary so that they link once.
 
 mod bad_gltf;
+#[cfg(feature = "draco")]
+mod draco;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod gltf_animation;
@@ -13,6 +15,8 @@ mod images;
 mod levels;
 #[cfg(feature = "tiled")]
 mod maps;
+#[cfg(feature = "meshopt")]
+mod meshopt;
 mod missing;
 mod mtl;
 mod mutations;

@@ -42,7 +42,7 @@ fn rich_file() -> Gltf {
 }
 
 /// Replaces or removes one value somewhere inside.
-fn mutate(value: &mut Value, random: &mut Random) {
+pub fn mutate(value: &mut Value, random: &mut Random) {
     match value {
         Value::Array(items) if !items.is_empty() => {
             let index = random.range(0..items.len());

@@ -1,5 +1,6 @@
 //! The fields of glTF's JSON that are read, under the specification's names and with its defaults.
 
+mod compression;
 mod integers;
 mod materials;
 mod rig;
@@ -9,7 +10,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use self::integers::whole;
-pub use self::{materials::*, rig::*};
+pub use self::{compression::*, materials::*, rig::*};
 
 /// The fields that are read first, since they say whether the rest can be.
 #[derive(Deserialize)]
@@ -67,6 +68,8 @@ pub struct BufferView {
     /// The stride, which is zero if the elements are tightly packed.
     #[serde(default, deserialize_with = "whole")]
     pub byte_stride: usize,
+    #[serde(default)]
+    pub extensions: ViewExtensions,
 }
 
 #[derive(Deserialize)]
@@ -162,4 +165,13 @@ pub struct Primitive {
     pub mode: Option<u32>,
     #[serde(deserialize_with = "whole")]
     pub targets: Vec<Attributes>,
+    pub extensions: PrimitiveExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    #[cfg_attr(not(feature = "draco"), allow(dead_code))]
+    pub draco: Option<Draco>,
 }
