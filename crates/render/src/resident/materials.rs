@@ -86,7 +86,7 @@ impl GpuMaterial {
                 == (self.features, self.raster, self.shader)
             && (uniform.emissive != Vec3::ZERO) == self.glows;
         if is_alike {
-            gpu.queue.write_buffer(&self.buffer, 0, bytemuck::bytes_of(&uniform));
+            gpu.write(&self.buffer, bytemuck::bytes_of(&uniform));
             last.clone_from(material);
         }
         is_alike
