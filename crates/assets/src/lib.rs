@@ -43,8 +43,9 @@ pub use material::{
 };
 pub use mesh::{DeformableMesh, Deformation, Influence, Mesh, MorphOffset, Topology, Vertex};
 pub use model::{
-    Clip, Interpolation, Joint, KeyCursor, KeyValue, Keys, Model, ModelCamera, ModelEdit, ModelLight,
-    ModelNode, ModelObject, ModelPart, ModelPlan, Morph, NodeSuffix, Piece, PlannedPiece, Rig, Skin, Track,
+    CameraProperty, Clip, Driven, Driver, Interpolation, Joint, KeyCursor, KeyValue, Keys, LightProperty,
+    MaterialProperty, Model, ModelCamera, ModelEdit, ModelLight, ModelNode, ModelObject, ModelPart,
+    ModelPlan, ModelSun, ModelVariant, Morph, NodeSuffix, Piece, PlannedPiece, Rig, Skin, Track,
 };
 pub use panorama::Panorama;
 pub use scenery::{Instance, Scenery, SceneryGroup};

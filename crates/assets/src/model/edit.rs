@@ -1,10 +1,12 @@
 //! The recipe that derives one model from another.
 
+use std::collections::BTreeMap;
+
 use fusee_base::Result;
 use fusee_math::{Aabb, Transform};
 use serde::{Deserialize, Serialize};
 
-use super::{Model, NodeSuffix, Rig, Track};
+use super::{Driven, Model, NodeSuffix, Rig, Track, find};
 use crate::{Builder, Handle, Material, Recipe};
 
 /// A recipe for a variant of a model, with some nodes hidden, shown or given another material.
@@ -38,6 +40,7 @@ enum Change {
     Origin,
     Material(Handle<Material>),
     Shadows,
+    Variant,
 }
 
 impl ModelEdit {
@@ -79,6 +82,12 @@ impl ModelEdit {
         self.with(name, Change::Shadows)
     }
 
+    /// Gives the meshes the materials of one of the file's material variants, by that variant's name.
+    #[doc(alias = "KHR_materials_variants")]
+    pub fn variant(self, name: &str) -> Self {
+        self.with(name, Change::Variant)
+    }
+
     fn with(mut self, name: &str, change: Change) -> Self {
         self.changes.push((name.into(), change));
         self
@@ -92,11 +101,22 @@ impl Recipe for ModelEdit {
         let original = builder.get(self.model);
         let (mut model, mut is_isolated) = (Model::clone(&original), false);
         for (name, change) in &self.changes {
+            if *change == Change::Variant {
+                model.choose_variant(name).unwrap_or_else(|error| builder.report(error));
+                continue;
+            }
             // To fail would keep the variant of an older export in use, beside the newer export's colliders.
             let named = original.nodes_named(name).map_err(|error| builder.report(error)).unwrap_or_default();
             let rig = &mut model.rig;
             let within = rig.subtrees(&named);
+            if matches!(change, Change::Hide | Change::Show | Change::Only) {
+                // The game's choice holds, whatever a clip says.
+                rig.drivers.retain(
+                    |driver| !matches!(driver.property, Driven::Visibility(node) if named.contains(&node)),
+                );
+            }
             match *change {
+                Change::Variant => {}
                 Change::Hide => named.iter().for_each(|&node| rig.nodes[node].visible = false),
                 Change::Show => rig.show(&named, &within, &original.rig),
                 Change::Only => {
@@ -125,6 +145,23 @@ impl Recipe for ModelEdit {
         }
         model.gather_shown();
         Ok(model)
+    }
+}
+
+impl Model {
+    fn choose_variant(&mut self, name: &str) -> Result {
+        let index = self.in_file(find(
+            "material variant",
+            name,
+            self.rig.variants.iter().map(|variant| &*variant.name),
+        ))?;
+        let Rig { variants, pieces, .. } = &mut self.rig;
+        let materials: BTreeMap<_, _> =
+            variants[index].materials.iter().map(|&(mesh, material)| (mesh.id(), material)).collect();
+        for piece in pieces {
+            piece.material = *materials.get(&piece.mesh.id()).unwrap_or(&piece.material);
+        }
+        Ok(())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Models: their parts, and the nodes, skins, morph targets and clips that animate them.
 
 mod clip;
+mod driver;
 mod edit;
 mod keys;
 mod objects;
@@ -14,12 +15,13 @@ use fusee_math::{Aabb, Mat4, Transform};
 
 pub use self::{
     clip::{Clip, Track},
+    driver::{CameraProperty, Driven, Driver, LightProperty, MaterialProperty},
     edit::ModelEdit,
     keys::{Interpolation, KeyCursor, KeyValue, Keys},
     objects::ModelObject,
     piece::Piece,
     plan::{ModelPlan, PlannedPiece},
-    rig::{Joint, ModelCamera, ModelLight, ModelNode, Morph, Rig, Skin},
+    rig::{Joint, ModelCamera, ModelLight, ModelNode, ModelSun, ModelVariant, Morph, Rig, Skin},
     suffix::NodeSuffix,
 };
 use crate::{Asset, Builder, Handle, Image, Material, Mesh};

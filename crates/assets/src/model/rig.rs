@@ -1,9 +1,9 @@
 //! The node hierarchy of a model, with its skins, morph targets, lights and cameras.
 
-use fusee_math::{Mat3, Mat4, Projection, Transform, Vec3};
+use fusee_math::{Color, Mat3, Mat4, Projection, Transform, Vec3};
 
-use super::{NodeSuffix, Piece};
-use crate::{Light, Properties};
+use super::{Driver, NodeSuffix, Piece};
+use crate::{Handle, Light, Material, Mesh, Properties};
 
 /// The skeleton of a [`Model`](crate::Model): its node hierarchy, and the meshes, lights and cameras on the nodes. A
 /// [`ModelPlan`](crate::ModelPlan) makes it.
@@ -17,7 +17,11 @@ pub struct Rig {
     pub(super) morphs: Vec<Morph>,
     pub(super) pieces: Vec<Piece>,
     pub(super) lights: Vec<ModelLight>,
+    pub(super) suns: Vec<ModelSun>,
     pub(super) cameras: Vec<ModelCamera>,
+    pub(super) drivers: Vec<Driver>,
+    pub(super) variants: Vec<ModelVariant<Handle<Mesh>>>,
+    pub(super) rest_suns: Vec<ModelSun>,
     pub(super) rest_lights: Vec<Light>,
     /// How many of `pieces` and of `lights` are shown. Those come first.
     pub(super) shown_pieces: usize,
@@ -70,6 +74,21 @@ impl Rig {
         &self.rest_lights
     }
 
+    /// The directional lights that nodes carry, on hidden nodes too.
+    pub fn suns(&self) -> &[ModelSun] {
+        &self.suns
+    }
+
+    /// The [`suns`](Self::suns) that are shown in the rest pose.
+    pub fn rest_suns(&self) -> &[ModelSun] {
+        &self.rest_suns
+    }
+
+    /// The sets of materials that [`ModelEdit::variant`](crate::ModelEdit::variant) chooses from.
+    pub fn variants(&self) -> &[ModelVariant<Handle<Mesh>>] {
+        &self.variants
+    }
+
     /// The cameras that nodes carry.
     pub fn cameras(&self) -> &[ModelCamera] {
         &self.cameras
@@ -117,6 +136,7 @@ impl Rig {
         self.lights.sort_by_key(|held| !is_shown(held.node));
         self.shown_pieces = self.pieces.partition_point(|piece| is_shown(piece.node));
         self.shown_lights = self.lights.partition_point(|held| is_shown(held.node));
+        self.rest_suns = self.suns.iter().filter(|sun| is_shown(sun.node)).copied().collect();
         self.rest_lights =
             self.lights().iter().map(|held| held.light.transformed(self.rest[held.node])).collect();
     }
@@ -231,6 +251,36 @@ pub struct ModelLight {
     pub node: usize,
     /// The light, in the node's space.
     pub light: Light,
+}
+
+/// A directional light that a node carries. It shines along the node's −Z.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ModelSun {
+    /// The index of the node that carries the light.
+    pub node: usize,
+    /// The light's colour.
+    pub color: Color,
+    /// The illuminance on a surface that faces the light.
+    pub lux: f32,
+}
+
+impl ModelSun {
+    /// Whether the light can take the place of a stage's sun. Props often come with a far dimmer one, for previews.
+    pub fn is_bright(&self) -> bool {
+        self.lux >= crate::LUX_PER_UNIT / 100.0
+    }
+}
+
+/// A named set of materials for a model, such as one of its colour schemes.
+///
+/// `M` identifies a mesh: by its index in a plan, and by its handle in a model.
+#[doc(alias("KHR_materials_variants", "skin"))]
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ModelVariant<M> {
+    /// The variant's name.
+    pub name: String,
+    /// The material that each mesh has in this variant. Other meshes keep theirs.
+    pub materials: Vec<(M, Handle<Material>)>,
 }
 
 /// A camera that a node carries. It looks along the node's −Z.

@@ -88,6 +88,10 @@ pub struct StageLists {
     pub background: Option<Color>,
     /// The directional light.
     pub sun: Sun,
+    /// Whether the game has chosen the sun, so that a model's does not replace it.
+    pub(crate) has_chosen_sun: bool,
+    /// Whether a model's directional lights have been added.
+    pub(crate) has_model_sun: bool,
     /// The ambient light, which is used unless there is an environment.
     pub ambient: Ambient,
     /// The image-based light from a panorama.
@@ -143,6 +147,7 @@ impl StageLists {
     /// Replaces the sun and the ambient light, and removes the environment that would override the latter.
     pub(crate) fn set_light(&mut self, sun: Sun, ambient: Ambient) {
         self.sun = sun;
+        self.has_chosen_sun = false;
         self.ambient = ambient;
         self.environment = None;
     }
@@ -156,6 +161,7 @@ impl StageLists {
         self.sea = None;
         self.sky = None;
         self.lights.clear();
+        self.has_model_sun = false;
         self.draws.clear();
         self.posed.clear();
         self.posed_instances.clear();

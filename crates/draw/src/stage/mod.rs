@@ -1,8 +1,10 @@
 mod billboards;
+mod driven;
 #[cfg(feature = "terrain")]
 mod land;
 mod models;
 mod posing;
+mod suns;
 
 use bytemuck::Zeroable;
 use fusee_assets::{Handle, Image, Instance, Light, Material, Mesh, Scenery};
@@ -88,9 +90,10 @@ impl Stage<'_> {
         self.lists().background = Some(color);
     }
 
-    /// Replaces the sun, which is the stage's directional light.
+    /// Replaces the sun, which is the stage's directional light. A model's own sun then no longer counts.
     pub fn sun(&mut self, sun: Sun) {
         self.lists().sun = sun;
+        self.lists().has_chosen_sun = true;
     }
 
     /// Replaces the ambient light.
@@ -124,6 +127,7 @@ impl Stage<'_> {
         daylight.cloud_drift = self.frame.cloud_drifts.distance(daylight.sky.wind, self.frame.seconds);
         let lists = self.lists();
         lists.set_light(daylight.sun, daylight.ambient);
+        lists.has_chosen_sun = true;
         lists.sky = Some(daylight);
     }
 
@@ -162,6 +166,7 @@ impl Stage<'_> {
         let lists = self.lists();
         lists.set_light(Sun::OFF, Ambient::OFF);
         lists.lights.clear();
+        lists.has_model_sun = false;
     }
 
     /// Draws a mesh at a position, a `Transform`, a matrix or a tinted [`Instance`].

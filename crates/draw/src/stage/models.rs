@@ -88,6 +88,7 @@ impl Stage<'_> {
         for light in model.rig.rest_lights() {
             self.light(light.transformed(instance.matrix()));
         }
+        self.model_suns(model.rig.rest_suns().iter().copied(), model.rig.rest_matrices(), instance);
     }
 
     /// Draws an instance of a model for each item. `pose` leaves the item's pose in the mixer, and returns its
@@ -110,6 +111,16 @@ impl Stage<'_> {
         let count = items.len().div_ceil(BATCH);
         let PoseBatches(mut batches) = take(self.frame.local());
         batches.resize_with(count.max(batches.len()), PoseBatch::default);
+        if !model.rig.drivers().is_empty() || !model.rig.suns().is_empty() {
+            for item in items {
+                let batch = &mut batches[0];
+                batch.clear();
+                let instance = pose(item, &model, &mut batch.mixer, &self.frame.assets);
+                self.draw_driven(&model, batch, instance);
+            }
+            *self.frame.local() = PoseBatches(batches);
+            return;
+        }
         let assets = &self.frame.assets;
         self.frame.jobs.for_each_piece(batches.iter_mut().zip(items.chunks(BATCH)), |(batch, items)| {
             batch.clear();
@@ -142,7 +153,11 @@ impl Stage<'_> {
         }
     }
 
-    fn push_deformed<'a>(&mut self, draw: PosedDraw, copies: impl Iterator<Item = &'a PosedInstance>) {
+    pub(super) fn push_deformed<'a>(
+        &mut self,
+        draw: PosedDraw,
+        copies: impl Iterator<Item = &'a PosedInstance>,
+    ) {
         let lists = self.lists();
         let start = lists.posed_instances.len();
         lists.posed_instances.extend(copies);

@@ -19,9 +19,10 @@ pub struct PoseBatch {
     pub pieces: Vec<PosedInstance>,
     /// The lights of all instances.
     pub lights: Vec<Light>,
+    /// The matrix of each node of the instance that was added last.
+    pub nodes: Vec<Mat4>,
     poses: Vec<Vec4>,
     // The remaining fields are scratch memory for the current instance.
-    nodes: Vec<Mat4>,
     joints: Vec<Mat4>,
     /// Each skin's palette, filled in on first use so that pieces share it.
     skins: Vec<Option<Palette>>,
@@ -45,17 +46,22 @@ impl PoseBatch {
 
     /// Adds an instance in the mixer's pose.
     pub fn add(&mut self, model: &Model, instance: Instance) {
+        self.add_pieces(model, model.rig.pieces(), instance);
+        let lights = model.rig.lights().iter();
+        self.lights
+            .extend(lights.map(|held| held.light.transformed(instance.matrix() * self.nodes[held.node])));
+    }
+
+    /// Adds these pieces of an instance in the mixer's pose, without its lights.
+    pub fn add_pieces(&mut self, model: &Model, pieces: &[Piece], instance: Instance) {
         self.mixer.pose.matrices(model, &mut self.nodes);
         self.joints.clear();
         self.skins.clear();
         self.skins.resize(model.rig.skins().len(), None);
-        for piece in model.rig.pieces() {
+        for piece in pieces {
             let posed = self.piece(model, piece, instance);
             self.pieces.push(posed);
         }
-        let lights = model.rig.lights().iter();
-        self.lights
-            .extend(lights.map(|held| held.light.transformed(instance.matrix() * self.nodes[held.node])));
     }
 
     /// Appends the batch's joints and weights to a frame's, and offsets its pieces to point there.

@@ -13,6 +13,7 @@ mod determinism;
 #[cfg(all(feature = "terrain", feature = "physics3d"))]
 mod digging;
 mod events;
+mod exports;
 mod fast_paths;
 mod fixtures;
 mod forgetting;
@@ -31,6 +32,7 @@ mod particles;
 mod patches;
 #[cfg(feature = "terrain")]
 mod plants;
+mod pointers;
 mod recordings;
 mod reloading;
 mod renderer;

@@ -37,8 +37,7 @@ fn a_changed_model_or_texture_shows_and_a_broken_one_leaves_the_last() -> Result
     let handle = studio.assets.load("a.obj");
     let planted = studio.assets.generate(Planted(handle));
     let mut halves = || {
-        // The second round is for what is made from the model.
-        (0..2).for_each(|_| studio.reload());
+        studio.reload();
         let direct = studio.dark_stage(&from_the_front(2.0), |stage| stage.model(handle, Vec3::ZERO));
         assert_eq!(studio.dark_stage(&from_the_front(2.0), |stage| stage.scenery(planted)), direct);
         ([0, 3].map(|x| direct.pixel(x, 0).map(|level| level > 200)), studio.assets.faults().len())

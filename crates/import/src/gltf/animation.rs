@@ -1,17 +1,25 @@
 //! Converts glTF's animations to clips.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 use fusee_assets::{Builder, Clip, Interpolation, KeyValue, Keys, Track};
 use fusee_base::{Context, Result};
 use fusee_math::{Quat, Vec3};
 
-use super::{accessor::Accessor, damaged, file::File, item, json, nodes::Nodes, scene::Scene};
+use super::{
+    accessor::Accessor, damaged, file::File, item, json, nodes::Nodes, pointers::Pointers, scene::Scene,
+};
 use crate::common::text::quoted;
 
 /// Reads all clips. A channel with invalid keyframes is reported and left out, since the model is usable without it.
-pub fn clips(file: &File, nodes: &Nodes, scene: &Scene, builder: &mut Builder) -> Result<Vec<Clip>> {
-    let mut reader = ClipReader { file, nodes, scene, times: BTreeMap::new() };
+pub fn clips(
+    file: &File,
+    nodes: &Nodes,
+    scene: &Scene,
+    builder: &mut Builder,
+) -> Result<(Vec<Clip>, Pointers)> {
+    let pointers = Pointers::after_morphs(scene.morph_count());
+    let mut reader = ClipReader { file, nodes, scene, pointers, times: BTreeMap::new() };
     let (mut clips, mut first_fault) = (Vec::new(), None);
     for (index, animation) in file.json.animations.iter().enumerate() {
         let about = format!("animation {index}");
@@ -29,41 +37,47 @@ pub fn clips(file: &File, nodes: &Nodes, scene: &Scene, builder: &mut Builder) -
         builder.report(damaged(format!("{fault}, so a channel is left out")));
     }
     let channels = file.json.animations.iter().flat_map(|animation| &animation.channels);
-    let unsupported =
-        channels.map(|channel| AnimatedProperty::of(&channel.target)).find_map(|target| match target {
-            AnimatedProperty::Unsupported(pointer) => Some(quoted(pointer)),
-            _ => None,
-        });
-    if let Some(pointer) = unsupported {
-        builder.report(format!(
-            "its KHR_animation_pointer to {pointer} is not played; animate a node's translation, rotation, scale or weights instead"
-        ));
+    for target in channels.map(|channel| AnimatedProperty::of(&channel.target)) {
+        if let AnimatedProperty::Pointer(pointer) = target
+            && (pointer.starts_with("/nodes/") || pointer.starts_with("/meshes/"))
+            && reader.pointers.morphs_for(file, pointer)?.is_none()
+        {
+            builder.report(format!(
+                "its KHR_animation_pointer to {} is not played; animate a node's translation, rotation, scale, weights or visibility instead",
+                quoted(pointer)
+            ));
+            break;
+        }
     }
-    Ok(clips)
+    Ok((clips, reader.pointers))
 }
 
 /// What a channel changes.
+#[derive(Clone, Copy)]
 enum AnimatedProperty<'a> {
-    /// A property of one of the file's nodes.
+    /// The transform or all morph weights of one of the file's nodes.
     Node(usize, &'a str),
-    /// Geometry or visibility that a clip has no track for, by its JSON pointer.
-    Unsupported(&'a str),
-    /// A material, a light, a camera, or nothing.
-    Other,
+    /// One morph weight of one of the file's nodes.
+    Weight(usize, usize),
+    /// Anything else, by its JSON pointer.
+    Pointer(&'a str),
 }
 
 impl<'a> AnimatedProperty<'a> {
     fn of(source: &'a json::ChannelTarget) -> Self {
         let Some(json::AnimationPointer { pointer }) = &source.extensions.animation_pointer else {
-            return source.node.map_or(Self::Other, |node| Self::Node(node, &source.path));
+            return source.node.map_or(Self::Pointer(""), |node| Self::Node(node, &source.path));
         };
-        match pointer.splitn(5, '/').collect::<Vec<_>>()[..] {
+        let known = match pointer.splitn(6, '/').collect::<Vec<_>>()[..] {
             ["", "nodes", node, path @ ("translation" | "rotation" | "scale" | "weights")] => {
-                node.parse().map_or(Self::Unsupported(pointer), |node| Self::Node(node, path))
+                node.parse().map(|node| Self::Node(node, path)).ok()
             }
-            ["", "nodes" | "meshes", ..] => Self::Unsupported(pointer),
-            _ => Self::Other,
-        }
+            ["", "nodes", node, "weights", target] => {
+                node.parse().and_then(|node| Ok(Self::Weight(node, target.parse()?))).ok()
+            }
+            _ => None,
+        };
+        known.unwrap_or(Self::Pointer(pointer))
     }
 }
 
@@ -83,6 +97,7 @@ struct ClipReader<'a> {
     file: &'a File<'a>,
     nodes: &'a Nodes,
     scene: &'a Scene,
+    pointers: Pointers,
     /// The keyframe times by accessor, so that tracks share them as they do in the file.
     times: BTreeMap<usize, Arc<[f32]>>,
 }
@@ -92,17 +107,55 @@ impl ClipReader<'_> {
     fn tracks(&mut self, animation: &json::Animation) -> Result<Vec<Result<Track>>> {
         let mut channels = Vec::new();
         for json::Channel { sampler, target } in &animation.channels {
-            let AnimatedProperty::Node(node, path) = AnimatedProperty::of(target) else { continue };
-            let node = self.nodes.number(node, "node")?;
-            channels.push((node, path, item(&animation.samplers, *sampler, "sampler")?));
+            channels.push((AnimatedProperty::of(target), item(&animation.samplers, *sampler, "sampler")?));
         }
         // Adjacent tracks with the same times share one search for the keyframe.
-        channels.sort_by_key(|(.., sampler)| sampler.input);
+        channels.sort_by_key(|(_, sampler)| sampler.input);
         let mut tracks = Vec::new();
-        for (node, path, sampler) in channels {
-            self.add_channel(&mut tracks, node, path, sampler)?;
+        for (property, sampler) in channels {
+            match property {
+                AnimatedProperty::Node(node, path) => {
+                    self.add_channel(&mut tracks, self.nodes.number(node, "node")?, path, sampler)?;
+                }
+                AnimatedProperty::Weight(node, target) => {
+                    for copy in self.scene.morphs_of(self.nodes.number(node, "node")?) {
+                        let morph = copy.clone().nth(target);
+                        let morph =
+                            morph.ok_or_else(|| damaged(format!("node {node} has no weight {target}")))?;
+                        self.add_numbers(&mut tracks, morph..morph + 1, sampler)?;
+                    }
+                }
+                AnimatedProperty::Pointer(pointer) => {
+                    if let Some(morphs) = self.pointers.morphs_for(self.file, pointer)? {
+                        self.add_numbers(&mut tracks, morphs, sampler)?;
+                    }
+                }
+            }
         }
         Ok(tracks)
+    }
+
+    /// Adds a track for each of the up to four numbers of a sampler's values.
+    fn add_numbers(
+        &mut self,
+        tracks: &mut Vec<Result<Track>>,
+        morphs: Range<usize>,
+        sampler: &json::AnimationSampler,
+    ) -> Result {
+        let timeline = Timeline { interpolation: interpolation(sampler)?, times: self.times(sampler.input)? };
+        let output = sampler.output.ok_or_else(|| damaged("a sampler has no output"))?;
+        self.file.limits.tracks.spend(morphs.len())?;
+        let values = match morphs.len() {
+            1 => self.read(output, "SCALAR", |[x]| [x, 0.0, 0.0, 0.0])?,
+            2 => self.read(output, "VEC2", |[x, y]| [x, y, 0.0, 0.0])?,
+            3 => self.read(output, "VEC3", |[x, y, z]| [x, y, z, 0.0])?,
+            _ => self.read(output, "VEC4", |all: [f32; 4]| all)?,
+        };
+        for (index, morph) in morphs.enumerate() {
+            let own = values.iter().map(|value| value[index]).collect();
+            tracks.push(timeline.keys(own).map(|keys| Track::Weight(morph, keys)));
+        }
+        Ok(())
     }
 
     fn add_channel(

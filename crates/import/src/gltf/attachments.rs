@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
-use fusee_assets::{Cone, Light, ModelCamera, ModelLight, ModelPlan};
+use fusee_assets::{Cone, Light, ModelCamera, ModelLight, ModelPlan, ModelSun};
 use fusee_base::Result;
 use fusee_math::{Color, Mat4, Projection, Vec3};
 
@@ -19,10 +19,14 @@ pub fn add_to(plan: &mut ModelPlan, file: &File, nodes: &Nodes) -> Result {
     let rest = plan.rest_matrices();
     for &index in &nodes.in_scene {
         let (source, node) = (&file.json.nodes[index], nodes.number(index, "node")?);
-        if let Some(index) = source.extensions.punctual.light
-            && let Some(light) = light(item(&file.json.extensions.punctual.lights, index, "light")?)
-        {
-            plan.lights.push(ModelLight { node, light: unscaled(light, rest[node]) });
+        if let Some(index) = source.extensions.punctual.light {
+            let source = item(&file.json.extensions.punctual.lights, index, "light")?;
+            let light = light(source);
+            match &*source.kind {
+                "directional" => plan.suns.push(ModelSun { node, color: light.color, lux: light.candela }),
+                "point" | "spot" => plan.lights.push(ModelLight { node, light: unscaled(light, rest[node]) }),
+                _ => {}
+            }
         }
         if let Some(index) = source.camera {
             let camera = item(&file.json.cameras, index, "camera")?;
@@ -36,22 +40,15 @@ pub fn add_to(plan: &mut ModelPlan, file: &File, nodes: &Nodes) -> Result {
     Ok(())
 }
 
-/// Converts a light. A directional one gives `None`, since a stage has one sun, which the game sets.
-fn light(source: &json::Light) -> Option<Light> {
-    let cone = match &*source.kind {
-        "point" => None,
-        "spot" => {
-            let outer = source.spot.outer_cone_angle.unwrap_or(FRAC_PI_4).clamp(0.0, FRAC_PI_2);
-            let inner = source.spot.inner_cone_angle.clamp(0.0, outer);
-            Some(Cone { direction: Vec3::NEG_Z, inner, outer })
-        }
-        _ => return None,
-    };
+fn light(source: &json::Light) -> Light {
+    let outer = source.spot.outer_cone_angle.unwrap_or(FRAC_PI_4).clamp(0.0, FRAC_PI_2);
+    let inner = source.spot.inner_cone_angle.clamp(0.0, outer);
+    let cone = (source.kind == "spot").then_some(Cone { direction: Vec3::NEG_Z, inner, outer });
     let [r, g, b] = source.color.unwrap_or([1.0; 3]);
     let candela = source.intensity.unwrap_or(1.0).max(0.0);
     let chosen = (candela / FAINTEST_LUX).sqrt().max(SHORTEST_CHOSEN_RANGE);
     let range = source.range.filter(|&range| range > 0.0).unwrap_or(chosen);
-    Some(Light { cone, ..Light::point(Vec3::ZERO, range).color(Color::linear(r, g, b)).candela(candela) })
+    Light { cone, ..Light::point(Vec3::ZERO, range).color(Color::linear(r, g, b)).candela(candela) }
 }
 
 /// Cancels a node's scale in advance, since glTF says that it does not affect a light's range and intensity.

@@ -21,7 +21,11 @@ pub fn parse<'a>(bytes: &'a [u8], builder: &mut Builder) -> Result<(json::Root, 
     // Each object takes far more memory than its two bytes of text.
     Budget::new(2_000_000, "JSON objects").check(text.matches('{').count())?;
     check(&from_json(text)?)?;
-    let root = from_json(text)?;
+    let mut root: json::Root = from_json(text)?;
+    let mut channels = root.animations.iter().flat_map(|animation| &animation.channels);
+    if channels.any(|channel| channel.target.extensions.animation_pointer.is_some()) {
+        root.for_pointers = from_json(text)?;
+    }
     for fault in extensions::check_used(&root, text, binary.is_some())? {
         builder.report(fault);
     }

@@ -26,6 +26,7 @@ const SUPPORTED: &[&str] = &[
     "KHR_materials_specular",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_variants",
     "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_node_visibility",
@@ -40,7 +41,6 @@ const IGNORED: &[&str] = &[
     "KHR_materials_diffuse_transmission",
     "KHR_materials_dispersion",
     "KHR_materials_iridescence",
-    "KHR_materials_variants",
 ];
 
 /// The prefixes of extensions that add data beside a complete model, such as metadata, sound, physics and LODs.

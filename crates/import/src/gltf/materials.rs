@@ -23,7 +23,7 @@ pub fn default_material() -> Material {
 
 /// The file's materials, which are blank until they are finished.
 ///
-/// A model's parts are numbered in this order, which is part of the save format: the images of the main textures, the
+/// A model's parts are numbered in this order, which saves in format 1 rely on: the images of the main textures, the
 /// materials, the meshes, and then all other images. So materials get their handles before their contents.
 pub struct Materials {
     pub handles: Vec<Handle<Material>>,
@@ -35,7 +35,8 @@ impl Materials {
     pub fn start(file: &File, builder: &mut Builder) -> Result<Self> {
         let mut images = Images::new();
         images::add(file, file.json.materials.iter().flat_map(main_textures), &mut images, builder)?;
-        let handles = file.json.materials.iter().map(|_| builder.add(Material::default())).collect();
+        let names = file.json.materials.iter().map(|source| source.name.as_deref().unwrap_or("material"));
+        let handles = names.map(|name| builder.add_named(name, Material::default())).collect();
         Ok(Self { handles, images })
     }
 

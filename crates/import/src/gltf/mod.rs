@@ -20,6 +20,7 @@ mod meshes;
 #[cfg(feature = "meshopt")]
 mod meshopt;
 mod nodes;
+mod pointers;
 mod primitive;
 mod scene;
 mod textures;
@@ -39,7 +40,7 @@ pub fn import(bytes: &[u8], builder: &mut Builder) -> Result<Model> {
     let meshes = Meshes::read(&mut file, &nodes, builder)?;
     let scene = Scene::read(&file, &nodes, meshes, builder)?;
     let skins = deformation::skins(&file, &nodes)?;
-    let clips = animation::clips(&file, &nodes, &scene, builder)?;
+    let (clips, pointers) = animation::clips(&file, &nodes, &scene, builder)?;
     let mut plan = ModelPlan { nodes: rig_nodes, skins, clips, ..ModelPlan::default() };
     extras::add_to(&mut plan, &file, &nodes)?;
     attachments::add_to(&mut plan, &file, &nodes)?;
@@ -47,7 +48,9 @@ pub fn import(bytes: &[u8], builder: &mut Builder) -> Result<Model> {
     // Materials come late, so that images are seldom decoded for a model that is refused.
     let materials = materials::Materials::start(&file, builder)?;
     plan.materials = materials.handles.clone();
-    scene.add_to(&mut plan, builder.add(materials::default_material()));
+    scene.add_variants(&mut plan, &file)?;
+    scene.add_to(&mut plan, builder.add_named("default", materials::default_material()));
+    pointers.add_to(&mut plan, &file, &nodes)?;
     plan.build_with(builder, |builder| materials.finish(&file, builder)).map_err(advised)
 }
 

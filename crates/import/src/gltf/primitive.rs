@@ -19,6 +19,8 @@ pub struct Primitive {
     pub shape: DeformableMesh,
     /// An index into the file's materials, which is known to be in range.
     pub material: Option<usize>,
+    /// The other materials that it can have.
+    pub variants: Vec<json::VariantMapping>,
     lacks_normals: bool,
     /// If tangents must be made, the texture coordinates that they follow.
     tangent_uv: Option<fn(&Vertex) -> Vec2>,
@@ -48,7 +50,9 @@ impl Primitive {
         let lacks_normals = is_surface && !has_normals;
         // The specification says to ignore tangents where there are no normals.
         let has_tangents = has_normals && source.attributes.contains_key("TANGENT");
-        let normal_texture = material.and_then(materials::normal_texture);
+        let variants = source.extensions.variants.mappings.clone();
+        let of_variants = variants.iter().filter_map(|mapping| file.json.materials.get(mapping.material));
+        let normal_texture = material.into_iter().chain(of_variants).find_map(materials::normal_texture);
         let tangent_uv =
             normal_texture.filter(|_| is_surface && !has_tangents).map(|info| uv_sets.reader(info));
 
@@ -65,7 +69,7 @@ impl Primitive {
         let influences = if has_skin { deformation::influences(&reader)? } else { Vec::new() };
         let deformation = Deformation { influences, targets: deformation::targets(&reader)? };
         let shape = DeformableMesh { mesh, deformation };
-        Ok(Some(Self { shape, material: source.material, lacks_normals, tangent_uv }))
+        Ok(Some(Self { shape, material: source.material, variants, lacks_normals, tangent_uv }))
     }
 
     /// Generates missing normals and tangents, and welds. These steps are slow, but cannot fail.

@@ -5,7 +5,7 @@ use std::{
     ops::Range,
 };
 
-use fusee_assets::{Builder, Handle, Material, ModelNode, ModelPlan, Morph, PlannedPiece};
+use fusee_assets::{Builder, Handle, Material, ModelNode, ModelPlan, ModelVariant, Morph, PlannedPiece};
 use fusee_base::{Context, Result};
 
 use super::{
@@ -83,6 +83,27 @@ impl Scene {
     /// The rig's morph targets that belong to one of its nodes: a range for each copy of its mesh, if it has any.
     pub fn morphs_of(&self, node: usize) -> &[Range<usize>] {
         self.morphs_by_node.get(&node).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn morph_count(&self) -> usize {
+        self.morphs.len()
+    }
+
+    /// Adds the material variants to a plan that has the file's materials.
+    pub fn add_variants(&self, plan: &mut ModelPlan, file: &File) -> Result {
+        let variants = &file.json.extensions.variants.variants;
+        plan.variants =
+            variants.iter().map(|it| ModelVariant { name: it.name.clone(), materials: Vec::new() }).collect();
+        for (mesh, primitive) in self.primitives.iter().enumerate() {
+            for mapping in &primitive.variants {
+                let material = *item(&plan.materials, mapping.material, "material")?;
+                for &variant in &mapping.variants {
+                    item(variants, variant, "material variant")?;
+                    plan.variants[variant].materials.push((mesh, material));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Fills in the meshes, pieces and morph targets of a plan that has the file's nodes and materials.

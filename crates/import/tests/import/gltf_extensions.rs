@@ -84,7 +84,7 @@ fn a_hidden_node_hides_the_meshes_and_lights_below_it_but_no_camera() {
 }
 
 #[test]
-fn an_animation_pointer_moves_a_node_and_one_to_visibility_is_reported() {
+fn an_animation_pointer_moves_a_node_and_one_to_what_cannot_move_is_reported() {
     let pointing = |pointer: &str| {
         let mut gltf = Gltf::of(&TRIANGLE);
         let rise = gltf.accessor("VEC3", F32, &[Vec3::ZERO, Vec3::Y * 4.0]);
@@ -97,10 +97,7 @@ fn an_animation_pointer_moves_a_node_and_one_to_visibility_is_reported() {
     let opened = pointing("/nodes/0/translation").without_faults();
     assert_near(opened.posed(&opened.pose(0, 1.0), 0).vertices[0].position, [0.0, 2.0, 0.0]);
     pointing("/materials/0/emissiveFactor").without_faults();
-    assert_one_fault(
-        &pointing("/nodes/0/extensions/KHR_node_visibility/visible").assets,
-        "KHR_animation_pointer",
-    );
+    assert_one_fault(&pointing("/nodes/0/matrix").assets, "KHR_animation_pointer");
 }
 
 /// A textured triangle with an extension on the object at a JSON pointer.

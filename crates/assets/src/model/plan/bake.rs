@@ -137,37 +137,40 @@ impl<T: Asset + Default> Part<T> {
         Self { asset, handle: None }
     }
 
-    fn handle(&mut self, builder: &mut Builder) -> Handle<T> {
-        *self.handle.get_or_insert_with(|| builder.add(std::mem::take(&mut self.asset)))
+    fn handle(&mut self, name: &str, builder: &mut Builder) -> Handle<T> {
+        *self.handle.get_or_insert_with(|| builder.add_named(name, std::mem::take(&mut self.asset)))
     }
 }
 
 /// Adds the meshes and deformations of baked pieces as parts.
 pub struct PartStore {
     baked: Baked,
+    names: Vec<String>,
     meshes: Vec<Part<Mesh>>,
     deformations: Vec<Option<Part<Deformation>>>,
 }
 
 impl Baked {
-    pub fn into_store(self, meshes: Vec<DeformableMesh>) -> PartStore {
+    pub fn into_store(self, meshes: Vec<DeformableMesh>, names: Vec<String>) -> PartStore {
         let parts = |DeformableMesh { mesh, deformation }| {
             (Part::new(mesh), (!deformation.is_empty()).then(|| Part::new(deformation)))
         };
         let (meshes, deformations) = meshes.into_iter().map(parts).unzip();
-        PartStore { baked: self, meshes, deformations }
+        PartStore { baked: self, names, meshes, deformations }
     }
 }
 
 impl PartStore {
-    /// Adds the parts of a range of pieces. Saves hold the parts' numbers, so their order must not change.
+    /// Adds the parts of a range of pieces. Saves in format 1 hold the parts' positions, so their order must not change.
     pub fn add(&mut self, pieces: Range<usize>, builder: &mut Builder) -> Vec<Piece> {
-        let Self { baked: Baked { reaches, shapes, placed }, meshes, deformations } = self;
+        let Self { baked: Baked { reaches, shapes, placed }, names, meshes, deformations } = self;
         let at_rest = placed[pieces.clone()].iter().map(
-            |&BakedPiece { shape, transform, bounds, triangles, .. }| {
+            |&BakedPiece { planned, shape, transform, bounds, triangles, .. }| {
                 let mesh = match &mut shapes[shape] {
-                    RestShape::Unchanged(index) => meshes[*index].handle(builder),
-                    RestShape::Bent(mesh) => mesh.handle(builder),
+                    RestShape::Unchanged(index) => meshes[*index].handle(&names[*index], builder),
+                    RestShape::Bent(mesh) => {
+                        mesh.handle(&format!("{} at rest", names[planned.mesh]), builder)
+                    }
                 };
                 PieceAtRest { mesh, transform, bounds, triangles }
             },
@@ -176,8 +179,8 @@ impl PartStore {
 
         let stored = placed[pieces].iter().zip(at_rest).map(|(baked, rest)| {
             let PlannedPiece { node, mesh, material, skin } = baked.planned;
-            let deformation = deformations[mesh].as_mut().map(|part| part.handle(builder));
-            let (reach, mesh) = (reaches[mesh].clone(), meshes[mesh].handle(builder));
+            let deformation = deformations[mesh].as_mut().map(|part| part.handle(&names[mesh], builder));
+            let (reach, mesh) = (reaches[mesh].clone(), meshes[mesh].handle(&names[mesh], builder));
             Piece { node, mesh, material, deformation, skin, morphs: baked.morphs.clone(), reach, rest }
         });
         stored.collect()

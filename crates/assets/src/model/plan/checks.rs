@@ -6,7 +6,7 @@ use fusee_base::{Context, Result};
 use fusee_math::Projection;
 
 use super::{ModelPlan, PlannedPiece};
-use crate::{Clip, DeformableMesh, Light, ModelNode, Skin, Track, limits};
+use crate::{Clip, DeformableMesh, Driven, Light, ModelNode, Skin, Track, limits};
 
 /// The number of joints that an influence can index.
 const MOST_JOINTS: usize = 1 << 16;
@@ -20,6 +20,14 @@ impl ModelPlan {
         each("mesh", &self.meshes, check_mesh)?;
         each("piece", &self.pieces, |piece| self.check_piece(piece, &morphs))?;
         each("light", &self.lights, |held| self.check_node(held.node).and(check_light(&held.light)))?;
+        each("sun", &self.suns, |sun| {
+            let is_finite = sun.lux.is_finite() && sun.color.to_array().iter().all(|level| level.is_finite());
+            self.check_node(sun.node).and(finite("light", is_finite))
+        })?;
+        each("driver", &self.drivers, |driver| match driver.property {
+            Driven::Visibility(node) => self.check_node(node),
+            _ => Ok(()),
+        })?;
         each("camera", &self.cameras, |held| self.check_node(held.node).and(check_lens(held.projection)))?;
         for (index, clip) in self.clips.iter().enumerate() {
             self.check_clip(clip).about(format_args!("clip {index} {:?}", clip.name))?;

@@ -2,13 +2,16 @@ mod bake;
 mod checks;
 mod suffixes;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fusee_base::Result;
 use fusee_math::{Aabb, Mat4, Transform};
 
 use self::bake::Baker;
-use super::{Clip, Joint, KeyValue, ModelCamera, ModelLight, ModelNode, Morph, Rig, Skin, rig::visibility};
+use super::{
+    Clip, Driver, Joint, KeyValue, ModelCamera, ModelLight, ModelNode, ModelSun, ModelVariant, Morph, Rig,
+    Skin, rig::visibility,
+};
 use crate::{Builder, DeformableMesh, Handle, Material, Model, Properties};
 
 /// A description of a [`Model`], with which a [`Recipe`](crate::Recipe) or a file's reader builds one in code.
@@ -53,6 +56,12 @@ pub struct ModelPlan {
     pub materials: Vec<Handle<Material>>,
     /// The point and spot lights on nodes.
     pub lights: Vec<ModelLight>,
+    /// The directional lights on nodes.
+    pub suns: Vec<ModelSun>,
+    /// The properties that clips animate through morph targets.
+    pub drivers: Vec<Driver>,
+    /// The sets of materials that a game can choose from.
+    pub variants: Vec<ModelVariant<usize>>,
     /// The cameras on nodes.
     pub cameras: Vec<ModelCamera>,
     /// The animation clips.
@@ -135,21 +144,77 @@ impl ModelPlan {
         let shown = self.pieces.partition_point(|piece| visible[piece.node]);
         self.apply_suffixes();
         let baked = Baker::new(&self, &rest, &morphs_by_node).bake()?;
-        let mut store = baked.into_store(self.meshes);
+        let names = self.mesh_names(builder);
+        let mut store = baked.into_store(self.meshes, names);
         let mut pieces = store.add(0..shown, builder);
         add_rest(builder)?;
         pieces.extend(store.add(shown..self.pieces.len(), builder));
 
-        let Self { nodes, skins, morphs, materials, lights, cameras, clips, properties, .. } = self;
+        let meshes: BTreeMap<_, _> =
+            self.pieces.iter().zip(&pieces).map(|(plan, piece)| (plan.mesh, piece.mesh)).collect();
+        let variants = self.variants.into_iter().map(|ModelVariant { name, materials }| {
+            let materials =
+                materials.into_iter().filter_map(|(mesh, material)| Some((*meshes.get(&mesh)?, material)));
+            ModelVariant { name, materials: materials.collect() }
+        });
+        let variants = variants.collect();
+
+        let Self {
+            nodes, skins, morphs, materials, lights, suns, drivers, cameras, clips, properties, ..
+        } = self;
         let joints: BTreeSet<_> =
             skins.iter().flat_map(|skin| &skin.joints).map(|joint| joint.node).collect();
         let file = builder.path().to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        let rig =
-            Rig { nodes, skins, morphs, pieces, lights, cameras, rest, properties, file, ..Rig::default() };
+        let rig = Rig {
+            nodes,
+            skins,
+            morphs,
+            pieces,
+            lights,
+            suns,
+            cameras,
+            drivers,
+            variants,
+            rest,
+            properties,
+            file,
+            ..Rig::default()
+        };
         let (parts, joints) = (Vec::new(), joints.len());
         let mut model = Model { parts, bounds: Aabb::EMPTY, triangles: 0, materials, joints, clips, rig };
         model.gather_shown();
         Ok(model)
+    }
+
+    /// Names each mesh after its node, and after its material too if the node has several meshes.
+    ///
+    /// Of the nodes that share a mesh, the first by name counts, so that their order does not matter.
+    fn mesh_names(&self, builder: &Builder) -> Vec<String> {
+        // A node with no name is a part of its parent.
+        let mut owners: Vec<usize> = Vec::new();
+        for (index, node) in self.nodes.iter().enumerate() {
+            owners.push(node.parent.filter(|_| node.name.is_empty()).map_or(index, |parent| owners[parent]));
+        }
+        let mut chosen: BTreeMap<usize, (&str, &PlannedPiece)> = BTreeMap::new();
+        let mut meshes_of: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
+        for piece in &self.pieces {
+            let name = &*self.nodes[owners[piece.node]].name;
+            meshes_of.entry(name).or_default().insert(piece.mesh);
+            if chosen.get(&piece.mesh).is_none_or(|(first, _)| name < *first) {
+                chosen.insert(piece.mesh, (name, piece));
+            }
+        }
+        let name_of =
+            |mesh| {
+                let &(node, piece) = chosen.get(&mesh)?;
+                let material = builder.name_of(piece.material).filter(|_| meshes_of[node].len() > 1);
+                let node = if node.is_empty() { "mesh" } else { node };
+                Some(material.map_or_else(
+                    || format!("{node:.200}"),
+                    |material| format!("{node:.200}/{material:.200}"),
+                ))
+            };
+        (0..self.meshes.len()).map(|mesh| name_of(mesh).unwrap_or_default()).collect()
     }
 
     /// Computes the matrix from each node's space to the model's, in the rest pose.

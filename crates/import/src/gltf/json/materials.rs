@@ -71,6 +71,7 @@ pub struct TextureTransform {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Material {
+    pub name: Option<String>,
     pub pbr_metallic_roughness: MetallicRoughness,
     pub normal_texture: TextureSlot,
     pub occlusion_texture: TextureSlot,

@@ -29,6 +29,9 @@ pub struct Asset {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Root {
+    /// All of the JSON, if a clip has a pointer into it.
+    #[serde(skip)]
+    pub for_pointers: serde_json::Value,
     pub accessors: Vec<Accessor>,
     pub animations: Vec<Animation>,
     pub buffers: Vec<Buffer>,
@@ -174,4 +177,6 @@ pub struct PrimitiveExtensions {
     #[serde(rename = "KHR_draco_mesh_compression")]
     #[cfg_attr(not(feature = "draco"), allow(dead_code))]
     pub draco: Option<Draco>,
+    #[serde(rename = "KHR_materials_variants")]
+    pub variants: VariantMappings,
 }

@@ -82,6 +82,34 @@ pub struct Lens {
 pub struct RootExtensions {
     #[serde(rename = "KHR_lights_punctual")]
     pub punctual: Lights,
+    #[serde(rename = "KHR_materials_variants")]
+    pub variants: Variants,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Variants {
+    pub variants: Vec<Variant>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Variant {
+    pub name: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct VariantMappings {
+    pub mappings: Vec<VariantMapping>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct VariantMapping {
+    #[serde(deserialize_with = "whole")]
+    pub material: usize,
+    #[serde(deserialize_with = "whole")]
+    pub variants: Vec<usize>,
 }
 
 #[derive(Default, Deserialize)]
