@@ -2,7 +2,7 @@
 
 use std::{fmt::Write, fs, process::Command};
 
-use crate::shell::{Result, cargo, root, run, target_folder};
+use crate::shell::{Result, cargo, command, root, run, target_folder};
 
 const USUAL: &str = "wait 90";
 /// Scripts for the examples that show little until they are played.
@@ -17,6 +17,8 @@ const SCRIPTS: &[(&str, &str)] = &[
 ];
 /// These examples have nothing to show by themselves.
 const UNSEEN: [&str; 2] = ["own_loop", "squares"];
+/// The flags with which ffmpeg makes a screenshot small.
+const SHRINK: [&str; 4] = ["-vf", "scale=400:-1", "-q:v", "4"];
 const COLUMNS: usize = 3;
 
 pub fn draw() -> Result {
@@ -38,10 +40,8 @@ pub fn draw() -> Result {
             run(example
                 .args(["--headless", "--size", "1280x720", "-c", &format!("{script}; quit"), "--screenshot"])
                 .arg(&shot))?;
-            let mut shrink = Command::new("ffmpeg");
-            shrink.args(["-loglevel", "error", "-y", "-i"]).arg(&shot);
-            shrink.args(["-vf", "scale=400:-1", "-q:v", "4"]);
-            run(shrink.arg(examples.join(format!("pictures/{name}.jpg"))))?;
+            let small = examples.join(format!("pictures/{name}.jpg"));
+            run(command("ffmpeg -loglevel error -y -i").arg(&shot).args(SHRINK).arg(small))?;
             cell.insert_str(0, &format!("![](pictures/{name}.jpg)<br>"));
         }
         cells.push(cell);

@@ -10,13 +10,9 @@ mod shell;
 mod ship;
 mod toolchain;
 
-use std::{
-    env,
-    path::Path,
-    process::{Command, ExitCode},
-};
+use std::{env, path::Path, process::ExitCode};
 
-use crate::shell::{Result, cargo, root, run, target_folder};
+use crate::shell::{Result, cargo, command, root, run, target_folder};
 use crate::toolchain::{Toolchain, WEB};
 
 const PAGE_SCRIPT: &str = "crates/cli/templates/page.js";
@@ -79,18 +75,15 @@ fn test(full: bool) -> Result {
     packages::install_components()?;
     run(&mut cargo("fmt --all --check"))?;
     layers::check()?;
-    run(Command::new("shellcheck").current_dir(root()).arg(".ci/run"))?;
-    run(Command::new("flake8").current_dir(root()).arg("docs"))?;
-    run(Command::new("mypy").current_dir(root()).args(["--strict", "--cache-dir=target/mypy", "docs"]))?;
+    let lint = |line: &str| run(command(line).current_dir(root()));
+    lint("shellcheck .ci/run")?;
+    lint("flake8 docs")?;
+    lint("mypy --strict --cache-dir=target/mypy docs")?;
     // `NODE_PATH` names Debian's modules, which a Node from elsewhere does not look for.
-    run(Command::new("eslint")
-        .env("NODE_PATH", "/usr/share/nodejs")
-        .current_dir(root())
-        .args(["--format=unix", PAGE_SCRIPT]))?;
-    run(Command::new("tsc")
-        .current_dir(root())
-        .args("--noEmit --allowJs --checkJs --strict --target es2020 --module es2020".split(' '))
-        .arg(PAGE_SCRIPT))?;
+    lint(&format!("env NODE_PATH=/usr/share/nodejs eslint --format=unix {PAGE_SCRIPT}"))?;
+    lint(&format!(
+        "tsc --noEmit --allowJs --checkJs --strict --target es2020 --module es2020 {PAGE_SCRIPT}"
+    ))?;
     run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- --deny warnings"))?;
     run(&mut cargo("clippy --locked --package fusee --no-default-features -- --deny warnings"))?;
     run(&mut cargo("clippy --locked --package fusee -- --deny warnings"))?;

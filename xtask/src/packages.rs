@@ -1,11 +1,8 @@
 //! Installs what is missing on Debian and Ubuntu.
 
-use std::{
-    io::{self, IsTerminal},
-    process::Command,
-};
+use std::io::{self, IsTerminal};
 
-use crate::shell::{Result, cargo, output, run};
+use crate::shell::{Result, cargo, command, output, run};
 
 /// The packages for building with sound and gamepads, and the Vulkan, X11 and Wayland libraries that a
 /// running game loads.
@@ -46,7 +43,7 @@ pub const TO_TEST: &[&str] = &[
 pub const TO_SHIP: &[&str] = &["gcc-mingw-w64-x86-64", "wine", "wine64", "chromium", "git"];
 
 pub fn install(packages: &[&str]) -> Result {
-    if output(Command::new("apt-get").arg("--version")).is_none() {
+    if output(&mut command("apt-get --version")).is_none() {
         if cfg!(target_os = "linux") {
             eprintln!(
                 "This is not Debian or Ubuntu; make sure that it has the likes of: {}",
@@ -56,20 +53,16 @@ pub fn install(packages: &[&str]) -> Result {
         return Ok(());
     }
     let is_installed = |package: &str| {
-        let mut query = Command::new("dpkg-query");
-        let states = output(query.args(["--show", "--showformat=${db:Status-Status}\n", package]));
+        let states = output(command("dpkg-query --show --showformat=${db:Status-Status}\n").arg(package));
         states.is_some_and(|states| states.lines().any(|state| state == "installed"))
     };
     let missing: Vec<&str> = packages.iter().copied().filter(|package| !is_installed(package)).collect();
     if missing.is_empty() || !agreed(&format!("these system packages: {}", missing.join(" ")))? {
         return Ok(());
     }
-    let is_root = output(Command::new("id").arg("-u")).is_some_and(|id| id.trim() == "0");
-    let apt = || {
-        let mut command = Command::new(if is_root { "env" } else { "sudo" });
-        command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "--quiet", "--yes"]);
-        command
-    };
+    let is_root = output(&mut command("id -u")).is_some_and(|id| id.trim() == "0");
+    let prefix = if is_root { "env" } else { "sudo" };
+    let apt = || command(&format!("{prefix} DEBIAN_FRONTEND=noninteractive apt-get --quiet --yes"));
     // One broken source of packages fails the update, but need not keep these from being installed.
     _ = run(apt().arg("update"));
     run(apt().args(["install", "--no-install-recommends"]).args(&missing))
@@ -79,7 +72,7 @@ pub fn install(packages: &[&str]) -> Result {
 pub fn install_components() -> Result {
     for (subcommand, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
         if output(&mut cargo(&format!("{subcommand} --version"))).is_none() && agreed(component)? {
-            run(Command::new("rustup").args(["component", "add", component]))?;
+            run(command("rustup component add").arg(component))?;
         }
     }
     Ok(())

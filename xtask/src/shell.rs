@@ -23,13 +23,25 @@ pub fn cargo(arguments: &str) -> Command {
     command
 }
 
+/// Makes a command from a program and its arguments, none of which may have a space in it.
+pub fn command(line: &str) -> Command {
+    let mut words = line.split(' ');
+    let mut command = Command::new(words.next().unwrap_or_default());
+    command.args(words);
+    command
+}
+
+pub fn ensure(holds: bool, fault: impl Into<String>) -> Result {
+    if holds { Ok(()) } else { Err(fault.into().into()) }
+}
+
 pub fn run(command: &mut Command) -> Result {
     let words =
         [command.get_program()].into_iter().chain(command.get_args()).map(|word| word.to_string_lossy());
     let shown = words.collect::<Vec<_>>().join(" ");
     eprintln!("$ {shown}");
     let status = command.status().map_err(|error| format!("`{shown}` cannot be run: {error}"))?;
-    if status.success() { Ok(()) } else { Err(format!("`{shown}` failed ({status})").into()) }
+    ensure(status.success(), format!("`{shown}` failed ({status})"))
 }
 
 /// What a command prints, or `None` if it cannot be run or fails.

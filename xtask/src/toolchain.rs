@@ -8,7 +8,7 @@ use std::{
 
 use crate::{
     packages::agreed,
-    shell::{Result, output, run, target_folder},
+    shell::{Result, ensure, output, run, target_folder},
 };
 
 pub const WEB: &str = "wasm32-unknown-unknown";
@@ -41,9 +41,7 @@ impl Toolchain {
         if !prefix.join("lib/rustlib").join(folder).is_dir() {
             let missing =
                 format!("Rust's library for {target} is missing; get it with `rustup target add {target}`");
-            if !agreed(&format!("Rust's library for {target}"))? {
-                return Err(missing.into());
-            }
+            ensure(agreed(&format!("Rust's library for {target}"))?, &missing)?;
             if output(Command::new("rustup").args(["target", "add", target])).is_some() {
                 return Ok(Self { target, prefix: None });
             }

@@ -12,7 +12,7 @@ use std::{
 use serde_json::Value;
 
 use self::table::{Entry, FIGURES};
-use crate::shell::{Result, cargo, run, target_folder};
+use crate::shell::{Result, cargo, ensure, run, target_folder};
 
 const SCENES: &str = "empty,sprites,cubes,cubes-moving,foxes,lights";
 
@@ -69,9 +69,7 @@ impl Plan {
         let fault = |cause: String| format!("`{} {name}` {cause}", program.display());
         command.stderr(Stdio::inherit());
         let ended = command.output().map_err(|error| fault(format!("cannot be run: {error}")))?;
-        if !ended.status.success() {
-            return Err(fault(format!("failed ({})", ended.status)).into());
-        }
+        ensure(ended.status.success(), fault(format!("failed ({})", ended.status)))?;
         let printed = String::from_utf8_lossy(&ended.stdout);
         let report = serde_json::from_str::<Value>(printed.trim().lines().last().unwrap_or_default());
         let report = report.ok().filter(|report| report["frame_ms"].is_number());

@@ -15,7 +15,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
 
 use super::{Running, Sandbox};
-use crate::shell::Result;
+use crate::shell::{Result, ensure};
 
 pub const WEBGPU: &str =
     "--enable-unsafe-webgpu --enable-features=Vulkan --use-vulkan=swiftshader --use-angle=swiftshader";
@@ -44,13 +44,9 @@ impl Browser {
             .arg(format!("--user-data-dir={}", profile.display()));
         let mut process = Running(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?);
         let (sender, messages) = mpsc::channel();
-        let replies = BufReader::new(process.0.stdout.take().ok_or("no pipe")?);
-        thread::spawn(move || {
-            replies
-                .split(0)
-                .map_while(|reply| serde_json::from_slice(&reply.ok()?).ok())
-                .try_for_each(|reply| sender.send(reply))
-        });
+        let pipe = BufReader::new(process.0.stdout.take().ok_or("no pipe")?);
+        let mut replies = pipe.split(0).map_while(|reply| serde_json::from_slice(&reply.ok()?).ok());
+        thread::spawn(move || replies.try_for_each(|reply| sender.send(reply)));
         let (address, folder) = (format!("http://{}/index.html", server.local_addr()?), folder.to_owned());
         thread::spawn(move || server.incoming().flatten().for_each(|client| serve(client, folder.clone())));
 
@@ -73,12 +69,9 @@ impl Browser {
     pub fn line(&mut self, start: &str) -> Result<String> {
         let text =
             |event: &Value| event["params"]["args"][1]["value"].as_str().unwrap_or_default().to_owned();
-        let event = self.take(|event| {
-            text(event).starts_with(start)
-                || text(event).starts_with("error")
-                || text(event).starts_with("panicked")
-        })?;
-        if text(&event).starts_with(start) { Ok(text(&event)) } else { Err(text(&event).into()) }
+        let starts = [start, "error", "panicked"];
+        let line = text(&self.take(|event| starts.iter().any(|start| text(event).starts_with(start)))?);
+        if line.starts_with(start) { Ok(line) } else { Err(line.into()) }
     }
 
     /// Whether the page has started any sound.
@@ -112,11 +105,8 @@ impl Browser {
         }
         self.process.0.stdin.as_mut().ok_or("no pipe")?.write_all(format!("{message}\0").as_bytes())?;
         let mut reply = self.take(|reply| reply["id"] == id)?;
-        if reply["error"].is_null() {
-            Ok(reply["result"].take())
-        } else {
-            Err(format!("{method}: {}", reply["error"]).into())
-        }
+        ensure(reply["error"].is_null(), format!("{method}: {}", reply["error"]))?;
+        Ok(reply["result"].take())
     }
 
     fn take(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Result<Value> {
@@ -124,13 +114,10 @@ impl Browser {
             if let Some(index) = self.events.iter().position(&is_wanted) {
                 return Ok(self.events.remove(index));
             }
-            let silence = |_| {
-                format!(
-                    "Chromium fell silent after {}",
-                    Value::from(&self.events[self.events.len().saturating_sub(5)..])
-                )
-            };
-            self.events.push(self.messages.recv_timeout(TIMEOUT).map_err(silence)?);
+            let latest = &self.events[self.events.len().saturating_sub(5)..];
+            let silence = |_| format!("Chromium fell silent after {}", Value::from(latest));
+            let message = self.messages.recv_timeout(TIMEOUT).map_err(silence)?;
+            self.events.push(message);
         }
     }
 }

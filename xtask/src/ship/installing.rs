@@ -6,8 +6,8 @@ use std::{
     process::Command,
 };
 
-use super::{Sandbox, editing, ensure};
-use crate::shell::{Result, cargo, output, root, run, target_folder};
+use super::{Sandbox, editing};
+use crate::shell::{Result, cargo, ensure, output, root, run, target_folder};
 
 /// Installs the tool from the last commit, and makes, edits and packages a game with it.
 pub fn from_git(sandbox: &Sandbox) -> Result {
@@ -29,10 +29,8 @@ pub fn from_git(sandbox: &Sandbox) -> Result {
         .arg(&shipped))?;
     fs::remove_dir_all(game)?;
     let notices = fs::read_to_string(shipped.join("THIRD-PARTY-NOTICES.txt"))?;
-    ensure(
-        notices.contains("\nwgpu ") && notices.contains("Apache License"),
-        "the notices lack wgpu or its licence",
-    )?;
+    ensure(notices.contains("\nwgpu "), "the notices lack wgpu")?;
+    ensure(notices.contains("Apache License"), "the notices lack wgpu's licence")?;
     let mut play = sandbox.command(shipped.join("first-game"), Path::new("/"));
     play.args(["--headless", "-c", "axis move 1 0; wait 40; status; quit", "--screenshot"])
         .arg(sandbox.kept.join("first-game.png"));
@@ -54,10 +52,8 @@ pub fn from_packages(sandbox: &Sandbox) -> Result {
         let archive = target_folder().join(format!("package/{name}-{version}.crate"));
         let folder = unpacked.join(format!("{name}-{version}"));
         run(Command::new("tar").arg("-xf").arg(archive).current_dir(&unpacked))?;
-        ensure(
-            fs::read_to_string(folder.join("LICENSE-MIT"))?.contains("Permission"),
-            format!("{name} lacks its licence"),
-        )?;
+        let licence = fs::read_to_string(folder.join("LICENSE-MIT"))?;
+        ensure(licence.contains("Permission"), format!("{name} lacks its licence"))?;
         if name != "fusee-cli" {
             flags.push(format!("--config=patch.crates-io.{name}.path='{}'", folder.display()));
         }

@@ -8,13 +8,14 @@ mod web;
 
 use std::{
     env, fs,
+    net::TcpListener,
     path::{Path, PathBuf},
     process::{Child, Command},
 };
 
 use crate::{
     packages,
-    shell::{Result, target_folder},
+    shell::{Result, ensure, target_folder},
 };
 
 type Check = fn(&Sandbox) -> Result;
@@ -42,10 +43,10 @@ impl Sandbox {
         command
             .current_dir(folder)
             .env("CARGO_TARGET_DIR", self.kept.join("target"))
-            .env_remove("CARGO_MANIFEST_DIR");
-        command
+            .env_remove("CARGO_MANIFEST_DIR")
             .env("XDG_CONFIG_HOME", self.folder.join("config"))
-            .env("XDG_DATA_HOME", self.folder.join("data"));
+            .env("XDG_DATA_HOME", self.folder.join("data"))
+            .env("FUSEE_CONSOLE_TOKEN", "shipping");
         command
     }
 }
@@ -59,8 +60,9 @@ impl Drop for Running {
     }
 }
 
-fn ensure(holds: bool, fault: impl Into<String>) -> Result {
-    if holds { Ok(()) } else { Err(fault.into().into()) }
+/// An address on loopback that nothing listens on.
+fn free_address() -> Result<String> {
+    Ok(TcpListener::bind("127.0.0.1:0")?.local_addr()?.to_string())
 }
 
 pub fn ship(chosen: &[&str]) -> Result {

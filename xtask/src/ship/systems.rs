@@ -2,24 +2,24 @@
 
 use std::{
     fs,
-    net::TcpListener,
     path::{Path, PathBuf},
     process::Command,
     thread,
     time::Duration,
 };
 
-use super::{Running, Sandbox, editing::Desktop, ensure, web};
+use super::{Running, Sandbox, editing::Desktop, free_address, web};
 use crate::{
-    shell::{Result, cargo, output, root, run, target_folder},
+    shell::{Result, cargo, command, ensure, output, root, run, target_folder},
     toolchain::{MAC, Toolchain, WEB, WINDOWS},
 };
 
-/// The games, each with the script that is recorded.
-const GAMES: [(&str, &str); 2] = [
-    ("starship", "autoplay; press start; wait 3600; quit"),
+/// The games, each with its source file and the script that is recorded.
+const GAMES: [(&str, &str, &str); 2] = [
+    ("starship", "games/starship/src/main.rs", "autoplay; press start; wait 3600; quit"),
     (
         "platformer3d",
+        "examples/platformer3d.rs",
         "axis move 0.3 1; wait 50; press jump; wait 30; release jump; axis move -0.6 1; wait 200; press jump; wait 320; quit",
     ),
 ];
@@ -62,49 +62,36 @@ int main(int count, char **arguments) {
 "#;
 
 pub fn web(sandbox: &Sandbox) -> Result {
-    let (toolchain, lock) = (Toolchain::for_target(WEB)?, fs::read_to_string(root().join("Cargo.lock"))?);
+    let lock = fs::read_to_string(root().join("Cargo.lock"))?;
     let version = lock
         .split_once("name = \"wasm-bindgen\"\nversion = \"")
         .and_then(|(_, rest)| rest.split('"').next())
         .unwrap_or_default();
-    if !output(Command::new("wasm-bindgen").arg("--version"))
-        .is_some_and(|found| found.trim().ends_with(version))
-    {
+    let installed = output(&mut command("wasm-bindgen --version"));
+    if !installed.is_some_and(|found| found.trim().ends_with(version)) {
         ensure(crate::packages::agreed("wasm-bindgen")?, "the web build needs wasm-bindgen")?;
-        run(&mut cargo(&format!(
-            "install --debug --locked wasm-bindgen-cli --bin wasm-bindgen --version {version}"
-        )))?;
+        run(cargo("install --debug --locked wasm-bindgen-cli --bin wasm-bindgen --version").arg(version))?;
     }
-    for (game, script) in GAMES {
+
+    for (game, _, script) in GAMES {
         let (recording, hash) = record(sandbox, game, script)?;
-        let folder = package(sandbox, game, "web", Some(&toolchain))?;
-        let replayed = web::replay(sandbox, &folder, &recording)?;
-        ensure(
-            replayed == hash,
-            format!("{game} ends with {hash} on Linux, and with {replayed} in Chromium"),
-        )?;
-        println!("{game}: {hash} on Linux and in Chromium");
+        let folder = package(sandbox, &write_games(sandbox)?, game, "web")?;
+        compare(game, &hash, &web::replay(sandbox, &folder, &recording)?, "in Chromium")?;
         if game == "starship" {
             web::play_starship(sandbox, &folder)?
         } else {
             web::show(sandbox, &folder, game)?
         }
     }
+    let programs = EXAMPLES.map(|name| (name, format!("examples/{name}.rs")));
     let project = sandbox.kept.join("examples");
-    write_project(
-        &project,
-        &EXAMPLES.map(|name| (name, format!("examples/{name}.rs"))),
-        "'physics2d', 'physics3d', 'terrain', 'tiled', 'fonts'",
-    )?;
+    write_project(&project, &programs, "'physics2d', 'physics3d', 'terrain', 'tiled', 'fonts'")?;
     run(Command::new("cp").arg("-R").arg(root().join("examples/assets")).arg(&project))?;
-    EXAMPLES.iter().try_for_each(|name| {
-        web::show(sandbox, &package_from(sandbox, &project, name, "web", Some(&toolchain))?, name)
-    })
+    EXAMPLES.iter().try_for_each(|name| web::show(sandbox, &package(sandbox, &project, name, "web")?, name))
 }
 
 pub fn windows(sandbox: &Sandbox) -> Result {
-    let (toolchain, prefix, desktop) =
-        (Toolchain::for_target(WINDOWS)?, sandbox.kept.join("wine"), Desktop::start()?);
+    let (prefix, desktop) = (sandbox.kept.join("wine"), Desktop::start()?);
     let wine = |program: &Path| {
         let mut command = sandbox.command("wine", &sandbox.folder);
         command
@@ -118,37 +105,26 @@ pub fn windows(sandbox: &Sandbox) -> Result {
     run(wine("wineboot".as_ref()).arg("--init"))?;
     let library = prefix.join("drive_c/windows/system32/bcryptprimitives.dll");
     if !library.exists() {
-        fs::write(prefix.join("random.c"), RANDOM_FOR_WINE)?;
-        run(Command::new("x86_64-w64-mingw32-gcc")
-            .arg("-shared")
-            .arg(prefix.join("random.c"))
-            .args(["-ladvapi32", "-o"])
-            .arg(library))?;
+        compile_for_wine(RANDOM_FOR_WINE, &["-shared", "-ladvapi32"], &library)?;
     }
-    for (game, script) in GAMES {
-        let (recording, hash) = record(sandbox, game, script)?;
-        let program = package(sandbox, game, "windows", Some(&toolchain))?.join(game).with_extension("exe");
-        let headers =
-            output(Command::new("x86_64-w64-mingw32-objdump").arg("-p").arg(&program)).unwrap_or_default();
-        ensure(headers.contains("(Windows GUI)"), format!("{game} would open a console"))?;
-        let replayed = last_line(
-            wine(&program).args(["--headless", "--replay"]).arg(recording.file_name().unwrap_or_default()),
-        )?;
-        ensure(
-            replayed == hash,
-            format!("{game} ends with {hash} on Linux, and with {replayed} under Wine"),
-        )?;
-        println!("{game}: {hash} on Linux and under Wine");
 
-        let script = format!("set audio.volume 0.5; wait 120; screenshot {game}.png; quit");
+    for (game, _, script) in GAMES {
+        let (recording, hash) = record(sandbox, game, script)?;
+        let program =
+            package(sandbox, &write_games(sandbox)?, game, "windows")?.join(game).with_extension("exe");
+        let headers = output(command("x86_64-w64-mingw32-objdump -p").arg(&program)).unwrap_or_default();
+        ensure(headers.contains("(Windows GUI)"), format!("{game} would open a console"))?;
+        let name = recording.file_name().unwrap_or_default();
+        let replayed = last_line(wine(&program).args(["--headless", "--replay"]).arg(name))?;
+        compare(game, &hash, &replayed, "under Wine")?;
+
+        let file = format!("{game}-windows.png");
+        let script = format!("set audio.volume 0.5; wait 120; screenshot {file}; quit");
         let mut window = Running(wine(&program).args(["--size", "640x360", "-c", &script]).spawn()?);
         ensure(window.0.wait()?.success(), format!("{game} fails in a window"))?;
-        fs::copy(
-            sandbox.folder.join(format!("{game}.png")),
-            sandbox.kept.join(format!("{game}-windows.png")),
-        )?;
+        fs::copy(sandbox.folder.join(&file), sandbox.kept.join(file))?;
         if game == "starship" {
-            name_keys(sandbox, &desktop, &wine, &program)?;
+            name_keys(sandbox, &desktop, || wine(&program))?;
             tick_while_dragged(sandbox, &wine, &program)?;
         }
     }
@@ -159,20 +135,19 @@ pub fn windows(sandbox: &Sandbox) -> Result {
     )
 }
 
+fn compile_for_wine(code: &str, flags: &[&str], out: &Path) -> Result {
+    fs::write(out.with_extension("c"), code)?;
+    run(Command::new("x86_64-w64-mingw32-gcc").arg(out.with_extension("c")).args(flags).arg("-o").arg(out))
+}
+
 /// With a French layout, the title screen must be that of a US one with Z and Q bound in place of W and A.
-fn name_keys(
-    sandbox: &Sandbox,
-    desktop: &Desktop,
-    wine: &dyn Fn(&Path) -> Command,
-    program: &Path,
-) -> Result {
+fn name_keys(sandbox: &Sandbox, desktop: &Desktop, starship: impl Fn() -> Command) -> Result {
     let picture = |layout: &str, bindings: &str| -> Result<Vec<u8>> {
-        let script = format!("{bindings}; step 5; screenshot {layout}.png; set input default; quit");
-        let mut game = wine(program);
+        let file = format!("starship-windows-{layout}.png");
+        let script = format!("{bindings}; step 5; screenshot {file}; set input default; quit");
         run(Command::new("setxkbmap").arg(layout).env("DISPLAY", &desktop.display))?;
-        run(game.args(["--size", "640x360", "--seed", "1", "-c", &script]))?;
-        let file = format!("{layout}.png");
-        fs::copy(sandbox.folder.join(&file), sandbox.kept.join(format!("starship-windows-{file}")))?;
+        run(starship().args(["--size", "640x360", "--seed", "1", "-c", &script]))?;
+        fs::copy(sandbox.folder.join(&file), sandbox.kept.join(&file))?;
         Ok(fs::read(sandbox.folder.join(file))?)
     };
     let french = picture("fr", "set input default")?;
@@ -182,23 +157,20 @@ fn name_keys(
 
 /// A second of ticks must pass while the window is in the system's loop for moving it.
 fn tick_while_dragged(sandbox: &Sandbox, wine: &dyn Fn(&Path) -> Command, program: &Path) -> Result {
-    let (source, drag) = (sandbox.kept.join("drag.c"), sandbox.kept.join("drag.exe"));
-    fs::write(&source, DRAG_FOR_WINE)?;
-    run(Command::new("x86_64-w64-mingw32-gcc").arg(source).arg("-o").arg(&drag))?;
+    let drag = sandbox.kept.join("drag.exe");
+    compile_for_wine(DRAG_FOR_WINE, &[], &drag)?;
     // Wine has that loop only for a window that it does not leave to the window manager.
     let set_managed = |answer: &str| {
         let key = r"HKCU\Software\Wine\AppDefaults\starship.exe\X11 Driver";
         run(wine("reg".as_ref()).args(["add", key, "/v", "Managed", "/d", answer, "/f"]))
     };
     set_managed("N")?;
-    let address = TcpListener::bind("127.0.0.1:0")?.local_addr()?.to_string();
-    let mut game = wine(program);
-    game.args(["--size", "320x200", "--console", &address]).env("FUSEE_CONSOLE_TOKEN", "dragging");
-    let mut game = Running(game.spawn()?);
+    let address = free_address()?;
+    let mut game = Running(wine(program).args(["--size", "320x200", "--console", &address]).spawn()?);
     let ask = |lines: &str| {
-        let mut tool = Command::new("timeout");
+        let mut tool = sandbox.command("timeout", &sandbox.folder);
         tool.arg("30").arg(target_folder().join("debug/fusee")).args(["console", &address, "-c", lines]);
-        output(tool.env("FUSEE_CONSOLE_TOKEN", "dragging")).is_some()
+        output(&mut tool).is_some()
     };
     let has_started = (0..120).any(|_| {
         thread::sleep(Duration::from_millis(500));
@@ -219,17 +191,18 @@ pub fn macos(_: &Sandbox) -> Result {
 
 /// Records a game on Linux, and returns the recording and the line with its last hash.
 fn record(sandbox: &Sandbox, game: &str, script: &str) -> Result<(PathBuf, String)> {
-    let (program, recording) = (
-        package(sandbox, game, "linux", None)?.join(game),
-        sandbox.folder.join(game).with_extension("replay"),
-    );
-    let hash = last_line(
-        sandbox
-            .command(program, &sandbox.folder)
-            .args(["--headless", "--seed", "7", "-c", script, "--record"])
-            .arg(&recording),
-    )?;
-    Ok((recording, hash))
+    let program = package(sandbox, &write_games(sandbox)?, game, "linux")?.join(game);
+    let recording = sandbox.folder.join(game).with_extension("replay");
+    let mut play = sandbox.command(program, &sandbox.folder);
+    play.args(["--headless", "--seed", "7", "-c", script, "--record"]).arg(&recording);
+    Ok((recording, last_line(&mut play)?))
+}
+
+/// Checks that a replay in another `place` ended with the same hash as the game did on Linux.
+fn compare(game: &str, hash: &str, replayed: &str, place: &str) -> Result {
+    ensure(replayed == hash, format!("{game} ends with {hash} on Linux, and with {replayed} {place}"))?;
+    println!("{game}: {hash} on Linux and {place}");
+    Ok(())
 }
 
 fn last_line(command: &mut Command) -> Result<String> {
@@ -238,27 +211,20 @@ fn last_line(command: &mut Command) -> Result<String> {
 }
 
 /// Both games are programs of one package, so that each system builds the engine once.
-fn package(sandbox: &Sandbox, game: &str, platform: &str, toolchain: Option<&Toolchain>) -> Result<PathBuf> {
-    let programs = [
-        ("starship", "games/starship/src/main.rs".into()),
-        ("platformer3d", "examples/platformer3d.rs".into()),
-    ];
-    write_project(&sandbox.kept.join("games"), &programs, "'physics3d'")?;
-    package_from(sandbox, &sandbox.kept.join("games"), game, platform, toolchain)
+fn write_games(sandbox: &Sandbox) -> Result<PathBuf> {
+    let programs = GAMES.map(|(name, file, _)| (name, file.into()));
+    let project = sandbox.kept.join("games");
+    write_project(&project, &programs, "'physics3d'").map(|()| project)
 }
 
-fn package_from(
-    sandbox: &Sandbox,
-    project: &Path,
-    game: &str,
-    platform: &str,
-    toolchain: Option<&Toolchain>,
-) -> Result<PathBuf> {
+fn package(sandbox: &Sandbox, project: &Path, game: &str, platform: &str) -> Result<PathBuf> {
     let mut tool = sandbox.command(target_folder().join("debug/fusee"), project);
     let out = sandbox.folder.join(format!("{game} for {platform}"));
-    if let Some(toolchain) = toolchain {
-        toolchain.lend(&mut tool)?;
-    }
+    let tool = match platform {
+        "web" => Toolchain::for_target(WEB)?.lend(&mut tool)?,
+        "windows" => Toolchain::for_target(WINDOWS)?.lend(&mut tool)?,
+        _ => &mut tool,
+    };
     run(tool.args(["package", "--bin", game, "--target", platform, "--out"]).arg(&out))?;
     Ok(out)
 }

@@ -7,9 +7,8 @@ use serde_json::{Value, json};
 use super::{
     Sandbox,
     browser::{Browser, WEBGPU},
-    ensure,
 };
-use crate::shell::Result;
+use crate::shell::{Result, ensure};
 
 /// A PNG of a blank page has fewer bytes than this.
 const LEAST_PICTURE: usize = 10_000;
@@ -17,25 +16,19 @@ const LEAST_PICTURE: usize = 10_000;
 /// Replays a recording in Chromium, and returns the line with its last hash.
 pub fn replay(sandbox: &Sandbox, folder: &Path, recording: &Path) -> Result<String> {
     let size = fs::copy(recording, folder.join("run.replay"))?;
-    change_plan(folder, |plan| {
-        plan["flags"] = json!(["--headless", "--replay", "run.replay"]);
-        plan["files"]["run.replay"] = size.into();
-    })?;
+    change_plan(folder, |plan| plan["files"]["run.replay"] = size.into())?;
+    set_flags(folder, &["--headless", "--replay", "run.replay"])?;
     Browser::open(sandbox, folder, "")?.line("tick=")
 }
 
 pub fn play_starship(sandbox: &Sandbox, folder: &Path) -> Result {
     let title = "<b>Star</b> & ship";
     let script = "wait 30; status; save data/run.save; ".repeat(400);
-    change_plan(folder, |plan| {
-        plan["flags"] = json!(["--seed=1", "--set", format!("window.title={title}"), "-c", script])
-    })?;
+    set_flags(folder, &["--seed=1", "--set", &format!("window.title={title}"), "-c", &script])?;
     let mut browser = Browser::open(sandbox, folder, WEBGPU)?;
     let status = |browser: &mut Browser| -> Result<Value> { Ok(serde_json::from_str(&browser.line("{")?)?) };
-    ensure(
-        status(&mut browser)?["mode"] == "title" && !browser.plays_sound(),
-        "it did not start, silent, at the title",
-    )?;
+    ensure(status(&mut browser)?["mode"] == "title", "it did not start at the title")?;
+    ensure(!browser.plays_sound(), "it did not start silent")?;
     ensure(browser.evaluate("document.title")? == title, "the tab is not named as the window is")?;
     for (key, is_down) in [("Enter", true), ("Enter", false), ("Space", true), ("ArrowLeft", true)] {
         browser.key(key, is_down)?;
@@ -48,9 +41,7 @@ pub fn play_starship(sandbox: &Sandbox, folder: &Path) -> Result {
     ensure(browser.plays_sound(), "there is no sound after a key")?;
     ensure(browser.screenshot(&sandbox.kept.join("starship-web.png"))? > LEAST_PICTURE, "the page is blank")?;
 
-    change_plan(folder, |plan| {
-        plan["flags"] = json!(["-c", "load data/run.save; echo loaded; status; set net.mode client"])
-    })?;
+    set_flags(folder, &["-c", "load data/run.save; echo loaded; status; set net.mode client"])?;
     browser.load()?;
     browser.line("loaded")?;
     ensure(
@@ -71,13 +62,15 @@ pub fn play_starship(sandbox: &Sandbox, folder: &Path) -> Result {
 }
 
 pub fn show(sandbox: &Sandbox, folder: &Path, game: &str) -> Result {
-    change_plan(folder, |plan| {
-        plan["flags"] = json!(["--set=render.shadow_size=512", "-c", "wait 120; echo shown"])
-    })?;
+    set_flags(folder, &["--set=render.shadow_size=512", "-c", "wait 120; echo shown"])?;
     let mut browser = Browser::open(sandbox, folder, WEBGPU)?;
     browser.line("shown")?;
     let size = browser.screenshot(&sandbox.kept.join(format!("{game}-web.png")))?;
     ensure(size > LEAST_PICTURE && browser.evaluate("cover.hidden")? == true, format!("{game} does not show"))
+}
+
+fn set_flags(folder: &Path, flags: &[&str]) -> Result {
+    change_plan(folder, |plan| plan["flags"] = json!(flags))
 }
 
 fn change_plan(folder: &Path, change: impl FnOnce(&mut Value)) -> Result {
