@@ -1,6 +1,6 @@
 use fusee::prelude::*;
 
-use super::{BACKGROUND, count, palette, spread};
+use super::{SUN, count, lit_stage, palette, spread};
 
 fn place(index: u32) -> Vec3 {
     let [height, angle, distance, _] = spread(index);
@@ -10,12 +10,8 @@ fn place(index: u32) -> Vec3 {
 }
 
 fn sunlit_stage(frame: &mut Frame) -> Stage<'_> {
-    (frame.background, frame.look.tone_map) = (BACKGROUND, ToneMap::Aces);
     let turn = Quat::from_rotation_y(0.15 * frame.seconds as f32);
-    let mut stage = frame.stage(&Camera3d::new(Transform::IDENTITY.rotation(turn)));
-    stage.sun(super::SUN);
-    stage.ambient(super::AMBIENT);
-    stage
+    lit_stage(frame, &Camera3d::new(Transform::IDENTITY.rotation(turn)), SUN)
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 use fusee::prelude::*;
 
-use super::{BACKGROUND, Floor, count, grid, spread};
+use super::{Floor, SUN, count, grid, lit_stage, spread};
 
 #[derive(Serialize, Deserialize)]
 struct Fox {
@@ -35,11 +35,9 @@ impl Application for Foxes {
     }
 
     fn draw(&self, frame: &mut Frame) {
-        (frame.background, frame.look.tone_map) = (BACKGROUND, ToneMap::Aces);
-        let mut stage = frame.stage(&Camera3d::looking_at(vec3(0.0, 25.0, 50.0), vec3(0.0, 0.0, 8.0)));
+        let camera = Camera3d::looking_at(vec3(0.0, 25.0, 50.0), vec3(0.0, 0.0, 8.0));
         let shadows = Shadows { distance: 120.0, sharpest_to: 40.0, cascades: 4 };
-        stage.sun(Sun { shadows, ..super::SUN });
-        stage.ambient(super::AMBIENT);
+        let mut stage = lit_stage(frame, &camera, Sun { shadows, ..SUN });
         self.floor.draw(&mut stage);
         stage.crowd(&self.foxes, |fox, _| (&fox.animator, fox.place));
     }

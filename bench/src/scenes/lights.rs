@@ -1,6 +1,6 @@
 use fusee::prelude::*;
 
-use super::{BACKGROUND, Floor, count, grid, palette, spread};
+use super::{Floor, count, grid, lit_stage, palette, spread};
 
 const PILLARS: u32 = 1024;
 
@@ -44,10 +44,8 @@ impl Application for Lights {
     }
 
     fn draw(&self, frame: &mut Frame) {
-        (frame.background, frame.look.tone_map) = (BACKGROUND, ToneMap::Aces);
-        let mut stage = frame.stage(&Camera3d::looking_at(vec3(0.0, 40.0, 80.0), vec3(0.0, 0.0, 15.0)));
-        stage.sun(Sun::OFF);
-        stage.ambient(super::AMBIENT);
+        let camera = Camera3d::looking_at(vec3(0.0, 40.0, 80.0), vec3(0.0, 0.0, 15.0));
+        let mut stage = lit_stage(frame, &camera, Sun::OFF);
         self.floor.draw(&mut stage);
         stage.scenery(self.pillars);
         for lamp in &self.lamps {

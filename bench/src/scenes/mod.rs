@@ -23,6 +23,15 @@ fn spread(index: u32) -> [f32; 4] {
     [2.0, 3.0, 5.0, 7.0_f64].map(|prime| (f64::from(index + 1) * prime.sqrt()).fract() as f32)
 }
 
+/// Opens a stage with the background, the tone map and the ambient light that the 3D scenes share.
+fn lit_stage<'a>(frame: &'a mut Frame, camera: &Camera3d, sun: Sun) -> Stage<'a> {
+    (frame.background, frame.look.tone_map) = (BACKGROUND, ToneMap::Aces);
+    let mut stage = frame.stage(camera);
+    stage.sun(sun);
+    stage.ambient(AMBIENT);
+    stage
+}
+
 fn palette() -> [Color; 16] {
     std::array::from_fn(|index| Color::hsv(index as f32 * 22.5, 0.6, 1.0))
 }

@@ -19,7 +19,7 @@ pub fn declare(setup: &mut Setup<Doom>) {
         "Puts a thing from the data files in front of the first player.",
         summon,
     );
-    setup.command("wake", "Sets all monsters on the first player.", |game, tick, Nothing {}| {
+    setup.command("wake", "Sets all monsters on the first player.", |game, tick, ()| {
         with_player(game, tick, 1, |play, player| {
             play.wake_all(player);
             Ok(())
@@ -29,9 +29,6 @@ pub fn declare(setup: &mut Setup<Doom>) {
         game.shows_holes = on
     });
 }
-
-#[derive(Deserialize)]
-struct Nothing {}
 
 #[derive(Deserialize)]
 struct Map {
@@ -82,11 +79,9 @@ fn with_player<T>(
     act: impl FnOnce(&mut Play, usize) -> Result<T>,
 ) -> Result<T> {
     let is_in_level = matches!(game.mode, Mode::Playing | Mode::Paused | Mode::Dead);
-    let world = game
-        .world
-        .as_mut()
-        .filter(|_| is_in_level)
-        .ok_or("no map is being played; start one, as with `map E1M1`")?;
+    let Some(world) = game.world.as_mut().filter(|_| is_in_level) else {
+        return Err("no map is being played; start one, as with `map E1M1`".into());
+    };
     if !(1..=world.players.len()).contains(&player) {
         return Err(format!("there is no player {player}; give 1 to {}", world.players.len()).into());
     }

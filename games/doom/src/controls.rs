@@ -1,6 +1,10 @@
 //! The key bindings, and how input becomes each player's `Controls`.
 
-use fusee::{console::SettingValues, input::Chord, prelude::*};
+use fusee::{
+    console::SettingValues,
+    input::{Chord, Chords},
+    prelude::*,
+};
 
 use crate::{Doom, world::Controls};
 
@@ -26,25 +30,19 @@ pub fn bind(setup: &mut Setup<Doom>) -> Result {
     setup.setting(&SENSITIVITY)?;
     setup.setting(&ALWAYS_RUN)?;
     // Each action's keys for the first player and for the second, and its button on the player's own pad.
-    let keys = |keys: &[Key]| keys.iter().map(|&key| Chord::from(key)).collect::<Vec<_>>();
     let rows = [
-        ("forward", keys(&[Key::W]), Key::Up, None),
-        ("back", keys(&[Key::S]), Key::Down, None),
-        ("strafe_left", keys(&[Key::A]), Key::Comma, None),
-        ("strafe_right", keys(&[Key::D]), Key::Period, None),
-        ("left", keys(&[Key::Z]), Key::Left, None),
-        ("right", keys(&[Key::X]), Key::Right, None),
-        (
-            "fire",
-            vec![MouseButton::Left.into(), Key::Control.into()],
-            Key::RightControl,
-            Some(Pad::RightTrigger),
-        ),
-        ("use", keys(&[Key::E, Key::Space]), Key::Slash, Some(Pad::South)),
-        ("run", keys(&[Key::Shift]), Key::RightShift, Some(Pad::LeftTrigger)),
-        ("next_weapon", keys(&[Key::R]), Key::L, Some(Pad::RightShoulder)),
-        ("last_weapon", keys(&[Key::Q]), Key::K, Some(Pad::LeftShoulder)),
-        ("automap", keys(&[Key::Tab]), Key::M, Some(Pad::Select)),
+        ("forward", Chords::from(Key::W), Key::Up, None),
+        ("back", Key::S.into(), Key::Down, None),
+        ("strafe_left", Key::A.into(), Key::Comma, None),
+        ("strafe_right", Key::D.into(), Key::Period, None),
+        ("left", Key::Z.into(), Key::Left, None),
+        ("right", Key::X.into(), Key::Right, None),
+        ("fire", MouseButton::Left | Key::Control, Key::RightControl, Some(Pad::RightTrigger)),
+        ("use", Key::E | Key::Space, Key::Slash, Some(Pad::South)),
+        ("run", Key::Shift.into(), Key::RightShift, Some(Pad::LeftTrigger)),
+        ("next_weapon", Key::R.into(), Key::L, Some(Pad::RightShoulder)),
+        ("last_weapon", Key::Q.into(), Key::K, Some(Pad::LeftShoulder)),
+        ("automap", Key::Tab.into(), Key::M, Some(Pad::Select)),
     ];
     let mut in_play: Vec<_> = rows.iter().map(|row| row.0).chain(SLOTS.map(|slot| slot.0)).collect();
     for (action, first, second, button) in rows {

@@ -30,7 +30,7 @@ pub enum Cause {
 }
 
 /// One game, from the first wave to the end.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Battle {
     pub ship: Option<Ship>,
     pub enemies: Pool<Enemy>,
@@ -53,21 +53,8 @@ pub struct Battle {
 
 impl Battle {
     pub fn new(rules: &Rules, random: &mut Random) -> Self {
-        let mut battle = Self {
-            ship: Some(Ship::new(rules)),
-            enemies: Pool::new(),
-            bullets: Pool::new(),
-            blasts: Pool::new(),
-            wave: 1,
-            wave_age: 0.0,
-            score: 0,
-            lives: rules.lives,
-            won: false,
-            shake: 0.0,
-            time: Smooth::new(0.0),
-            wave_has_come: false,
-            respawn_in: 0.0,
-        };
+        let mut battle =
+            Self { ship: Some(Ship::new(rules)), wave: 1, lives: rules.lives, ..Self::default() };
         battle.send_wave(rules, random);
         battle
     }

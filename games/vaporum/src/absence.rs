@@ -15,12 +15,9 @@ struct Admit {
     peer: Option<PeerId>,
 }
 
-#[derive(Deserialize)]
-struct EndMatch {}
-
 pub fn declare(setup: &mut Setup<Vaporum>) {
     let admit = |game: &mut Vaporum, tick: &mut Tick, Admit { peer }| game.admit(peer, tick);
-    let end_match = |game: &mut Vaporum, tick: &mut Tick, EndMatch {}| game.end_match(tick);
+    let end_match = |game: &mut Vaporum, tick: &mut Tick, ()| game.end_match(tick);
     setup.command(
         "admit",
         "For the host: gives the empty seat to the latest newcomer, or to this peer.",

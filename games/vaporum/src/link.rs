@@ -73,6 +73,13 @@ pub fn declare(setup: &mut Setup<Vaporum>) {
 }
 
 impl Link {
+    /// Sends a command to the other player, if there is one.
+    fn tell<A: Serialize + 'static>(&self, command: &A, tick: &mut Tick) {
+        if let Some(peer) = self.partner {
+            tick.net.send(peer, command);
+        }
+    }
+
     /// Returns the side that this machine plays, or `None` in a local match.
     pub fn own_side(&self) -> Option<Player> {
         match self.mode {
@@ -98,10 +105,7 @@ impl Link {
 
     /// Sends the board's hash, to detect a desync. Both sides do so at the start of each turn and at the end.
     pub fn compare(&self, board: &Board, tick: &mut Tick) -> Result {
-        let check = Check { turn: board.turn, hash: Checksum::of(board)? };
-        if let Some(peer) = self.partner {
-            tick.net.send(peer, &check);
-        }
+        self.tell(&Check { turn: board.turn, hash: Checksum::of(board)? }, tick);
         Ok(())
     }
 }
@@ -145,10 +149,8 @@ impl Vaporum {
     }
 
     fn tell_ready(&self, tick: &mut Tick) {
-        if let Some(peer) = self.link.partner
-            && self.link.is_ready
-        {
-            tick.net.send(peer, &Ready {});
+        if self.link.is_ready {
+            self.link.tell(&Ready {}, tick);
         }
     }
 
@@ -161,10 +163,7 @@ impl Vaporum {
     }
 
     fn send_board(&self, tick: &mut Tick) -> Result {
-        let board = TakeBoard { board: Parcel::of(&self.board)? };
-        if let Some(peer) = self.link.partner {
-            tick.net.send(peer, &board);
-        }
+        self.link.tell(&TakeBoard { board: Parcel::of(&self.board)? }, tick);
         Ok(())
     }
 

@@ -38,7 +38,7 @@ enum Choice {
     Quit,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Menus {
     pub ui: Ui,
     page: Page,
@@ -51,13 +51,7 @@ pub struct Menus {
 impl Menus {
     pub fn new() -> Self {
         let ui = Ui::new(draw::theme()).bind("start", Stroke::Accept);
-        Self {
-            ui,
-            page: Page::None,
-            strength: Strength::Cadet,
-            address: "127.0.0.1:23456".into(),
-            has_tried: false,
-        }
+        Self { ui, address: "127.0.0.1:23456".into(), ..Self::default() }
     }
 
     /// Whether the pause or settings menu is open.

@@ -16,10 +16,11 @@ const LIFE: f32 = 4.0;
 /// What a step towards the enemy is worth.
 const STEP: f32 = 0.15;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Strength {
     /// Picks each unit's best attack greedily, with some noise.
+    #[default]
     Cadet,
     /// Looks at what the enemy can do in return.
     Colonel,

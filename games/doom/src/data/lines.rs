@@ -116,9 +116,10 @@ pub enum Special {
 }
 
 /// One of the two planes of a sector.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SectorPlane {
+    #[default]
     Floor,
     Ceiling,
 }

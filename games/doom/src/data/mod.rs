@@ -122,10 +122,8 @@ impl Data {
             return Err(format!("there is no thing {name:?}; add it to actors.toml").into());
         }
         let given = self.things.values().filter_map(|thing| thing.gives.as_ref()?.weapon.as_ref());
-        match given
-            .chain(&self.rules.player.weapons)
-            .find(|name| !self.weapons.iter().any(|it| it.name == **name))
-        {
+        let mut weapons = given.chain(&self.rules.player.weapons);
+        match weapons.find(|name| !self.weapons.iter().any(|it| it.name == **name)) {
             Some(name) => Err(format!("there is no weapon {name:?}; add it to weapons.toml").into()),
             None => Ok(()),
         }

@@ -15,13 +15,13 @@ pub struct Thing {
     /// The number by which maps refer to this thing.
     pub number: Option<u16>,
     pub sprite: Name,
-    #[serde(default = "usual_radius")]
+    #[serde(default = "usually::<20>")]
     pub radius: f32,
-    #[serde(default = "usual_height")]
+    #[serde(default = "usually::<16>")]
     pub height: f32,
     /// A thing with health is solid, and can be hurt.
     pub health: i32,
-    #[serde(default = "usual_mass")]
+    #[serde(default = "usually::<100>")]
     pub mass: f32,
     pub speed: f32,
     /// The damage of a missile, or of a lunge.
@@ -31,7 +31,7 @@ pub struct Thing {
     pub rises: f32,
     pub pain_chance: f32,
     /// Attacks grow rarer with distance, and this divides that distance.
-    #[serde(default = "usual_eagerness")]
+    #[serde(default = "usually::<1>")]
     pub eagerness: f32,
     pub attack_range: Option<[f32; 2]>,
     pub solid: bool,
@@ -63,20 +63,9 @@ pub struct Thing {
     pub gib: Script,
 }
 
-fn usual_radius() -> f32 {
-    20.0
-}
-
-fn usual_height() -> f32 {
-    16.0
-}
-
-fn usual_mass() -> f32 {
-    100.0
-}
-
-fn usual_eagerness() -> f32 {
-    1.0
+/// The value of a field that an entry leaves out. Serde takes a default only from a function.
+fn usually<const VALUE: u8>() -> f32 {
+    VALUE.into()
 }
 
 /// The state of an actor, which selects the script that it plays.

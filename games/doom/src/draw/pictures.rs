@@ -68,11 +68,9 @@ impl<'a> Collector<'a> {
         let Some((line, flipped)) = switch.zip(name.flipped_switch()) else {
             return self.slot((name, false));
         };
-        let slot = Slot {
-            frames: vec![self.image((name, false))],
-            switch: Some((line, self.image((flipped, false)))),
-        };
-        self.pictures.slots.push(slot);
+        let frames = vec![self.image((name, false))];
+        let switch = Some((line, self.image((flipped, false))));
+        self.pictures.slots.push(Slot { frames, switch });
         self.pictures.slots.len() - 1
     }
 

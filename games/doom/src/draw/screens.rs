@@ -15,7 +15,7 @@ fn overlay(frame: &mut Frame) -> Canvas<'_> {
 }
 
 fn heading(canvas: &mut Canvas, text: impl std::fmt::Display, y: f32) {
-    canvas.text(text, vec2(0.0, y)).anchor(Anchor::CENTER).size(64.0).bold().color(INK);
+    canvas.text(text, vec2(0.0, y)).size(64.0).bold().color(INK);
 }
 
 pub fn over_level(game: &Doom, frame: &mut Frame) {
@@ -61,7 +61,7 @@ pub fn between_levels(game: &Doom, art: Option<&Art>, frame: &mut Frame) {
             heading(&mut canvas, "Victory", 230.0);
             let words = "The last gate grinds shut behind you, and for the first time it is quiet.\n\
                          Whatever came through will not come through again. You go home.";
-            canvas.text(words, vec2(0.0, 140.0)).anchor(Anchor::CENTER).size(28.0).color(INK);
+            canvas.text(words, vec2(0.0, 140.0)).size(28.0).color(INK);
         }
         _ => {}
     }
@@ -71,11 +71,7 @@ fn tally(game: &Doom, world: &World, title: Option<Cell>, canvas: &mut Canvas) {
     if let Some(title) = title {
         canvas.sprite(title.sprite, vec2(0.0, 280.0)).size(title.size * 3.0);
     }
-    canvas
-        .text(format_args!("{} is finished", game.finished), vec2(0.0, 205.0))
-        .anchor(Anchor::CENTER)
-        .size(30.0)
-        .color(INK);
+    canvas.text(format_args!("{} is finished", game.finished), vec2(0.0, 205.0)).size(30.0).color(INK);
     let totals = [world.totals.kills, world.totals.items, world.totals.secrets];
     for (row, label) in ["Kills", "Items", "Secrets", "Time"].into_iter().enumerate() {
         let y = 120.0 - 70.0 * row as f32;

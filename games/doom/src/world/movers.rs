@@ -16,7 +16,7 @@ const CRUSHES_A_SECOND: f32 = 8.75;
 const CRUSH: i32 = 10;
 const FAST: f32 = 200.0;
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Mover {
     sector: usize,
     slab: SectorPlane,
@@ -35,16 +35,18 @@ pub struct Mover {
     becomes: Option<(Name, u16)>,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 enum Noise {
     Door,
     Lift,
+    #[default]
     Stone,
     None,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 enum Blocked {
+    #[default]
     Waits,
     /// It moves back to this height, and waits for this many seconds before it tries again.
     Retreats(f32, f32),
@@ -53,20 +55,7 @@ enum Blocked {
 
 impl Mover {
     fn new(sector: usize, slab: SectorPlane, to: f32, speed: f32) -> Self {
-        Self {
-            sector,
-            slab,
-            noise: Noise::Stone,
-            speed,
-            to,
-            delay: 0.0,
-            back: None,
-            for_ever: false,
-            is_stopped: false,
-            is_moving: false,
-            when_blocked: Blocked::Waits,
-            becomes: None,
-        }
+        Self { sector, slab, speed, to, ..Self::default() }
     }
 
     /// `open` and `shut` are heights of the ceiling.

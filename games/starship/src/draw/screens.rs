@@ -1,6 +1,7 @@
 //! The scores, the look of the menus, and what is shown around them.
 
 use fusee::{
+    draw::DrawText,
     input::{Device, Keymap},
     prelude::*,
     ui::{Skin, Theme},
@@ -62,6 +63,11 @@ fn dim(canvas: &mut Canvas, opacity: f32) {
     canvas.rect(canvas.bounds()).color(SPACE.alpha(opacity));
 }
 
+/// Draws a line of spaced text, midway between the sides.
+fn caption<'a>(canvas: &'a mut Canvas, text: impl std::fmt::Display, height: f32, size: f32) -> DrawText<'a> {
+    canvas.text(text, Vec2::Y * height).style(spaced(size))
+}
+
 fn heading(canvas: &mut Canvas, text: impl std::fmt::Display, height: f32, size: f32, color: Color) {
     canvas
         .text(&text, Vec2::Y * height)
@@ -83,10 +89,7 @@ fn title(canvas: &mut Canvas, game: &Starship, keymap: &Keymap) {
     heading(canvas, "STARSHIP", 22.0, 22.0, SHIP);
     canvas.line(vec2(-62.0, 9.5), vec2(62.0, 9.5), 0.4).color(PINK).glow(4.0);
     if game.high_score > 0 {
-        canvas
-            .text(format_args!("HIGH SCORE  {}", game.high_score), Vec2::Y * 4.0)
-            .style(spaced(3.4))
-            .color(GOLD);
+        caption(canvas, format_args!("HIGH SCORE  {}", game.high_score), 4.0, 3.4).color(GOLD);
     }
     for (action, place) in ["thrust", "left", "right", "fire", "pause"].into_iter().zip(-2_i8..) {
         let x = 34.0 * f32::from(place);
@@ -113,13 +116,9 @@ fn ending(canvas: &mut Canvas, game: &Starship, text: &str, color: Color) {
     let shown = game.seconds_since_end.min(1.0);
     dim(canvas, 0.65 * shown);
     heading(canvas, text, 18.0, 15.0, color.alpha(shown));
-    canvas
-        .text(game.battle.score, Vec2::Y * -2.0)
-        .style(spaced(9.0))
-        .color(Color::WHITE.alpha(shown))
-        .glow(0.8);
+    caption(canvas, game.battle.score, -2.0, 9.0).color(Color::WHITE.alpha(shown)).glow(0.8);
     if game.battle.score > 0 && game.battle.score == game.high_score {
-        canvas.text("NEW HIGH SCORE", Vec2::Y * -12.0).style(spaced(3.6)).color(GOLD.alpha(shown)).glow(2.0);
+        caption(canvas, "NEW HIGH SCORE", -12.0, 3.6).color(GOLD.alpha(shown)).glow(2.0);
     }
 }
 

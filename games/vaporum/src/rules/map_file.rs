@@ -10,17 +10,7 @@ const WORDS: &str =
 impl Board {
     /// Parses a map into the board at the start of a match. `name` is the file's name, for errors.
     pub fn parse(name: &str, text: &str, roster: &Roster) -> Result<Self> {
-        let mut board = Self {
-            roster: roster.clone(),
-            size: UVec2::ZERO,
-            blocked: Vec::new(),
-            units: Vec::new(),
-            turn: 1,
-            player: Player::One,
-            outcome: None,
-            last_damage_turn: 0,
-            just_moved: None,
-        };
+        let mut board = Self { roster: roster.clone(), turn: 1, ..Self::default() };
         let lines = text.lines().flat_map(|line| line.split('\r'));
         for (line, number) in lines.zip(1..) {
             let row = line.split("//").next().unwrap_or_default();

@@ -14,8 +14,9 @@ pub const QUIET_TURNS: u32 = 40;
 const LONGEST_SIDE: u32 = 24;
 const MOST_UNITS: usize = 40;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Player {
+    #[default]
     One = 1,
     Two = 2,
 }
@@ -76,7 +77,7 @@ pub enum Event {
     Resigned,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Board {
     pub roster: Roster,
     /// The numbers of columns and rows. Odd rows are shifted by half a hex.
