@@ -42,13 +42,11 @@ pub struct Arguments {
 
 impl Arguments {
     /// Parses a command line. `--help` also comes back as an error, which holds the text to print.
-    pub fn parse(
-        config: &Config,
-        arguments: impl IntoIterator<Item = OsString>,
-    ) -> Result<Self, clap::Error> {
+    pub fn parse(config: &Config, arguments: Vec<OsString>) -> Result<Self, clap::Error> {
         let matches = command(config)?.try_get_matches_from(arguments)?;
-        let files = numbered(&matches, "exec").map(|(index, path)| (index, ScriptSource::File(path)));
-        let lines = numbered(&matches, "c").map(|(index, lines)| (index, ScriptSource::Lines(lines)));
+        let indices = |name| matches.indices_of(name).into_iter().flatten();
+        let files = indices("exec").zip(all(&matches, "exec").map(ScriptSource::File));
+        let lines = indices("c").zip(all(&matches, "c").map(ScriptSource::Lines));
         let mut script: Vec<_> = files.chain(lines).collect();
         script.sort_by_key(|&(index, _)| index);
         let mut game = Flags::default();
@@ -86,13 +84,6 @@ impl Arguments {
 
 fn all<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> impl Iterator<Item = T> {
     matches.get_many(name).into_iter().flatten().cloned()
-}
-
-fn numbered<T: Clone + Send + Sync + 'static>(
-    matches: &ArgMatches,
-    name: &str,
-) -> impl Iterator<Item = (usize, T)> {
-    matches.indices_of(name).into_iter().flatten().zip(all(matches, name))
 }
 
 fn switch(name: &'static str, help: &'static str) -> Arg {

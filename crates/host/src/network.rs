@@ -22,6 +22,7 @@ const CONVERSATION: f64 = 0.05;
 const LONGEST_REASON: usize = 500;
 
 /// The game link and the remote console.
+#[derive(Default)]
 pub struct Network {
     pub link: Link,
     remote: Option<RemoteServer>,
@@ -42,15 +43,7 @@ impl Network {
     ) -> Result<Self> {
         let remote = console.map(serve_console).transpose().about("--console")?;
         let link = Link::in_real_time(seats);
-        let mut network = Self {
-            link,
-            remote,
-            may_link,
-            mode: Mode::None,
-            address: String::new(),
-            timeout: 0.0,
-            last_request: f64::MIN,
-        };
+        let mut network = Self { link, remote, may_link, last_request: f64::MIN, ..Self::default() };
         network.apply(settings)?;
         Ok(network)
     }

@@ -37,10 +37,7 @@ impl Audio {
 
     pub fn finish(&mut self) -> Result {
         self.mixer = None;
-        match self.file.take() {
-            Some(file) => file.finish(),
-            None => Ok(()),
-        }
+        self.file.take().map_or(Ok(()), WavFile::finish)
     }
 
     fn start_mixer(&self, has_voices: bool) -> Option<(Mixer, Sink)> {

@@ -19,24 +19,14 @@ pub enum OutputKind {
 }
 
 impl OutputKind {
-    fn name(self) -> &'static str {
+    /// The kind's name, and the magic bytes that such a file starts with, with `?` for any byte.
+    fn name_and_signature(self) -> (&'static str, &'static [u8]) {
         match self {
-            Self::Save => "a save",
-            Self::Recording => "a recording",
-            Self::Screenshot => "a PNG picture",
-            Self::Sound => "a WAV file",
-            Self::Trace => "a trace",
-        }
-    }
-
-    /// The magic bytes that such a file starts with, with `?` for any byte.
-    fn signature(self) -> &'static [u8] {
-        match self {
-            Self::Save => b"FUSEESAV",
-            Self::Recording => b"FUSEEREC",
-            Self::Screenshot => b"\x89PNG\r\n\x1a\n",
-            Self::Sound => b"RIFF????WAVE",
-            Self::Trace => b"{\"traceEvents\":",
+            Self::Save => ("a save", b"FUSEESAV"),
+            Self::Recording => ("a recording", b"FUSEEREC"),
+            Self::Screenshot => ("a PNG picture", b"\x89PNG\r\n\x1a\n"),
+            Self::Sound => ("a WAV file", b"RIFF????WAVE"),
+            Self::Trace => ("a trace", b"{\"traceEvents\":"),
         }
     }
 
@@ -45,12 +35,12 @@ impl OutputKind {
         if !matches!(files::size(path), Ok(Some(1..))) {
             return Ok(());
         }
-        let signature = self.signature();
+        let (name, signature) = self.name_and_signature();
         let start = files::read_start(path, signature.len() as u64).about(path.display())?;
         let is_same_kind = start.len() == signature.len()
             && start.iter().zip(signature).all(|(found, wanted)| found == wanted || *wanted == b'?');
         let cause = if !is_same_kind {
-            format!("it is not {}", self.name())
+            format!("it is not {name}")
         } else if runner.input_files().iter().any(|input| real_path(input) == real_path(path)) {
             "this run reads it".into()
         } else {

@@ -6,6 +6,7 @@ use std::{
     sync::{Arc, atomic::AtomicBool},
 };
 
+pub use fusee_base::page::allows_sound;
 use fusee_base::{Result, page};
 
 /// The game's own clipboard. A page gets the system's only asynchronously, and with the user's permission.
@@ -32,10 +33,6 @@ pub fn config_folder() -> Option<PathBuf> {
 
 pub fn data_folder() -> Option<PathBuf> {
     Some("data".into())
-}
-
-pub fn allows_sound() -> bool {
-    page::allows_sound()
 }
 
 pub fn prepare() {

@@ -329,7 +329,7 @@ mod tests {
     #[test]
     fn only_what_a_player_may_choose_goes_into_their_settings() -> Result {
         let (home, config) = (tempfile::tempdir()?, Config::new(""));
-        let arguments = Arguments::parse(&config, ["--headless".into()])?;
+        let arguments = Arguments::parse(&config, vec!["--headless".into()])?;
         let mut launch = Launch::configure(Blueprint::of::<Game>(), config, arguments)?;
         let mut folders = PlayerFolders::default();
         folders.config = Some(home.path().into());

@@ -9,6 +9,7 @@ use crate::{MESSAGE_LIMIT, address::connect, connection::Connection};
 const SHORTEST_DELAY: f64 = 0.1;
 const LONGEST_DELAY: f64 = 2.0;
 
+#[derive(Default)]
 pub struct Dialer {
     pub address: String,
     keepalive: Keepalive,
@@ -25,16 +26,8 @@ impl Dialer {
     /// Starts the first attempt at once. `greeting` is the connection's first message, and `None` postpones
     /// the attempt.
     pub fn new(address: &str, keepalive: Keepalive, greeting: Option<String>) -> Self {
-        let mut dialer = Self {
-            address: address.into(),
-            keepalive,
-            attempt: None,
-            retry_at: None,
-            delay: SHORTEST_DELAY,
-            connected_at: None,
-            has_connected: false,
-            is_failing: false,
-        };
+        let mut dialer =
+            Self { address: address.into(), keepalive, delay: SHORTEST_DELAY, ..Self::default() };
         dialer.dial(greeting);
         dialer
     }
