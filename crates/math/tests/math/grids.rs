@@ -53,9 +53,8 @@ fn check_searches<C: GridCell>(
             assert_eq!(path.is_some(), best <= limit);
             let Some(GridPath { cells, cost }) = path else { continue };
             let step = |pair: &[C]| steps.iter().find(|step| [step.0, step.1] == pair).unwrap().2;
-            assert!(
-                (cost - best).abs() < 1e-4 && (cells.windows(2).map(step).sum::<f32>() - best).abs() < 1e-4
-            );
+            assert!((cost - best).abs() < 1e-4);
+            assert!((cells.windows(2).map(step).sum::<f32>() - best).abs() < 1e-4);
             assert!(sources.contains(&cells[0]) && cells.last() == Some(&cell));
         }
     }
@@ -109,9 +108,8 @@ fn hex_distances_rings_and_lines_agree_with_a_flood() {
     for (&hex, &distance) in &flood {
         assert!(center.distance(hex) == distance && center.ring(distance).any(|other| other == hex));
         let line: Vec<Hex> = center.line_to(hex).collect();
-        assert!(
-            line.len() as u32 == distance + 1 && line.windows(2).all(|pair| pair[0].distance(pair[1]) == 1)
-        );
+        assert_eq!(line.len() as u32, distance + 1);
+        assert!(line.windows(2).all(|pair| pair[0].distance(pair[1]) == 1));
         assert!(line[0] == center && hex.line_to(center).eq(line.into_iter().rev()));
     }
     assert_eq!(Hex::new(i32::MIN, i32::MIN).distance(Hex::new(i32::MAX, i32::MAX)), u32::MAX);
@@ -145,9 +143,8 @@ fn check_rays<C: GridCell>(random: &mut Random, layout: GridLayout<C>) {
         let found = grid.cast_ray(layout, ray, |_, cost| cost.is_none());
         assert_eq!(found.map(|found| found.0), expected.map(|expected| expected.0));
         if let Some(((_, found), (_, expected))) = found.zip(expected) {
-            assert!(
-                found.point.distance(expected.point) < 1e-2 && found.normal.distance(expected.normal) < 1e-4
-            );
+            assert!(found.point.distance(expected.point) < 1e-2);
+            assert!(found.normal.distance(expected.normal) < 1e-4);
         }
     }
 }
@@ -178,10 +175,9 @@ fn rays_do_not_slip_between_corners_and_bad_ones_end() {
 #[test]
 fn a_grid_survives_a_snapshot_unless_its_size_is_wrong() {
     let grid = HexGrid::from_fn(uvec2(2, 3), |hex| hex.q + hex.r * 10).starting_at(Hex::new(-1, -1));
-    assert_eq!(
-        (grid[Hex::new(0, 1)], grid.get(Hex::new(1, 0)), grid.get(Hex::new(i32::MAX, 0))),
-        (21, None, None)
-    );
+    assert_eq!(grid[Hex::new(0, 1)], 21);
+    assert_eq!(grid.get(Hex::new(1, 0)), None);
+    assert_eq!(grid.get(Hex::new(i32::MAX, 0)), None);
     assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&grid).unwrap()), Ok(grid));
     let short = postcard::to_allocvec(&(IVec2::ZERO, UVec2::MAX, vec![1_u8])).unwrap();
     assert!(postcard::from_bytes::<Grid<u8>>(&short).is_err());

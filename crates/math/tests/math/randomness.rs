@@ -98,9 +98,8 @@ fn cell_distances_change_no_faster_than_the_point_moves() {
             assert!(
                 (a.distance - b.distance).abs().max((a.second_distance - b.second_distance).abs()) < 0.0501
             );
-            assert!(
-                a.distance <= a.second_distance && (a.id == b.id || a.second_distance - a.distance < 0.1001)
-            );
+            assert!(a.distance <= a.second_distance);
+            assert!(a.id == b.id || a.second_distance - a.distance < 0.1001);
         }
     }
 }

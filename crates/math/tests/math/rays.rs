@@ -89,10 +89,9 @@ fn a_ray_along_a_face_hits_a_box_but_not_a_flat_shape() {
     let ray = Ray3::new(vec3(-3.0, 0.0, 0.25), Vec3::X);
     let slab = Aabb { min: Vec3::ZERO, max: vec3(1.0, 0.0, 1.0) };
     let hit = Hit3 { distance: 3.0, point: vec3(0.0, 0.0, 0.25), normal: Vec3::NEG_X };
-    assert_eq!(
-        (slab.cast_ray(ray), Plane::GROUND.cast_ray(ray), WEDGE.cast_ray(ray)),
-        (Some(hit), None, None)
-    );
+    assert_eq!(slab.cast_ray(ray), Some(hit));
+    assert_eq!(Plane::GROUND.cast_ray(ray), None);
+    assert_eq!(WEDGE.cast_ray(ray), None);
 }
 
 #[test]

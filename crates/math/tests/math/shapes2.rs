@@ -124,10 +124,8 @@ fn rays_stop_where_marching_does() {
             distance += gap(ray.at(distance)).max(1e-4);
         }
         let Some(hit) = hit.filter(|hit| hit.distance < 20.0) else { continue };
-        assert!(
-            gap(hit.point) < 1e-5 && hit.point.distance(ray.at(hit.distance)) < 1e-5,
-            "{shape:?} {ray:?}"
-        );
+        assert!(gap(hit.point) < 1e-5, "{shape:?} {ray:?}");
+        assert!(hit.point.distance(ray.at(hit.distance)) < 1e-5, "{shape:?} {ray:?}");
         let rise = gap(hit.point + hit.normal * 1e-3);
         assert!(hit.distance == 0.0 || (rise - 1e-3).abs() < 1e-5, "{shape:?} {ray:?} {hit:?}");
     }
@@ -201,10 +199,8 @@ fn broken_shapes_hold_nothing() {
     ];
     for shape in broken {
         assert!(!shape.contains(Vec2::ZERO) && !shape.overlaps(all) && all.push_out(&shape).is_none());
-        assert_eq!(
-            (shape.nearest_point(Vec2::X), shape.cast_ray(Ray2::new(Vec2::X, -Vec2::X))),
-            (Vec2::X, None)
-        );
+        assert_eq!(shape.nearest_point(Vec2::X), Vec2::X);
+        assert_eq!(shape.cast_ray(Ray2::new(Vec2::X, -Vec2::X)), None);
     }
     assert!(!all.contains(Vec2::NAN) && !all.contains(Vec2::INFINITY));
 }

@@ -87,10 +87,8 @@ fn rays_stop_where_marching_does() {
             distance += gap(ray.at(distance)).max(1e-5);
         }
         let Some(hit) = hit else { continue };
-        assert!(
-            gap(hit.point) < 1e-5 && hit.point.distance(ray.at(hit.distance)) < 1e-5,
-            "{shape:?} {ray:?}"
-        );
+        assert!(gap(hit.point) < 1e-5, "{shape:?} {ray:?}");
+        assert!(hit.point.distance(ray.at(hit.distance)) < 1e-5, "{shape:?} {ray:?}");
         let is_on_top = (reach(&shape, hit.normal) - hit.point.dot(hit.normal)).abs() < 1e-4;
         assert!(hit.distance == 0.0 || is_on_top, "{shape:?} {ray:?} {hit:?}");
     }
@@ -114,11 +112,10 @@ fn every_pair_is_as_deep_as_projections_say() {
             continue;
         };
         assert!(push.length() < depth + 2e-4, "{a:?} {b:?}: {push} is more than {depth}");
-        match push.length() > 1e-5 {
-            true => {
-                assert!((depth_along(push.normalize()) - push.length()).abs() < 1e-4, "{a:?} {b:?} {push}")
-            }
-            false => assert!(is_shallow(), "{a:?} {b:?} are {depth} deep"),
+        if push.length() > 1e-5 {
+            assert!((depth_along(push.normalize()) - push.length()).abs() < 1e-4, "{a:?} {b:?} {push}");
+        } else {
+            assert!(is_shallow(), "{a:?} {b:?} are {depth} deep");
         }
     }
 }
@@ -185,10 +182,8 @@ fn flat_hulls_are_hit_and_mirrored_ones_face_out() {
 
     let cube = ConvexHull::around(Aabb::centered(Vec3::ZERO, Vec3::ONE).corners());
     let mirrored = cube.placed(Transform::IDENTITY.scaled(vec3(-2.0, 1.0, 1.0)));
-    assert!(
-        mirrored.contains(Vec3::X)
-            && mirrored.triangles().iter().all(|face| face.normal().dot(face.corners[0]) > 0.0)
-    );
+    assert!(mirrored.contains(Vec3::X));
+    assert!(mirrored.triangles().iter().all(|face| face.normal().dot(face.corners[0]) > 0.0));
 }
 
 #[test]
@@ -204,10 +199,8 @@ fn broken_shapes_hold_nothing() {
     ];
     for shape in broken {
         assert!(!shape.contains(Vec3::ZERO) && !shape.overlaps(all) && all.push_out(&shape).is_none());
-        assert_eq!(
-            (shape.nearest_point(Vec3::X), shape.cast_ray(Ray3::new(Vec3::X, -Vec3::X))),
-            (Vec3::X, None)
-        );
+        assert_eq!(shape.nearest_point(Vec3::X), Vec3::X);
+        assert_eq!(shape.cast_ray(Ray3::new(Vec3::X, -Vec3::X)), None);
     }
     assert!(!ConvexHull::around([Vec3::X, Vec3::Y, Vec3::Z, Vec3::ZERO]).contains(Vec3::NAN));
 }

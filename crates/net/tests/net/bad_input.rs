@@ -10,11 +10,7 @@ fn an_over_long_or_malformed_message_closes_that_connection_alone() {
     for bytes in [format!("{longest}x"), format!("{longest}x\0"), endless_parts, "part last \"\0".into()] {
         let (mut bad, bad_id) = Raw::join(&mut server);
         let mut rest = bytes.as_bytes();
-        let next = wait_for(|| {
-            bad.offer(&mut rest);
-            event_at(&mut server, 0.0)
-        });
-        assert_eq!(next, Disconnected(bad_id, BadMessage));
+        assert_eq!(event_while(&mut server, || bad.offer(&mut rest)), Disconnected(bad_id, BadMessage));
         good.send("fine\0");
         assert_eq!(event(&mut server), message(good_id, "fine"));
     }

@@ -36,12 +36,7 @@ fn partial_sends_lose_nothing_even_across_a_close() {
     client.disconnect(PeerId::SERVER);
     server.send(PeerId(1), "unread input must not reset the connection");
     for number in 0..340_000 {
-        let next = server.next_event().unwrap_or_else(|| {
-            wait_for(|| {
-                client.flush();
-                event_at(&mut server, 0.0)
-            })
-        });
+        let next = server.next_event().unwrap_or_else(|| event_while(&mut server, || client.flush()));
         assert_eq!(next, message(PeerId(1), &line(number)));
     }
     assert_eq!(event(&mut server), LinkEvent::Disconnected(PeerId(1), DisconnectReason::Closed));
@@ -77,10 +72,7 @@ fn long_lines_are_split_and_joined() {
     ];
     lines.iter().for_each(|line| server.broadcast(line));
     for line in &lines {
-        let next = wait_for(|| {
-            server.flush();
-            event_at(&mut client, 0.0)
-        });
+        let next = event_while(&mut client, || server.flush());
         assert!(next == message(PeerId::SERVER, line), "the line of {} bytes changed", line.len());
     }
 }

@@ -41,10 +41,8 @@ fn a_seated_client_comes_back_as_the_same_peer_until_its_seat_is_freed() {
 fn a_wrong_token_gets_an_error_and_no_seat() {
     let (mut server, mut client) = seated();
     let mut other = open(Mode::Client, server.address().unwrap());
-    assert_eq!(
-        (event(&mut other), event(&mut server)),
-        (LinkEvent::Connected(PeerId::SERVER), LinkEvent::Connected(PeerId(2)))
-    );
+    assert_eq!(event(&mut other), LinkEvent::Connected(PeerId::SERVER));
+    assert_eq!(event(&mut server), LinkEvent::Connected(PeerId(2)));
     for guess in ["", "0", &"0".repeat(32)] {
         other.send(PeerId::SERVER, &format!("link.rejoin {guess}"));
         other.flush();
@@ -92,9 +90,8 @@ fn an_empty_seat_that_is_given_away_belongs_to_the_newcomer_alone() {
     assert!(server.give_seat(SEAT, PeerId(2)).unwrap_err().to_string().contains("not empty"));
     first.open(Mode::None, "").unwrap();
     assert_eq!(event(&mut server), LinkEvent::Disconnected(SEAT, DisconnectReason::Closed));
-    assert!(
-        server.give_seat(SEAT, PeerId(9)).is_err() && server.give_seat(PeerId::SERVER, PeerId(2)).is_err()
-    );
+    assert!(server.give_seat(SEAT, PeerId(9)).is_err());
+    assert!(server.give_seat(PeerId::SERVER, PeerId(2)).is_err());
 
     server.give_seat(SEAT, PeerId(2)).unwrap();
     server.flush();

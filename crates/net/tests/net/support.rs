@@ -66,6 +66,15 @@ pub fn event(link: &mut Link) -> LinkEvent {
     wait_for(|| event_at(link, 0.0))
 }
 
+/// The next event, while time stands still. Calls `pump` while it waits.
+#[track_caller]
+pub fn event_while(link: &mut Link, mut pump: impl FnMut()) -> LinkEvent {
+    wait_for(|| {
+        pump();
+        event_at(link, 0.0)
+    })
+}
+
 pub fn message(peer: PeerId, line: &str) -> LinkEvent {
     LinkEvent::Message(peer, line.into())
 }

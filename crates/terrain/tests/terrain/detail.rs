@@ -25,6 +25,10 @@ fn chosen(tree: &Quadtree, lens: &LodCamera) -> Vec<Patch> {
     patches
 }
 
+fn holds(patch: &Patch, sample: UVec2) -> bool {
+    sample / (PATCH << patch.level) * (PATCH << patch.level) == patch.first
+}
+
 fn grid(last: UVec2) -> impl Iterator<Item = UVec2> {
     (0..=last.y).flat_map(move |y| (0..=last.x).map(move |x| uvec2(x, y)))
 }
@@ -102,10 +106,8 @@ fn no_patch_comes_or_goes_before_it_has_its_parents_shape() {
             let lens = LodCamera { place: start.place + vec2(0.4, 0.3) * step as f32, ..start };
             let now = chosen(&tree, &lens);
             for (own, others) in [(&now, &before), (&before, &now)] {
-                let is_in = |patch: &Patch, other: &Patch| {
-                    other.level > patch.level
-                        && patch.first / (PATCH << other.level) * (PATCH << other.level) == other.first
-                };
+                let is_in =
+                    |patch: &Patch, other: &Patch| other.level > patch.level && holds(other, patch.first);
                 for patch in own.iter().filter(|patch| others.iter().any(|other| is_in(patch, other))) {
                     let vertices = grid(UVec2::splat(PATCH)).map(|at| patch.first + (at << patch.level));
                     let least =
@@ -128,10 +130,7 @@ fn level_land_takes_few_patches_and_a_crater_gets_full_detail() {
     let level_at = |terrain: &Terrain| {
         let tree = Quadtree::new(&terrain.ground(&assets));
         let patches = chosen(&tree, &lens_at(&tree, Vec3::Y * 5.0, 1.0));
-        let holds = |patch: &&Patch| {
-            (uvec2(700, 700) / (PATCH << patch.level)) * (PATCH << patch.level) == patch.first
-        };
-        patches.iter().find(holds).unwrap().level
+        patches.iter().find(|patch| holds(patch, uvec2(700, 700))).unwrap().level
     };
     assert!(level_at(&terrain) >= 3);
     terrain.dig_crater(&assets, vec2(700.0, 700.0), 1.5, 10.0);
@@ -181,10 +180,8 @@ fn a_window_is_touched_wherever_an_edit_changes_its_texels() {
         for (index, at) in grid(window.size - 1).enumerate() {
             if (old.heights[index], old.gradients[index]) != (new.heights[index], new.gradients[index]) {
                 let part = part.unwrap();
-                assert!(
-                    at.cmpge(part.first).all() && at.cmplt(part.first + part.size).all(),
-                    "{at} is outside {part:?}"
-                );
+                assert!(at.cmpge(part.first).all(), "{at} is outside {part:?}");
+                assert!(at.cmplt(part.first + part.size).all(), "{at} is outside {part:?}");
                 touched += 1;
             }
         }
@@ -195,9 +192,7 @@ fn a_window_is_touched_wherever_an_edit_changes_its_texels() {
 #[test]
 fn gradients_are_half_floats() {
     let assets = Assets::default();
-    let texels = Texels::of(
-        &plane(&assets, vec2(1.5, -0.25)).ground(&assets),
-        Window { level: 1, first: UVec2::ZERO, size: uvec2(33, 33) },
-    );
+    let ground = plane(&assets, vec2(1.5, -0.25)).ground(&assets);
+    let texels = Texels::of(&ground, Window { level: 1, first: UVec2::ZERO, size: uvec2(33, 33) });
     assert_eq!(texels.gradients, [[0x3e00, 0xb400]; 33 * 33]);
 }

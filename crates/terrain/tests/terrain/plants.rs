@@ -41,6 +41,10 @@ fn place(plant: &Specimen) -> Vec2 {
     plant.position.xz()
 }
 
+fn sorted_roots(plants: impl Iterator<Item = Specimen>) -> Vec<[u32; 3]> {
+    sorted(plants.map(|one| one.position))
+}
+
 fn sorted(positions: impl Iterator<Item = Vec3>) -> Vec<[u32; 3]> {
     let mut bits: Vec<_> = positions.map(|position| position.to_array().map(f32::to_bits)).collect();
     bits.sort_unstable();
@@ -101,11 +105,8 @@ fn natural_plants_keep_out_of_the_sea_and_off_sand_cliffs_and_snow() {
     for kind in Plants::natural(500.0).kinds {
         let all: Vec<_> = kind.density(0.004).within(&ground, ALL).collect();
         let is_barren = |one: &Specimen| {
-            [Layer::SAND, Layer::ROCK, Layer::SNOW]
-                .map(|layer| ground.cover(place(one))[layer])
-                .iter()
-                .sum::<f32>()
-                > 0.5
+            let cover = ground.cover(place(one));
+            cover[Layer::SAND] + cover[Layer::ROCK] + cover[Layer::SNOW] > 0.5
         };
         assert_eq!(all.iter().find(|one| one.position.y <= 0.0 || is_barren(one)), None);
         counts.push(all.len());
@@ -118,7 +119,7 @@ fn no_shortcut_loses_a_plant_where_its_layer_has_all_the_ground() {
     let ground = hills();
     let in_woods = |kind: Plant| {
         let is_in_wood = |one: &Specimen| ground.cover(place(one))[Layer::FOREST] > 0.91;
-        sorted(kind.within(&ground, ALL).filter(is_in_wood).map(|one| one.position))
+        sorted_roots(kind.within(&ground, ALL).filter(is_in_wood))
     };
     let everywhere = in_woods(oaks(0.01));
     assert!(everywhere.len() > 1000, "{}", everywhere.len());
@@ -133,15 +134,12 @@ fn the_plants_are_the_same_whatever_area_is_asked_about_and_as_they_are_streamed
     for _ in 0..20 {
         let area = Rect::centered(random.point_in(ground.area()), random.point_in(Rect::UNIT) * 900.0);
         let expected = all.iter().filter(|one| area.contains(place(one)));
-        assert!(
-            sorted(kind.within(&ground, area).map(|one| one.position))
-                == sorted(expected.map(|one| one.position))
-        );
+        assert!(sorted_roots(kind.within(&ground, area)) == sorted_roots(expected.copied()));
     }
     let scatterer = Scatterer::new(&kind, Bed::from(&ground));
-    let streamed =
-        scatterer.plots_in(ALL).flat_map(|plot| scatterer.plot(plot).plants).map(|one| one.position);
-    assert!(all.len() > 3000 && sorted(streamed) == sorted(all.iter().map(|one| one.position)));
+    let streamed = scatterer.plots_in(ALL).flat_map(|plot| scatterer.plot(plot).plants);
+    assert!(all.len() > 3000);
+    assert!(sorted(streamed.map(|one| one.position)) == sorted_roots(all.iter().copied()));
     assert!(kind.seed(7).within(&ground, ALL).take(50).all(|one| !all.contains(&one)));
 }
 
@@ -214,11 +212,8 @@ fn like_kinds_stand_apart_however_they_are_added() {
     plants.kinds.push(oak.clone());
     plants.kinds.extend([oak.clone()]);
     plants.kinds.insert(1, oak.clone());
-    let mut all = sorted(plants.trunks(ALL, area).map(|tree| tree.position));
-    assert_eq!(
-        all,
-        sorted(plants.kinds.iter().flat_map(|kind| kind.within(ALL, area)).map(|tree| tree.position))
-    );
+    let mut all = sorted_roots(plants.trunks(ALL, area));
+    assert_eq!(all, sorted_roots(plants.kinds.iter().flat_map(|kind| kind.within(ALL, area))));
     all.dedup();
     assert_eq!(all.len(), 5 * 400);
     assert_eq!(plants.kinds[0], oak);

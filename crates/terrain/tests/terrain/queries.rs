@@ -152,9 +152,8 @@ fn a_ray_meets_the_first_of_all_triangles() {
             let distance = hit.map_or(f32::INFINITY, |hit| hit.distance);
             assert!((earliest - 0.05..=latest + 0.05).contains(&distance), "{ray:?}: {hit:?}, not {latest}");
             if let Some(hit) = hit {
-                assert!(
-                    hit.point.abs_diff_eq(ray.at(distance), 1e-3) && hit.normal.dot(ray.direction) <= 0.0
-                );
+                assert!(hit.point.abs_diff_eq(ray.at(distance), 1e-3));
+                assert!(hit.normal.dot(ray.direction) <= 0.0);
                 assert_near(ground.height(hit.point.xz()), hit.point.y, 0.01);
                 hits += 1;
             }

@@ -63,10 +63,8 @@ fn every_monster_wakes_attacks_and_dies() -> Result {
             game.face(place)?.run("wait 1")?;
         }
         game.run("release fire")?;
-        assert!(
-            game.world().actors.get(id).is_none_or(|it| !it.is_alive()) && game.world().score().kills >= 1,
-            "{number}"
-        );
+        assert!(game.world().actors.get(id).is_none_or(|it| !it.is_alive()), "{number}");
+        assert!(game.world().score().kills >= 1, "{number}");
         let dropped =
             game.world().actors.values().find(|it| it.was_dropped).map(|it| it.kind.get().name.as_str());
         assert_eq!(dropped, drop, "{number}");

@@ -84,9 +84,8 @@ fn a_bot_fights_its_way_through_the_first_map() -> Result {
     assert!(game.world().score().kills >= 10 && heights.iter().any(|&z| z > 100.0));
     let (guns, status) =
         (game.player().kit.guns.len(), game.run("release forward; press start; wait 3")?.harness.status()?);
-    assert_eq!(
-        (&status["mode"], &status["map"], game.player().kit.guns.len()),
-        (&"playing".into(), &"E1M2".into(), guns)
-    );
+    assert_eq!(status["mode"], "playing");
+    assert_eq!(status["map"], "E1M2");
+    assert_eq!(game.player().kit.guns.len(), guns);
     Ok(())
 }

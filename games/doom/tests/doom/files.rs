@@ -59,10 +59,9 @@ fn each_fault_has_one_message_that_names_the_file() -> Result {
         fs::write(folder.path().join("bad.wad"), bytes)?;
         let (status, _, errors) =
             doom(folder.path(), &["--wad", "bad.wad", "--map", "MAP01", "--ticks", "2"])?;
-        assert!(
-            status == 1 && errors.contains(cause) && errors.matches("error: ").count() == 1,
-            "{cause}: {errors}"
-        );
+        assert_eq!(status, 1, "{cause}: {errors}");
+        assert!(errors.contains(cause), "{cause}: {errors}");
+        assert_eq!(errors.matches("error: ").count(), 1, "{cause}: {errors}");
     }
     for (flags, expected, cause) in [
         (["--wad", "none.wad"], 1, "none.wad: not found"),
@@ -77,9 +76,8 @@ fn each_fault_has_one_message_that_names_the_file() -> Result {
         assert!(status == expected && errors.contains(cause), "{flags:?}: {status}, {errors}");
     }
     let ended = headless().env("DOOMWADDIR", folder.path()).output()?;
-    assert!(
-        ended.status.code() == Some(1) && String::from_utf8(ended.stderr)?.contains("apt install freedoom")
-    );
+    assert_eq!(ended.status.code(), Some(1));
+    assert!(String::from_utf8(ended.stderr)?.contains("apt install freedoom"));
     Ok(())
 }
 
@@ -94,10 +92,9 @@ fn an_open_sector_in_lower_case_is_played_recorded_and_replayed() -> Result {
     let script = "press forward; press fire; wait 200; status";
     let flags = ["--wad", "my map.wad", "--map", "map01", "--ticks", "220", "--record", "run", "-c", script];
     let (status, output, errors) = doom(folder.path(), &flags)?;
-    assert!(
-        status == 0 && output.contains(r#""x":495.9"#) && errors.contains("sector 0 is not closed"),
-        "{output}{errors}"
-    );
+    assert_eq!(status, 0, "{output}{errors}");
+    assert!(output.contains(r#""x":495.9"#), "{output}{errors}");
+    assert!(errors.contains("sector 0 is not closed"), "{output}{errors}");
     let (status, replayed, errors) = doom(folder.path(), &["--replay", "run"])?;
     assert_eq!((status, replayed.lines().last()), (0, output.lines().last()), "{errors}");
     Ok(())

@@ -47,11 +47,8 @@ fn every_map_loads_whole_and_starts_on_the_floor() -> Result {
         let level = game.level();
         let start = level.things.iter().rfind(|thing| thing.kind == 1).ok_or("no start")?;
         let floor = level.sectors[sector_by_lines(&level, start.position).ok_or("outside")?].floor;
-        assert_eq!(
-            (*game.body().position, game.body().angle),
-            (start.position.extend(floor), start.angle),
-            "{map}"
-        );
+        assert_eq!(*game.body().position, start.position.extend(floor), "{map}");
+        assert_eq!(game.body().angle, start.angle, "{map}");
         for (sector, expected) in
             (0..level.sectors.len()).filter_map(|it| Some((it, area_if_closed(&level, it)?)))
         {

@@ -199,11 +199,9 @@ impl Case {
             Ceiling(stops, speed, wait) => follow(game, kind, |game| heights(game).1, stops, speed, wait)?,
             Changed(height, flat, sector_kind) => {
                 let sector = &game.run("wait 150")?.world().sectors[TARGET];
-                assert_eq!(
-                    (*sector.floor, sector.flat.as_str(), sector.kind),
-                    (height as f32, flat, sector_kind),
-                    "{kind}"
-                );
+                assert_eq!(*sector.floor, height as f32, "{kind}");
+                assert_eq!(sector.flat.as_str(), flat, "{kind}");
+                assert_eq!(sector.kind, sector_kind, "{kind}");
             }
             Stairs(step) => {
                 let floors = [TARGET, BEYOND, PIT].map(|sector| floor(game.run("wait 60").unwrap(), sector));
@@ -218,11 +216,8 @@ impl Case {
             Light(level) => assert_eq!(game.world().sectors[TARGET].lamp.at(0.0, TARGET), level, "{kind}"),
             Blinks => assert_eq!(levels(game), [60, 120].into(), "{kind}"),
             Teleports => {
-                assert_eq!(
-                    (*game.body().position, game.body().angle),
-                    (vec3(320.0, 64.0, 32.0), PI / 2.0),
-                    "{kind}"
-                );
+                assert_eq!(*game.body().position, vec3(320.0, 64.0, 32.0), "{kind}");
+                assert_eq!(game.body().angle, PI / 2.0, "{kind}");
                 assert!(game.find("fog").is_some());
             }
             Leaves(exit) => assert_eq!((game.mode(), game.world().exit), (Mode::Tally, Some(exit)), "{kind}"),
@@ -314,10 +309,8 @@ fn every_type_of_sector_does_its_job() -> Result {
         game.run(format!("wait {rest}; map t{index}; wait 10; warp x=320 y=64; wait 273"))?;
         let levels = levels(&game);
         assert_eq!(100 - game.body().health, damage, "{kind}");
-        assert!(
-            levels.len() >= steps && levels.first().is_some_and(|low| low.abs_diff(darkest) < 4),
-            "{kind}: {levels:?}"
-        );
+        assert!(levels.len() >= steps, "{kind}: {levels:?}");
+        assert!(levels.first().is_some_and(|low| low.abs_diff(darkest) < 4), "{kind}: {levels:?}");
         assert_eq!(game.world().score().secrets, u32::from(kind == 9 || kind == 128), "{kind}");
         assert_eq!(game.mode() == Mode::Tally, kind == 11, "{kind}");
         if let Some((_, after, height)) =
@@ -380,11 +373,8 @@ fn a_line_teleporter_keeps_speed_and_turns_the_player_with_it() -> Result {
         game.run(format!("map {map}; warp x=40 y=40 angle=0; press forward"))?;
         assert!(game.until(2.0, |game| game.body().position.x > 128.0)?);
         let body = game.run("release forward")?.body();
-        assert!(
-            body.place().distance(vec2(296.0, 127.0)) < 4.0 && body.velocity.y < -200.0,
-            "{}",
-            body.place()
-        );
+        assert!(body.place().distance(vec2(296.0, 127.0)) < 4.0, "{}", body.place());
+        assert!(body.velocity.y < -200.0, "{}", body.place());
         assert!(body.facing().distance(Vec2::NEG_Y) < 1e-4 && game.find("fog").is_none());
     }
     Ok(())

@@ -24,10 +24,9 @@ fn a_game_is_chosen_paused_saved_and_loaded_by_the_menus() -> Result {
     let place = game.body().place();
     game.run("map e2m2; key escape")?;
     click(&mut game, "Load game")?;
-    assert_eq!(
-        (game.mode(), game.level().name.as_str(), game.body().place()),
-        (Mode::Playing, "MAP01", place)
-    );
+    assert_eq!(game.mode(), Mode::Playing);
+    assert_eq!(game.level().name.as_str(), "MAP01");
+    assert_eq!(game.body().place(), place);
     Ok(())
 }
 
@@ -69,10 +68,9 @@ fn exits_lead_through_the_campaign_to_its_end() -> Result {
         game.run(format!("wait 30; {TAP_USE}; wait 2"))?;
         assert_eq!(game.mode(), if next.is_some() { Mode::Playing } else { Mode::Won }, "{map}");
         if let Some(next) = next {
-            assert_eq!(
-                (game.level().name.as_str(), game.player().kit.guns.len(), game.player().keys.len()),
-                (next, 9, 0)
-            );
+            assert_eq!(game.level().name.as_str(), next);
+            assert_eq!(game.player().kit.guns.len(), 9);
+            assert_eq!(game.player().keys.len(), 0);
         }
     }
     Ok(())
@@ -86,10 +84,9 @@ fn the_dead_start_the_map_again_or_rejoin_their_friend() -> Result {
         let mut game = Game::of([plan.clone()], &["--players", players])?;
         assert_eq!((game.run("warp x=400 y=64; wait 400")?.mode(), game.body().health), (mode, 0));
         game.run(format!("{TAP_USE}; wait 1"))?;
-        assert_eq!(
-            (game.mode(), game.body().health, game.body().place()),
-            (Mode::Playing, 100, vec2(64.0, 64.0))
-        );
+        assert_eq!(game.mode(), Mode::Playing);
+        assert_eq!(game.body().health, 100);
+        assert_eq!(game.body().place(), vec2(64.0, 64.0));
         assert_eq!(game.world().seconds > 6.0, players == "2");
     }
     Ok(())
@@ -107,10 +104,9 @@ fn skills_choose_things_and_a_deathmatch_start_will_do() -> Result {
             Game::of_file(&wad(&lumps), &["--map", "MAP01", "--skill", skill, "--players", players])?
                 .harness
                 .status()?;
-        assert_eq!(
-            (&status["monsters"], &status["players"][0]["x"], &status["unsupported"][0]),
-            (&monsters.into(), &64.0.into(), &777.into())
-        );
+        assert_eq!(status["monsters"], monsters);
+        assert_eq!(status["players"][0]["x"], 64.0);
+        assert_eq!(status["unsupported"][0], 777);
     }
     Ok(())
 }

@@ -37,10 +37,8 @@ fn a_player_slides_along_a_wall_as_fast_at_any_tick_rate() -> Result {
         let mut game = Game::of([hall], &["--set", &format!("tick_rate={rate}")])?;
         let start = game.run(format!("press forward; wait {}", 2 * rate))?.body().place();
         let way = game.run(format!("wait {rate}"))?.body().place() - start;
-        assert!(
-            (start.y - 112.0).abs() < 0.1 && way.distance(vec2(290.0 * cos(PI / 6.0), 0.0)) < 1.5,
-            "{rate} Hz: {way}"
-        );
+        assert!((start.y - 112.0).abs() < 0.1, "{rate} Hz: {way}");
+        assert!(way.distance(vec2(290.0 * cos(PI / 6.0), 0.0)) < 1.5, "{rate} Hz: {way}");
     }
     Ok(())
 }

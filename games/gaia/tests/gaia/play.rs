@@ -153,9 +153,8 @@ fn the_view_moves_evenly_between_ticks_and_follows_the_mouse_at_once() -> Result
     let early = view(&game, 1.0, vec2(200.0, -600.0));
     game.harness.send(InputEvent::Motion(vec2(200.0, -600.0)));
     game.run("wait 1")?;
-    assert!(
-        early.forward().y > 0.8 && early.forward().distance(view(&game, 0.0, Vec2::ZERO).forward()) < 1e-4
-    );
+    assert!(early.forward().y > 0.8);
+    assert!(early.forward().distance(view(&game, 0.0, Vec2::ZERO).forward()) < 1e-4);
     assert!(early.position.y > 4000.3, "looking up keeps the camera out of the ground");
     Ok(())
 }

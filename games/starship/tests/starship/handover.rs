@@ -22,11 +22,8 @@ fn a_second_process_ends_as_one_that_was_never_stopped() -> Result {
 
     let (open, _kept) = std::io::pipe()?;
     let second = finish(build(&["--ticks", "3000"]).stdin(open));
-    assert!(
-        second.errors.contains("carrying on from tick") && home.path().join("ended").exists(),
-        "{}",
-        second.errors
-    );
+    assert!(second.errors.contains("carrying on from tick"), "{}", second.errors);
+    assert!(home.path().join("ended").exists(), "{}", second.errors);
     assert_eq!(second.output, finish(starship(home.path(), &flags).args(["--ticks", "3000"])).output);
     Ok(())
 }

@@ -39,10 +39,9 @@ fn the_title_demo_plays_by_itself() -> Result {
     assert!(game.state().mode == Mode::Title && game.state().battle.score > 0);
     game.run("press start; wait 1")?;
     let status = game.status()?;
-    assert_eq!(
-        (&status["mode"], &status["score"], &status["lives"]),
-        (&"playing".into(), &0.into(), &4.into())
-    );
+    assert_eq!(status["mode"], "playing");
+    assert_eq!(status["score"], 0);
+    assert_eq!(status["lives"], 4);
     Ok(())
 }
 

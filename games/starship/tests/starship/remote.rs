@@ -47,10 +47,8 @@ fn it_takes_a_generated_token_and_answers_each_message_once_in_order() -> Result
         &format!("auth {token}\0echo a; wait 5; echo \"b\\0\"\0\0press fire\0echo c; nope; quit\0quit\0"),
     )?;
     assert_eq!(replies[..4], ["ok", "ok a\nb\\0", "ok", "ok"]);
-    assert!(
-        replies[4].starts_with("error unknown command \"nope\"") && replies[5..] == ["ok"],
-        "{replies:?}"
-    );
+    assert!(replies[4].starts_with("error unknown command \"nope\""), "{replies:?}");
+    assert_eq!(replies[5..], ["ok"], "{replies:?}");
     assert_eq!(game.0.wait()?.code(), Some(0));
     Ok(())
 }

@@ -65,10 +65,8 @@ fn a_window_at_any_frame_rate_and_a_headless_run_replay_each_other() -> Result {
         let Finished { status, output, .. } = finish(desktop.command(&flags).args(["--set", cap]));
         assert!(status == 0 && output.lines().count() == ticks as usize && expected.starts_with(&output));
     }
-    assert!(
-        !home.join("data").exists() && !home.join("config/fusee").exists(),
-        "a replay writes no player's file"
-    );
+    assert!(!home.join("data").exists(), "a replay writes no player's file");
+    assert!(!home.join("config/fusee").exists(), "a replay writes no player's file");
 
     let mut game = desktop.play(&["--record", "played"]);
     desktop.xdotool("key Return keydown space keydown Left mousemove 300 200 click 1");
@@ -113,10 +111,8 @@ fn being_killed_while_saving_never_loses_the_previous_save() -> Result {
         assert_eq!(headless(home.path(), &["-c", "load saves/a; quit"]).errors, "");
     }
     headless(home.path(), &["-c", "save saves/a; quit"]);
-    assert!(
-        caught_writing > 0 && home.path().join("saves").read_dir()?.count() == 1,
-        "drafts are cleared away"
-    );
+    assert!(caught_writing > 0, "no kill came during a write");
+    assert_eq!(home.path().join("saves").read_dir()?.count(), 1, "drafts are cleared away");
     Ok(())
 }
 

@@ -252,11 +252,9 @@ fn the_console_takes_typing_and_the_clipboard_and_its_history_and_settings_are_k
 
     let get =
         |flags: &[&str]| finish(desktop.command(flags).args(["-c", "get window.frame_cap; quit"])).output;
-    assert!(
-        get(&[]) == "25\n"
-            && get(&["--headless"]).starts_with("0\n")
-            && get(&["--set", "window.frame_cap=9"]) == "9\n"
-    );
+    assert_eq!(get(&[]), "25\n");
+    assert!(get(&["--headless"]).starts_with("0\n"));
+    assert_eq!(get(&["--set", "window.frame_cap=9"]), "9\n");
     let _game = desktop.play(&[]);
     desktop.xdotool("key grave Up BackSpace 7 Return");
     wait_until("the line from the history", || saved().contains("= 27"));

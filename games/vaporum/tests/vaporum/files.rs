@@ -8,10 +8,9 @@ use crate::support::{MAPS, assert_refused, board, game};
 #[test]
 fn a_map_reads_the_same_however_it_was_saved() {
     let clean = board("B1 # .\n. . O2");
-    assert_eq!(
-        (clean.size, &clean.blocked[..], clean.units[1].hex),
-        (uvec2(3, 2), &[Hex::new(1, 0)][..], Hex::new(2, 1))
-    );
+    assert_eq!(clean.size, uvec2(3, 2));
+    assert_eq!(clean.blocked, [Hex::new(1, 0)]);
+    assert_eq!(clean.units[1].hex, Hex::new(2, 1));
     let untidy = "\u{feff}// Two rows.\r\n\r\n  b1\t#  . \r\n \r\n . . octopus2 // Red.\r\n\r\n";
     assert_eq!(board(&fusee::files::text_of(untidy.as_bytes()).unwrap()), clean);
     assert_eq!(board("b1 # .\r. . o2\r"), clean);
