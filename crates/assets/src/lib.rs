@@ -42,6 +42,8 @@ pub use material::{
     Transmission, Wrap,
 };
 pub use mesh::{DeformableMesh, Deformation, Influence, Mesh, MorphOffset, Topology, Vertex};
+#[doc(hidden)]
+pub use mesh::{Welder, weighted_normals};
 pub use model::{
     CameraProperty, Clip, Driven, Driver, Interpolation, Joint, KeyCursor, KeyValue, Keys, LightProperty,
     MaterialProperty, Model, ModelCamera, ModelEdit, ModelLight, ModelNode, ModelObject, ModelPart,

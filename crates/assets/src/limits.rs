@@ -7,6 +7,9 @@ use fusee_base::{Error, Result};
 /// The maximum depth of the node hierarchy.
 pub const DEPTH: usize = 4096;
 
+/// A model with more triangles than this is read in ways that save memory: its flat faces share their vertices.
+pub const LARGE_TRIANGLES: usize = 50_000;
+
 /// A budget that is used up as a file is read.
 pub struct Budget {
     most: usize,
@@ -24,6 +27,7 @@ impl Budget {
     }
 
     /// Fails if less than `amount` is left.
+    #[inline]
     pub fn check(&self, amount: usize) -> Result {
         if amount > self.left() { Err(self.exceeded()) } else { Ok(()) }
     }
@@ -42,7 +46,8 @@ impl Budget {
 pub struct Limits {
     pub bytes: Budget,
     pub pixels: Budget,
-    /// Vertices are counted before welding. Where normals or tangents must be generated, every corner counts.
+    /// Vertices are counted before welding. Where the faces of a glTF file are split to generate normals or tangents,
+    /// every corner counts.
     pub vertices: Budget,
     pub indices: Budget,
     /// These corners take no room in the file, so far fewer are allowed.
@@ -66,7 +71,7 @@ impl Default for Limits {
         Self {
             bytes: Budget::new(2 << 30, "bytes of buffers and embedded images"),
             pixels: Budget::new(1 << 29, "pixels in embedded images"),
-            vertices: Budget::new(16_000_000, "vertices"),
+            vertices: Budget::new(32_000_000, "vertices"),
             indices: Budget::new(64_000_000, "indices"),
             corners_without_data: Budget::new(1_000_000, "corners from accessors with no buffer view"),
             values: Budget::new(256_000_000, "values read from accessors"),

@@ -108,7 +108,8 @@ fn welding_merges_drops_and_orders() {
     let at = |x| Vertex::new(vec3(x, 0.0, 0.0), Vec3::Y, Vec2::ZERO);
     let red = Vertex { color: Color::RED, ..at(1.0) };
     let vertices = vec![at(9.0), at(-0.0), at(1.0), at(0.0), red];
-    let mut mesh = Mesh { vertices, indices: vec![2, 1, 3, 4, 2], topology: Topology::Points };
+    let mut mesh =
+        Mesh { vertices, indices: vec![2, 1, 3, 4, 2], topology: Topology::Points, ..Mesh::default() };
     mesh.weld();
     assert_eq!((mesh.vertices, mesh.indices), (vec![at(1.0), at(0.0), red], vec![0, 1, 1, 2, 0]));
 }
@@ -116,8 +117,12 @@ fn welding_merges_drops_and_orders() {
 #[test]
 fn a_million_vertices_weld() {
     let vertices = (0..1_000_000).map(|index| Vertex::new(Vec3::X * (index / 2) as f32, Vec3::Y, Vec2::ZERO));
-    let mut mesh =
-        Mesh { vertices: vertices.collect(), indices: (0..1_000_000).collect(), topology: Topology::Points };
+    let mut mesh = Mesh {
+        vertices: vertices.collect(),
+        indices: (0..1_000_000).collect(),
+        topology: Topology::Points,
+        ..Mesh::default()
+    };
     mesh.weld();
     assert_eq!((mesh.vertices.len(), mesh.indices[999_999]), (500_000, 499_999));
 }

@@ -1,5 +1,5 @@
 use serde::{Serialize, ser};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
 use crate::Result;
 
@@ -13,6 +13,22 @@ pub fn stable_hash(value: &(impl Serialize + ?Sized)) -> Result<u64> {
 /// Hashes bytes, continuing from an earlier hash or from 0.
 pub fn hash_bytes(earlier: u64, bytes: &[u8]) -> u64 {
     xxh3_64_with_seed(bytes, earlier)
+}
+
+/// Computes `hash_bytes(0, bytes)` for bytes that come in pieces.
+#[derive(Default)]
+pub struct BytesHasher(Xxh3Default);
+
+impl BytesHasher {
+    /// Adds the next piece.
+    pub fn add(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
+    }
+
+    /// The hash of all that was added.
+    pub fn finish(&self) -> u64 {
+        self.0.digest()
+    }
 }
 
 /// For `#[serde(serialize_with = "unhashed")]`, on a field that is saved but adds nothing to a hash.

@@ -14,7 +14,7 @@ mod tree;
 
 pub use error::{Context, Error, LoggedError, Result, UsageError};
 pub use faults::{Faults, log_bad_call};
-pub use hash::{StableHasher, hash_bytes, stable_hash, unhashed};
+pub use hash::{BytesHasher, StableHasher, hash_bytes, stable_hash, unhashed};
 pub use names::{nearest_name, short_type_name, slug, unknown_name};
 pub use pool::{Id, Pool};
 pub use tree::Tree;

@@ -6,11 +6,11 @@ use fusee_assets::{
 };
 use fusee_base::{Result, files};
 
-use crate::{FromFile, RegisterFile};
+use crate::{FromFile, RegisterFile, common::input::Input};
 
 /// Calls a module's `import` if its feature is on, and otherwise gives an error that names the feature.
 macro_rules! read_with {
-    ($module:ident, $feature:literal, $format:literal, $bytes:ident, $builder:ident) => {{
+    ($module:ident, $feature:literal, $format:literal, $bytes:expr, $builder:ident) => {{
         #[cfg(feature = $feature)]
         let asset = crate::$module::import($bytes, $builder);
         #[cfg(not(feature = $feature))]
@@ -49,19 +49,27 @@ pub fn register_engine_types(assets: &Assets) {
     }
 }
 
-#[allow(unused_variables, reason = "a build may have no reader for the type")]
 impl FromFile for Model {
     fn from_file(bytes: &[u8], builder: &mut Builder) -> Result<Self> {
-        match builder.path().extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            #[cfg(target_family = "wasm")]
-            Some("fbx") => Err("FBX is unavailable on the web; export the model as glTF".into()),
-            #[cfg(not(target_family = "wasm"))]
-            Some("fbx") => read_with!(fbx, "fbx", "FBX", bytes, builder),
-            Some("obj") => read_with!(obj, "obj", "OBJ", bytes, builder),
-            Some("ply") => read_with!(ply, "ply", "PLY", bytes, builder),
-            Some("stl") => read_with!(stl, "stl", "STL", bytes, builder),
-            _ => read_with!(gltf, "gltf", "glTF", bytes, builder),
-        }
+        read_model(&mut Input::of(bytes), builder)
+    }
+
+    fn from_disk(builder: &mut Builder) -> Result<Self> {
+        Input::stream(builder, read_model)
+    }
+}
+
+#[allow(unused_variables, reason = "a build may have no reader for the type")]
+fn read_model(input: &mut Input, builder: &mut Builder) -> Result<Model> {
+    match builder.path().extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        #[cfg(target_family = "wasm")]
+        Some("fbx") => Err("FBX is unavailable on the web; export the model as glTF".into()),
+        #[cfg(not(target_family = "wasm"))]
+        Some("fbx") => read_with!(fbx, "fbx", "FBX", input.whole()?, builder),
+        Some("obj") => read_with!(obj, "obj", "OBJ", input, builder),
+        Some("ply") => read_with!(ply, "ply", "PLY", input, builder),
+        Some("stl") => read_with!(stl, "stl", "STL", input, builder),
+        _ => read_with!(gltf, "gltf", "glTF", input.whole()?, builder),
     }
 }
 

@@ -1,5 +1,5 @@
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     sync::{Arc, Mutex},
 };
 
@@ -15,6 +15,11 @@ use crate::{
     pass_timer::PassTimer,
     scratch::Scratch,
 };
+
+/// The most that one write to a buffer holds.
+const WRITE_BYTES: usize = 256 << 10;
+/// How much a frame may write before it waits for the GPU to take it.
+const STAGING_BYTES: usize = 8 << 20;
 
 /// An open device.
 pub struct Gpu {
@@ -34,6 +39,8 @@ pub struct Gpu {
     pub groups: RefCell<Groups>,
     pub loss: Loss,
     error: Arc<Mutex<Option<String>>>,
+    /// How many bytes this frame has written that the GPU may not have taken yet.
+    staged: Cell<usize>,
 }
 
 impl Gpu {
@@ -103,6 +110,7 @@ impl Gpu {
             groups,
             loss,
             error,
+            staged: Cell::new(0),
         })
     }
 
@@ -114,6 +122,7 @@ impl Gpu {
     pub fn begin_frame(&self, waits_for_shaders: bool, times_passes: bool) {
         self.compiler.waits.set(waits_for_shaders);
         self.compiler.stalls.set(0);
+        self.staged.set(0);
         self.scratch.borrow_mut().begin_frame();
         self.timer.begin_frame(self, times_passes);
     }
@@ -141,8 +150,46 @@ impl Gpu {
         usage: wgpu::BufferUsages,
     ) -> wgpu::Buffer {
         let buffer = self.buffer(label, size_of_val(items) as u64, usage | wgpu::BufferUsages::COPY_DST);
-        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+        self.write_staged(&buffer, 0, bytemuck::cast_slice(items));
         buffer
+    }
+
+    /// Like [`buffer_with`](Self::buffer_with), for items that are made a few at a time.
+    pub fn buffer_of<T: bytemuck::Pod>(
+        &self,
+        label: &str,
+        mut items: impl ExactSizeIterator<Item = T>,
+        usage: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
+        let buffer =
+            self.buffer(label, (items.len() * size_of::<T>()) as u64, usage | wgpu::BufferUsages::COPY_DST);
+        let (mut some, mut offset) = (Vec::new(), 0);
+        while items.len() > 0 {
+            some.clear();
+            some.extend(items.by_ref().take(WRITE_BYTES / size_of::<T>()));
+            self.write_staged(&buffer, offset, bytemuck::cast_slice(&some));
+            offset += size_of_val(&some[..]);
+        }
+        buffer
+    }
+
+    fn write_staged(&self, buffer: &wgpu::Buffer, offset: usize, bytes: &[u8]) {
+        for (index, piece) in bytes.chunks(WRITE_BYTES).enumerate() {
+            self.queue.write_buffer(buffer, (offset + index * WRITE_BYTES) as u64, piece);
+            self.note_staged(piece.len());
+        }
+    }
+
+    /// Counts a write through the queue, which keeps a copy until the GPU has taken it. Waiting now and then keeps a
+    /// frame that uploads a whole scene from holding all of it twice.
+    pub fn note_staged(&self, bytes: usize) {
+        self.staged.update(|staged| staged + bytes);
+        if self.staged.get() >= STAGING_BYTES {
+            self.staged.set(0);
+            self.queue.submit([]);
+            // It fails if the device is lost, and then the frame is too.
+            _ = self.device.poll(wgpu::PollType::wait_indefinitely());
+        }
     }
 
     pub fn texture(

@@ -1,31 +1,38 @@
 use fusee_math::{Color, Mat3, Mat4};
 
-use crate::{Mesh, Topology, Vertex};
-
-/// How many numbers a [`Vertex`] holds.
-const NUMBERS: usize = size_of::<Vertex>() / size_of::<f32>();
+use crate::{Mesh, Topology, Vertex, Welder};
 
 impl Mesh {
     /// Merges identical vertices, drops unused ones, and puts the rest in the order of first use.
     pub fn weld(&mut self) {
+        const NONE: u32 = u32::MAX;
         // Adding zero turns -0.0 into 0.0 and changes nothing else.
         bytemuck::cast_slice_mut::<_, f32>(&mut self.vertices).iter_mut().for_each(|number| *number += 0.0);
-        #[expect(clippy::disallowed_types, reason = "only looked up, so its order is never seen")]
-        let mut by_bits =
-            std::collections::HashMap::<&[u32; NUMBERS], u32>::with_capacity(self.vertices.len());
-        let mut new_indices = vec![None; self.vertices.len()];
-        let mut kept = Vec::new();
+        let count = self.vertices.len();
+        // For each vertex, the first one that is like it; and for each of those, its new index.
+        let (mut firsts, mut places, mut kept) = (vec![NONE; count], vec![NONE; count], 0);
+        let mut welder = Welder::with_capacity(count);
         for index in &mut self.indices {
-            let vertex = &self.vertices[*index as usize];
-            *index = *new_indices[*index as usize].get_or_insert_with(|| {
-                *by_bits.entry(bytemuck::cast_ref(vertex)).or_insert_with(|| {
-                    kept.push(*vertex);
-                    kept.len() as u32 - 1
-                })
-            });
+            let first = &mut firsts[*index as usize];
+            if *first == NONE {
+                *first = welder.find_or_enter(&self.vertices, &self.vertices[*index as usize], *index);
+            }
+            let place = &mut places[*first as usize];
+            if *place == NONE {
+                (*place, kept) = (kept, kept + 1);
+            }
+            *index = *place;
         }
-        kept.shrink_to_fit();
-        self.vertices = kept;
+        // Each swap puts one vertex in its place, so that no second list is needed.
+        for vertex in 0..count {
+            while places[vertex] != NONE && places[vertex] as usize != vertex {
+                let place = places[vertex] as usize;
+                self.vertices.swap(vertex, place);
+                places.swap(vertex, place);
+            }
+        }
+        self.vertices.truncate(kept as usize);
+        self.vertices.shrink_to_fit();
     }
 
     /// Takes a source for each index, and splits the vertices that different sources share. Returns each vertex's source.
@@ -57,10 +64,12 @@ impl Mesh {
     }
 
     /// Adds another mesh to this one. Panics if both draw something and their topologies differ.
+    ///
+    /// If both draw something, this mesh's `flat_shaded` applies to the whole.
     #[doc(alias("merge", "CombineMeshes"))]
     pub fn append(&mut self, other: &Self) {
         if self.indices.is_empty() {
-            self.topology = other.topology;
+            (self.topology, self.flat_shaded) = (other.topology, other.flat_shaded);
         }
         assert!(
             other.indices.is_empty() || other.topology == self.topology,
@@ -97,7 +106,7 @@ impl Mesh {
     /// one.
     pub(crate) fn reduced_to(&self, keep: impl Fn(&Vertex) -> Vertex) -> Self {
         let vertices = self.vertices.iter().map(keep).collect();
-        let mut reduced = Self { vertices, indices: self.indices.clone(), topology: self.topology };
+        let mut reduced = Self { vertices, indices: self.indices.clone(), ..*self };
         reduced.weld();
         reduced
     }

@@ -6,6 +6,7 @@ mod edits;
 mod normals;
 mod shapes;
 mod tangents;
+mod welder;
 
 use bytemuck::{Pod, Zeroable};
 use fusee_base::Result;
@@ -15,6 +16,8 @@ use serde::{Deserialize, Serialize};
 pub use self::{
     deformable::DeformableMesh,
     deformation::{Deformation, Influence, MorphOffset},
+    normals::weighted_normals,
+    welder::Welder,
 };
 use crate::{Asset, Builder};
 
@@ -100,6 +103,9 @@ pub struct Mesh {
     pub indices: Vec<u32>,
     /// The kind of primitive that the indices make.
     pub topology: Topology,
+    /// Whether each triangle is lit by its own normal in place of those of its vertices. See [`Mesh::shade_flat`].
+    #[serde(default)]
+    pub flat_shaded: bool,
 }
 
 impl Mesh {

@@ -70,6 +70,8 @@ pub enum SingleKind {
         indices: Range<usize>,
         /// The primitives that the indices form.
         topology: Topology,
+        /// Whether each triangle is lit by its own normal.
+        flat_shaded: bool,
     },
     /// A flat mesh that shows a planar reflection of the stage.
     Mirror(Handle<Mesh>),

@@ -211,6 +211,7 @@ impl Stage<'_> {
             vertices: lists.live_vertices.len()..lists.live_vertices.len() + mesh.vertices.len(),
             indices: lists.live_indices.len()..lists.live_indices.len() + mesh.indices.len(),
             topology: mesh.topology,
+            flat_shaded: mesh.flat_shaded,
         };
         lists.live_vertices.extend_from_slice(&mesh.vertices);
         lists.live_indices.extend_from_slice(&mesh.indices);

@@ -293,3 +293,34 @@ fn blended_things_in_a_scenery_are_sorted_among_themselves_and_with_others() {
     });
     assert_near(picture.pixel(1, 1), Color::linear(0.5, 0.25, 0.125), 2);
 }
+
+#[test]
+fn flat_shading_looks_like_flat_normals() {
+    let mut studio = Studio::new(96, 96, true);
+    let (assets, ball) = (studio.assets.clone(), Mesh::sphere(1.0));
+    let (mut split, mut shaded) = (ball.clone(), ball.clone());
+    split.flat_normals();
+    shaded.shade_flat();
+    let material = assets.add(Material::new(Color::WHITE));
+    let near = Camera3d::looking_at(vec3(0.3, 0.4, 2.0), Vec3::ZERO);
+    for (camera, scale) in [(near, Vec3::ONE), (from_the_front(1.5), vec3(-1.0, 0.8, 1.0))] {
+        let place = Mat4::from_scale(scale);
+        let mut draw = |mesh: &Mesh, is_live: bool| {
+            studio.dark_stage(&camera, |stage| {
+                stage.sun(Sun {
+                    lux: 3.0 * LUX_PER_UNIT,
+                    shadows: Shadows::OFF,
+                    ..Sun::along(vec3(-1.0, -1.0, -0.5))
+                });
+                match is_live {
+                    true => _ = stage.live_mesh(mesh, material, place),
+                    false => _ = stage.mesh(assets.add(mesh.clone()), material, place),
+                }
+            })
+        };
+        let expected = draw(&split, false);
+        let differing = [draw(&shaded, false), draw(&shaded, true), draw(&ball, false)]
+            .map(|picture| crate::studio::differing(&picture, &expected, 2));
+        assert!(differing[0] < 10 && differing[1] < 10 && differing[2] > 500, "{differing:?}");
+    }
+}

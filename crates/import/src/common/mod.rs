@@ -2,7 +2,9 @@
 
 pub mod draft;
 pub mod images;
+pub mod input;
 pub mod linked;
+pub mod pieces;
 pub mod polygons;
 pub mod repack;
 mod texels;

@@ -1,6 +1,6 @@
 //! Lines, words and numbers of text files, however an editor saved them.
 
-use std::str::FromStr;
+use std::{borrow::Cow, str::FromStr};
 
 use fusee_base::Result;
 
@@ -41,6 +41,15 @@ pub fn split_word(text: &str) -> (&str, &str) {
     let text = text.trim_ascii();
     let (word, rest) = text.split_once(|letter: char| letter.is_ascii_whitespace()).unwrap_or((text, ""));
     (word, rest.trim_ascii())
+}
+
+/// Puts a keyword in lower case, as most are already.
+pub fn lower_case(word: &str) -> Cow<'_, str> {
+    if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        word.to_ascii_lowercase().into()
+    } else {
+        word.into()
+    }
 }
 
 /// Lists the words before any comment.

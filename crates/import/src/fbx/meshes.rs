@@ -1,6 +1,6 @@
 //! Converts the faces of an FBX mesh that share a material to a [`Mesh`].
 
-use fusee_assets::{DeformableMesh, Deformation, Mesh, Topology, Vertex, limits::Limits};
+use fusee_assets::{Cache, DeformableMesh, Deformation, Mesh, Vertex, limits::Limits};
 use fusee_base::Result;
 use fusee_math::{Color, Vec2, Vec3, vec2};
 
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::common::{
     damaged,
-    polygons::{fraction, vertex},
+    polygons::{self, fraction},
 };
 
 /// The texture coordinates that a mesh's tangents follow, if it needs any.
@@ -28,16 +28,16 @@ pub fn read(
     tangents: Tangents,
     targets: &[BlendShape],
     limits: &Limits,
+    cache: &Cache,
 ) -> Result<DeformableMesh> {
     let corners = triangulate(source, part, limits)?;
     let vertices =
         corners.iter().map(|&corner| read_vertex(source, corner as usize)).collect::<Result<_>>()?;
-    let mut mesh =
-        Mesh { vertices, indices: (0..corners.len() as u32).collect(), topology: Topology::Triangles };
+    let mut mesh = Mesh { vertices, indices: (0..corners.len() as u32).collect(), ..Mesh::default() };
     match tangents {
         Tangents::None => mesh.weld(),
-        Tangents::AlongUv => mesh.generate_tangents(),
-        Tangents::AlongUv2 => mesh.generate_tangents_along(|vertex| vertex.uv2),
+        Tangents::AlongUv => mesh.generate_cached_tangents(|vertex| vertex.uv, cache),
+        Tangents::AlongUv2 => mesh.generate_cached_tangents(|vertex| vertex.uv2, cache),
     }
     if source.skin_deformers.is_empty() && targets.is_empty() {
         return Ok(mesh.into());
@@ -82,7 +82,8 @@ fn read_vertex(source: &ufbx::Mesh, corner: usize) -> Result<Vertex> {
             Color::srgb(r, g, b).alpha(a)
         },
     );
-    Ok(Vertex { uv2, color, ..vertex(vector(position), normal.map_or(Vec3::ZERO, vector), uv)? })
+    let normal = normal.map_or(Vec3::ZERO, vector).normalize_or_zero();
+    Ok(Vertex { uv2, color, ..Vertex::new(polygons::position(vector(position))?, normal, uv) })
 }
 
 /// Reads an attribute of a corner, or returns `None` if the mesh lacks it or the corner's index is out of range.

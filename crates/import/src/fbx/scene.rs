@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use fusee_assets::{Builder, Material, ModelPlan, Morph, NodeSuffix, PlannedPiece, limits::Limits};
+use fusee_assets::{Builder, Cache, Material, ModelPlan, Morph, NodeSuffix, PlannedPiece, limits::Limits};
 use fusee_base::{Context, Result};
 
 use super::{
@@ -31,6 +31,7 @@ pub fn read(
         surfaces,
         plain: MeshMaterial { material: builder.add(Material::default()), tangents: Tangents::None },
         limits,
+        cache: builder.cache().clone(),
     };
     let (mut visible, mut is_coarse, mut holders) = (Vec::new(), Vec::new(), Vec::new());
     // ufbx lists parents first.
@@ -73,6 +74,7 @@ struct SceneReader<'a> {
     /// The material for faces that have none.
     plain: MeshMaterial,
     limits: &'a Limits,
+    cache: Cache,
 }
 
 impl SceneReader<'_> {
@@ -98,7 +100,14 @@ impl SceneReader<'_> {
             let key = (source.element.typed_id, part.index, surface.tangents);
             if !self.meshes.contains_key(&key) {
                 self.meshes.insert(key, self.plan.meshes.len());
-                self.plan.meshes.push(meshes::read(source, part, surface.tangents, &targets, self.limits)?);
+                self.plan.meshes.push(meshes::read(
+                    source,
+                    part,
+                    surface.tangents,
+                    &targets,
+                    self.limits,
+                    &self.cache,
+                )?);
             }
             let mesh = self.meshes[&key];
             self.plan.pieces.push(PlannedPiece { node, mesh, material: surface.material, skin });

@@ -5,7 +5,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use fusee_assets::Builder;
+use fusee_assets::{Builder, limits::LARGE_TRIANGLES};
 use fusee_base::{Context, Result};
 
 use super::{file::File, json, nodes::Nodes, primitive::Primitive};
@@ -31,8 +31,11 @@ impl Meshes {
             work.extend(sources(key).iter().zip(results).map(|(source, result)| (source, key.1, result)));
         }
         work.sort_by_key(|(source, ..)| Reverse(declared_corners(file, source)));
+        let flat = work.iter().filter(|(source, ..)| !source.attributes.contains_key("NORMAL"));
+        let corners =
+            flat.fold(0_usize, |sum, (source, ..)| sum.saturating_add(declared_corners(file, source)));
         builder.jobs().for_each_piece(work.into_iter(), |(source, has_skin, result)| {
-            *result = Primitive::read(file, source, has_skin);
+            *result = Primitive::read(file, source, has_skin, corners / 3 > LARGE_TRIANGLES);
         });
         file.free_decoded();
         Ok(meshes)
@@ -54,7 +57,7 @@ impl Meshes {
 pub fn finish(primitives: &mut [Primitive], builder: &Builder) {
     let mut work = Vec::from_iter(primitives);
     work.sort_by_key(|primitive| Reverse(primitive.shape.mesh.indices.len()));
-    builder.jobs().for_each_piece(work.into_iter(), Primitive::finish);
+    builder.jobs().for_each_piece(work.into_iter(), |primitive| primitive.finish(builder.cache()));
 }
 
 /// Decodes compressed views side by side. Primitives share them, and would otherwise all wait for the same one.

@@ -1,6 +1,6 @@
 //! Converts a glTF primitive to a [`Mesh`].
 
-use fusee_assets::{DeformableMesh, Deformation, Mesh, Topology, Vertex};
+use fusee_assets::{Cache, DeformableMesh, Deformation, Mesh, Topology, Vertex, Welder};
 use fusee_base::Result;
 use fusee_math::{Vec2, Vec4};
 
@@ -15,20 +15,37 @@ use super::{
 
 const POINTS: u32 = 0;
 
+/// Where a primitive's normals come from.
+#[derive(Clone, Copy, PartialEq)]
+enum Normals {
+    /// The file has them, or the primitive is not a surface.
+    Given,
+    /// Each triangle gets vertices of its own.
+    Split,
+    /// The mesh is shaded flat, with shared vertices.
+    Shaded,
+}
+
 pub struct Primitive {
     pub shape: DeformableMesh,
     /// An index into the file's materials, which is known to be in range.
     pub material: Option<usize>,
     /// The other materials that it can have.
     pub variants: Vec<json::VariantMapping>,
-    lacks_normals: bool,
+    normals: Normals,
     /// If tangents must be made, the texture coordinates that they follow.
     tangent_uv: Option<fn(&Vertex) -> Vec2>,
 }
 
 impl Primitive {
-    /// Reads a primitive, or returns `None` if it draws nothing.
-    pub fn read(file: &File, source: &json::Primitive, has_skin: bool) -> Result<Option<Self>> {
+    /// Reads a primitive, or returns `None` if it draws nothing. `is_large` says whether the model has too many
+    /// triangles without normals to give each its own vertices.
+    pub fn read(
+        file: &File,
+        source: &json::Primitive,
+        has_skin: bool,
+        is_large: bool,
+    ) -> Result<Option<Self>> {
         let Some(&positions) = source.attributes.get("POSITION") else { return Ok(None) };
         #[cfg(feature = "draco")]
         let mut decoded = super::draco::decode(file, source)?;
@@ -47,7 +64,6 @@ impl Primitive {
 
         let is_surface = topology == Topology::Triangles;
         let has_normals = source.attributes.contains_key("NORMAL");
-        let lacks_normals = is_surface && !has_normals;
         // The specification says to ignore tangents where there are no normals.
         let has_tangents = has_normals && source.attributes.contains_key("TANGENT");
         let variants = source.extensions.variants.mappings.clone();
@@ -56,33 +72,58 @@ impl Primitive {
         let tangent_uv =
             normal_texture.filter(|_| is_surface && !has_tangents).map(|info| uv_sets.reader(info));
 
+        let normals = match () {
+            _ if has_normals || !is_surface => Normals::Given,
+            _ if is_large && tangent_uv.is_none() => Normals::Shaded,
+            _ => Normals::Split,
+        };
+
         let used = renumber(&mut indices);
-        let is_unwelded_later = lacks_normals || tangent_uv.is_some();
+        let is_unwelded_later = normals == Normals::Split || tangent_uv.is_some();
         file.limits.indices.spend(indices.len())?;
         let kept = if is_unwelded_later { indices.len() } else { used.len() };
         file.limits.vertices.spend(kept)?;
         let reader = VertexReader { file, source, decoded: decoded.as_ref(), used: &used, kept };
-        let vertices = reader.vertices(uv_sets, has_tangents)?;
-        let mut mesh = Mesh { vertices, indices, topology };
+        // A closed surface has half as many vertices as triangles, so a file with more lists them twice.
+        let is_rigid = !has_skin && source.targets.is_empty();
+        let vertices = match normals == Normals::Shaded && is_rigid && used.len() > indices.len() / 3 {
+            true => welded_vertices(&reader, uv_sets, &mut indices)?,
+            false => reader.vertices(uv_sets, has_tangents)?,
+        };
+        let mut mesh = Mesh { vertices, indices, topology, flat_shaded: false };
         mesh.vertices.iter_mut().for_each(tidy);
         mesh.validate().map_err(damaged)?;
         let influences = if has_skin { deformation::influences(&reader)? } else { Vec::new() };
         let deformation = Deformation { influences, targets: deformation::targets(&reader)? };
         let shape = DeformableMesh { mesh, deformation };
-        Ok(Some(Self { shape, material: source.material, variants, lacks_normals, tangent_uv }))
+        Ok(Some(Self { shape, material: source.material, variants, normals, tangent_uv }))
     }
 
     /// Generates missing normals and tangents, and welds. These steps are slow, but cannot fail.
-    pub fn finish(&mut self) {
-        if self.lacks_normals {
-            self.shape.flat_normals();
+    pub fn finish(&mut self, cache: &Cache) {
+        match self.normals {
+            Normals::Given if self.tangent_uv.is_none() => self.shape.weld(),
+            Normals::Given => {}
+            Normals::Split => self.shape.flat_normals(),
+            Normals::Shaded => self.shape.mesh.shade_flat(),
         }
-        match self.tangent_uv {
-            Some(uv) => self.shape.edit(|mesh| mesh.generate_tangents_along(uv)),
-            None if !self.lacks_normals => self.shape.weld(),
-            None => {}
+        if let Some(uv) = self.tangent_uv {
+            self.shape.edit(|mesh| mesh.generate_cached_tangents(uv, cache));
         }
     }
+}
+
+/// Welds the vertices as they are read, a few at a time, and changes the indices to match.
+fn welded_vertices(reader: &VertexReader, uv_sets: UvSets, indices: &mut [u32]) -> Result<Vec<Vertex>> {
+    let (mut vertices, mut welder) = (Vec::new(), Welder::default());
+    let mut places = Vec::with_capacity(reader.used.len());
+    for used in reader.used.chunks(1 << 16) {
+        let read = VertexReader { used, ..*reader }.vertices(uv_sets, false)?;
+        places.extend(read.into_iter().map(|vertex| welder.add(&mut vertices, vertex)));
+    }
+    indices.iter_mut().for_each(|index| *index = places[*index as usize]);
+    vertices.shrink_to_fit();
+    Ok(vertices)
 }
 
 /// Normalises the normal and the tangent, which quantisation leaves at other lengths than one.
@@ -149,10 +190,18 @@ fn assemble(mode: Option<u32>, mut listed: Vec<u32>) -> Result<(Topology, Vec<u3
 
 /// Renumbers the vertices in use from zero, and returns the index that each had in the file.
 fn renumber(indices: &mut [u32]) -> Vec<u32> {
-    let mut used = indices.to_vec();
-    used.sort_unstable();
-    used.dedup();
-    if used.last().is_some_and(|&highest| highest as usize >= used.len()) {
+    let count = indices.iter().max().map_or(0, |&highest| (highest as usize).saturating_add(1));
+    let used: Vec<u32> = if count <= 4 * indices.len() {
+        let mut is_used = vec![false; count];
+        indices.iter().for_each(|&index| is_used[index as usize] = true);
+        (0..count as u32).filter(|&index| is_used[index as usize]).collect()
+    } else {
+        let mut sorted = indices.to_vec();
+        sorted.sort_unstable();
+        sorted.dedup();
+        sorted
+    };
+    if used.len() < count {
         indices.iter_mut().for_each(|index| *index = used.partition_point(|other| other < index) as u32);
     }
     used

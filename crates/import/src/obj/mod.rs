@@ -4,33 +4,41 @@ mod convert;
 mod map;
 mod materials;
 mod mtl;
+mod piece;
 mod statements;
 
 use std::collections::BTreeMap;
 
-use fusee_assets::{Builder, Model, Topology, Vertex, limits::Budget};
-use fusee_base::{Result, files};
-use fusee_math::{Color, Vec2, Vec3, vec2};
+use fusee_assets::{Builder, Model, Topology, limits::Budget};
+use fusee_base::{Context, Result};
 
+use self::piece::{Piece, Statement, WrittenCorner};
 use crate::common::{
     damaged,
-    polygons::{Polygons, fraction, vertex},
+    input::Input,
+    pieces::Pieces,
+    polygons::{Attributes, Corner, NONE, Polygons},
     repack, text,
 };
 
-pub fn import(bytes: &[u8], builder: &mut Builder) -> Result<Model> {
+pub fn import(input: &mut Input, builder: &mut Builder) -> Result<Model> {
     let mut reader = ObjReader::default();
     reader.polygons.material = NO_MATERIAL;
-    statements::read_each(&files::lossy_text_of(bytes), |keyword, rest| reader.read(keyword, rest))?;
-    let ObjReader { mut polygons, positions, used, libraries, has_free_forms, .. } = reader;
+    input.decode_text()?;
+    let mut pieces = Pieces::new(Piece::parse, statements::ends_statement);
+    while let Some((before, Piece { statements, corners })) = pieces.next(input, builder)? {
+        for (line, statement) in statements {
+            reader.follow(statement, &corners).about(format_args!("line {}", before + line))?;
+        }
+    }
+    let ObjReader { mut polygons, used, libraries, has_free_forms, .. } = reader;
     if has_free_forms {
         builder.report("its free-form curves and surfaces are left out; convert them to polygons");
     }
     if polygons.is_empty() {
         // Scanners write a point cloud as vertices alone.
-        for (position, color) in positions {
-            let point = Vertex { color, ..Vertex::new(position, Vec3::ZERO, Vec2::ZERO) };
-            polygons.add(Topology::Points, &[point])?;
+        for position in 0..polygons.attributes.positions.len() as u32 {
+            polygons.add(Topology::Points, &[Corner::at(position)])?;
         }
     }
     let drafts = materials::load(&libraries, &used, &polygons.limits, builder)?;
@@ -44,9 +52,8 @@ const NO_MATERIAL: usize = usize::MAX;
 #[derive(Default)]
 struct ObjReader {
     polygons: Polygons,
-    positions: Vec<(Vec3, Color)>,
-    uvs: Vec<Vec2>,
-    normals: Vec<Vec3>,
+    /// The corners of the current statement.
+    corners: Vec<Corner>,
     /// The materials' names, numbered in the order of first use.
     used: BTreeMap<String, usize>,
     libraries: Vec<String>,
@@ -56,36 +63,37 @@ struct ObjReader {
 }
 
 impl ObjReader {
-    fn read(&mut self, keyword: &str, rest: &str) -> Result {
-        let limits = &self.polygons.limits;
-        limits.indices.check(self.positions.len() + self.uvs.len() + self.normals.len())?;
-        match keyword {
-            "v" => {
-                let ([x, y, z, r, g, b], count) = text::numbers(rest, 3)?;
-                let position = vertex([x, y, z].into(), Vec3::ZERO, Vec2::ZERO)?.position;
-                self.positions.push((position, if count == 6 { color([r, g, b]) } else { Color::WHITE }));
-            }
-            "vt" if self.has_dangling_uvs => {
+    fn follow(&mut self, statement: Statement, written: &[WrittenCorner]) -> Result {
+        let Polygons { limits, attributes, .. } = &mut self.polygons;
+        limits.indices.check(attributes.positions.len() + attributes.uvs.len() + attributes.normals.len())?;
+        match statement {
+            Statement::Position(position, color) => attributes.add_position(position, color),
+            Statement::Uv(_) if self.has_dangling_uvs => {
                 return Err(damaged("texture coordinates come after a face that uses them"));
             }
-            "vt" => {
-                let ([u, v], _) = text::numbers(rest, 1)?;
-                self.uvs.push(vec2(u, 1.0 - v));
+            Statement::Uv(uv) => attributes.add_uv(uv),
+            Statement::Normal(normal) => _ = attributes.add_normal(normal),
+            Statement::Face(range) => {
+                self.look_up(&written[range])?;
+                self.polygons.add_face(&self.corners)?;
             }
-            "vn" => self.normals.push(text::numbers(rest, 3)?.0.into()),
-            "f" => {
-                let corners = self.corners(rest)?;
-                self.polygons.add_face(&corners)?;
+            Statement::Line(range) => {
+                self.look_up(&written[range])?;
+                self.corners.windows(2).try_for_each(|ends| self.polygons.add(Topology::Lines, ends))?;
             }
+            Statement::Points(range) => {
+                self.look_up(&written[range])?;
+                self.corners.chunks(1).try_for_each(|dot| self.polygons.add(Topology::Points, dot))?;
+            }
+            Statement::Other(words) => self.follow_other(&words.0, &words.1)?,
+            Statement::Bad(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    fn follow_other(&mut self, keyword: &str, rest: &str) -> Result {
+        match keyword {
             "curv" | "surf" => self.has_free_forms = true,
-            "l" => {
-                for ends in self.corners(rest)?.windows(2) {
-                    self.polygons.add(Topology::Lines, ends)?;
-                }
-            }
-            "p" => {
-                self.corners(rest)?.chunks(1).try_for_each(|dot| self.polygons.add(Topology::Points, dot))?
-            }
             "s" => {
                 self.polygons.smoothing_group = match text::split_word(rest).0.to_ascii_lowercase().as_str() {
                     "on" => 1,
@@ -96,7 +104,7 @@ impl ObjReader {
             "usemtl" if matches!(rest, "" | "(null)") => self.polygons.material = NO_MATERIAL,
             "usemtl" => {
                 let next = self.used.len();
-                limits.parts.check(next)?;
+                self.polygons.limits.parts.check(next)?;
                 self.polygons.material = *self.used.entry(rest.into()).or_insert(next);
             }
             "mtllib" => self.add_libraries(rest)?,
@@ -105,24 +113,20 @@ impl ObjReader {
         Ok(())
     }
 
-    fn corners(&mut self, list: &str) -> Result<Vec<Vertex>> {
-        self.polygons.limits.vertices.check(text::words(list).count())?;
-        let corner = |word: &str| {
-            let mut indices = word.split('/');
-            let (position, color) =
-                item(&self.positions, text::number(indices.next().unwrap_or(""))?, "vertex")?;
+    /// Fills `corners`.
+    fn look_up(&mut self, written: &[WrittenCorner]) -> Result {
+        self.polygons.limits.vertices.check(written.len())?;
+        let Attributes { positions, uvs, normals, .. } = &self.polygons.attributes;
+        self.corners.clear();
+        for &[position, uv, normal] in written {
+            let position = place_of(position, positions.len(), "vertex")?;
             // Some exporters write these indices and leave out the lists. A missing normal is made later.
-            let uv = match optional_index(indices.next())? {
-                Some(index) if !self.uvs.is_empty() => item(&self.uvs, index, "texture coordinate")?,
-                index => {
-                    self.has_dangling_uvs |= index.is_some();
-                    Vec2::ZERO
-                }
-            };
-            let normal = optional_index(indices.next())?.and_then(|index| get(&self.normals, index));
-            Ok(Vertex { color, ..vertex(position, normal.unwrap_or(Vec3::ZERO), uv)? })
-        };
-        text::words(list).map(corner).collect()
+            self.has_dangling_uvs |= uv != 0 && uvs.is_empty();
+            let uv =
+                if uv == 0 || uvs.is_empty() { NONE } else { place_of(uv, uvs.len(), "texture coordinate")? };
+            self.corners.push(Corner { position, uv, normal: place(normal, normals.len()).unwrap_or(NONE) });
+        }
+        Ok(())
     }
 
     /// Spaces separate the names but may also be in them, so a name runs up to its extension.
@@ -145,27 +149,15 @@ impl ObjReader {
     }
 }
 
-/// Converts a vertex colour from sRGB, which some programs write from 0 to 255.
-fn color(channels: [f32; 3]) -> Color {
-    let full = if channels.iter().any(|&channel| channel >= 2.0) { 255.0 } else { 1.0 };
-    let [r, g, b] = channels.map(|channel| fraction(channel / full));
-    Color::srgb(r, g, b)
+/// Finds an index's place among `count` items. It counts from 1, or if negative, back from the latest.
+fn place(index: i32, count: usize) -> Option<u32> {
+    let count = count as u32;
+    let place = if index < 0 { count.checked_add_signed(index) } else { index.unsigned_abs().checked_sub(1) };
+    place.filter(|&place| place < count)
 }
 
-/// An index counts from 1, or if negative, back from the latest.
-fn get<T: Copy>(list: &[T], index: isize) -> Option<T> {
-    let place =
-        if index < 0 { list.len().checked_add_signed(index) } else { index.unsigned_abs().checked_sub(1) };
-    list.get(place?).copied()
-}
-
-fn item<T: Copy>(list: &[T], index: isize, kind: &str) -> Result<T> {
-    get(list, index).ok_or_else(|| {
-        damaged(format!("{kind} {index} is used, but there are {} so far, counted from 1", list.len()))
+fn place_of(index: i32, count: usize, kind: &str) -> Result<u32> {
+    place(index, count).ok_or_else(|| {
+        damaged(format!("{kind} {index} is used, but there are {count} so far, counted from 1"))
     })
-}
-
-/// Parses an index, or returns `None` if it is left out or written as 0.
-fn optional_index(word: Option<&str>) -> Result<Option<isize>> {
-    word.filter(|word| !matches!(*word, "" | "0")).map(text::number).transpose()
 }

@@ -6,7 +6,12 @@ use crate::common::text::{self, Lines};
 
 /// Calls `read` with each keyword, in lower case, and what follows it. An error gets the line number.
 pub fn read_each(text: &str, mut read: impl FnMut(&str, &str) -> Result) -> Result {
-    let (mut lines, mut statement) = (Lines::new(text), String::new());
+    each(&mut Lines::new(text), |line, keyword, rest| read(keyword, rest).about(format_args!("line {line}")))
+}
+
+/// Calls `read` with the number of each statement's first line, its keyword in lower case, and what follows that.
+pub fn each<E>(lines: &mut Lines, mut read: impl FnMut(usize, &str, &str) -> Result<(), E>) -> Result<(), E> {
+    let mut statement = String::new();
     while !lines.rest.is_empty() {
         let first_line = lines.number + 1;
         statement.clear();
@@ -26,9 +31,16 @@ pub fn read_each(text: &str, mut read: impl FnMut(&str, &str) -> Result) -> Resu
             }
         }
         let (keyword, rest) = text::split_word(&statement);
-        read(&keyword.to_ascii_lowercase(), rest).about(format_args!("line {first_line}"))?;
+        if !keyword.is_empty() {
+            read(first_line, &text::lower_case(keyword), rest)?;
+        }
     }
     Ok(())
+}
+
+/// Whether a statement is sure to end with this line, whatever comes before and after it.
+pub fn ends_statement(line: &[u8]) -> bool {
+    !line.contains(&b'\\') && line.trim_ascii_start().first().is_some_and(|&first| first != b'#')
 }
 
 /// A `#` within a word or before a digit belongs to a name, as in 3ds Max's "Material #25".

@@ -6,8 +6,19 @@ use fusee_base::{Context, Result};
 use super::values::{Encoding, Scalar};
 use crate::common::{
     damaged,
+    input::Input,
     text::{self, Lines},
 };
+
+/// The most bytes that a header may have.
+const LONGEST: usize = 16 << 20;
+
+pub struct Header {
+    pub encoding: Encoding,
+    pub elements: Vec<Element>,
+    /// How many lines the header has.
+    pub lines: usize,
+}
 
 pub struct Element {
     /// The name in lower case, as the properties' names are too.
@@ -25,27 +36,38 @@ pub struct Property {
     pub length: Option<Scalar>,
 }
 
-/// Splits a file into its text and, if the header declares a binary format, the data after the header.
-pub fn split(bytes: &[u8]) -> (&[u8], &[u8]) {
-    let (mut length, mut is_binary) = (0, false);
-    for line in bytes.split_inclusive(|byte| matches!(byte, b'\r' | b'\n')) {
-        length += line.len();
-        let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-        let keyword = words.next().unwrap_or_default();
-        if keyword.eq_ignore_ascii_case(b"format") {
-            is_binary = words.next().is_some_and(|name| !name.eq_ignore_ascii_case(b"ascii"));
-        } else if is_binary && keyword.eq_ignore_ascii_case(b"end_header") {
-            return bytes.split_at(length + usize::from(bytes[length - 1..].starts_with(b"\r\n")));
-        } else if keyword.eq_ignore_ascii_case(b"end_header") {
-            break;
+/// Reads the header, and checks that the rest of the file is long enough for its counts.
+pub fn read(input: &mut Input) -> Result<Header> {
+    let (remaining, mut wanted) = (input.remaining(), 4096);
+    let length = loop {
+        let start = input.peek(wanted)?;
+        match length_in(start) {
+            // The bytes may end between a CR and its LF.
+            Some(length) if length < start.len() => break length,
+            _ if start.len() < wanted || wanted == LONGEST => break start.len(),
+            _ => wanted *= 4,
         }
-    }
-    (bytes, &[])
+    };
+    let header = parse(&mut Lines::new(&String::from_utf8_lossy(input.peek(length)?)), remaining - length)?;
+    input.skip(length);
+    Ok(header)
 }
 
-/// Reads the header from `lines`, and checks that the remaining lines, or else `binary`, are long enough for its
-/// counts.
-pub fn read(lines: &mut Lines, binary: &[u8]) -> Result<(Encoding, Vec<Element>)> {
+/// Finds the end of the line "end_header".
+fn length_in(bytes: &[u8]) -> Option<usize> {
+    let mut length = 0;
+    for line in bytes.split_inclusive(|byte| matches!(byte, b'\r' | b'\n')) {
+        length += line.len();
+        let keyword = line.split(u8::is_ascii_whitespace).find(|word| !word.is_empty());
+        if keyword.is_some_and(|keyword| keyword.eq_ignore_ascii_case(b"end_header")) {
+            return Some(length + usize::from(bytes[length - 1..].starts_with(b"\r\n")));
+        }
+    }
+    None
+}
+
+/// `data` is how many bytes follow the header.
+fn parse(lines: &mut Lines, data: usize) -> Result<Header> {
     let first = lines.map(str::trim_ascii).find(|line| !line.is_empty());
     if !first.is_some_and(|line| line.eq_ignore_ascii_case("ply")) {
         return Err(damaged("line 1: it does not start with \"ply\""));
@@ -54,7 +76,11 @@ pub fn read(lines: &mut Lines, binary: &[u8]) -> Result<(Encoding, Vec<Element>)
     let declarations = Budget::new(10_000, "elements and properties");
     loop {
         let Some(line) = lines.next() else {
-            return Err(damaged(format!("line {}: the file ends before \"end_header\"", lines.number)));
+            let cause = match data {
+                0 => "the file ends before \"end_header\"".into(),
+                _ => format!("the header is over the limit of {LONGEST} bytes"),
+            };
+            return Err(damaged(format!("line {}: {cause}", lines.number)));
         };
         let line = line.to_ascii_lowercase();
         let words: Vec<_> = text::words(&line).take(6).collect();
@@ -71,7 +97,7 @@ pub fn read(lines: &mut Lines, binary: &[u8]) -> Result<(Encoding, Vec<Element>)
     let encoding =
         encoding.ok_or_else(|| damaged(format!("line {}: the header has no format", lines.number)))?;
     // The last word of a text needs no space after it.
-    let mut room = if encoding == Encoding::Text { lines.rest.len() + 1 } else { binary.len() };
+    let mut room = data + usize::from(encoding == Encoding::Text);
     for Element { name, count, properties, line } in &elements {
         let least = |property: &Property| encoding.least_bytes(property.length.unwrap_or(property.scalar));
         let bytes = count.saturating_mul(properties.iter().map(least).sum());
@@ -79,7 +105,7 @@ pub fn read(lines: &mut Lines, binary: &[u8]) -> Result<(Encoding, Vec<Element>)
             damaged(format!("line {line}: the file is too short for {count} of {}", text::quoted(name)))
         })?;
     }
-    Ok((encoding, elements))
+    Ok(Header { encoding, elements, lines: lines.number })
 }
 
 fn declare(words: &[&str], line: usize, elements: &mut Vec<Element>) -> Result {

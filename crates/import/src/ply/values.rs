@@ -1,9 +1,12 @@
 //! The numbers after a PLY file's header, in any of its encodings.
 
+use fusee_assets::Builder;
 use fusee_base::{Error, Result};
 
 use crate::common::{
     damaged,
+    input::Input,
+    pieces::Pieces,
     text::{self, Lines},
 };
 
@@ -31,7 +34,7 @@ impl Encoding {
 }
 
 /// A type of number, with its size in bytes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Scalar {
     Signed(usize),
     Unsigned(usize),
@@ -70,31 +73,73 @@ impl Scalar {
     }
 }
 
-pub struct Values<'a> {
-    encoding: Encoding,
-    lines: Lines<'a>,
-    /// What is left of the line being read, in text.
-    line: &'a str,
-    /// What is left of the binary data.
-    binary: &'a [u8],
+/// The words of a piece of text, up to the first that is not a number.
+#[derive(Default)]
+struct Numbers {
+    values: Vec<f64>,
+    /// For each line, how many values there are up to its end.
+    line_ends: Vec<usize>,
+    error: Option<Error>,
 }
 
-impl<'a> Values<'a> {
-    pub fn new(encoding: Encoding, lines: Lines<'a>, binary: &'a [u8]) -> Self {
-        Self { encoding, lines, line: "", binary }
+impl Numbers {
+    fn parse(lines: &mut Lines) -> Self {
+        let mut numbers = Self::default();
+        let outcome = lines.try_for_each(|line| {
+            for word in line.split_ascii_whitespace() {
+                numbers.values.push(text::float(word)?);
+            }
+            numbers.line_ends.push(numbers.values.len());
+            Ok(())
+        });
+        Self { error: outcome.err(), ..numbers }
+    }
+}
+
+pub struct Values<'a, 'b> {
+    encoding: Encoding,
+    input: &'a mut Input<'b>,
+    builder: &'a Builder<'a>,
+    pieces: Pieces<Numbers>,
+    /// The piece of text that is being read, how many lines come before it, and how many of its words are taken.
+    piece: Numbers,
+    lines_before: usize,
+    taken: usize,
+}
+
+impl<'a, 'b> Values<'a, 'b> {
+    pub fn new(
+        encoding: Encoding,
+        header_lines: usize,
+        input: &'a mut Input<'b>,
+        builder: &'a Builder,
+    ) -> Self {
+        let mut pieces = Pieces::new(Numbers::parse, |_| true);
+        pieces.lines = header_lines;
+        Self {
+            encoding,
+            input,
+            builder,
+            pieces,
+            piece: Numbers::default(),
+            lines_before: header_lines,
+            taken: 0,
+        }
     }
 
     pub fn read(&mut self, scalar: Scalar) -> Result<f64> {
         if self.encoding == Encoding::Text {
-            return text::float(self.word().ok_or_else(ends_early)?);
+            return self.read_word();
         }
-        let bytes = self.binary.split_off(..scalar.bytes()).ok_or_else(ends_early)?;
+        let length = scalar.bytes();
+        let bytes = self.input.peek(length)?.get(..length).ok_or_else(ends_early)?;
         let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
         let bits = match self.encoding {
             Encoding::BigEndian => bytes.iter().fold(0, append),
             _ => bytes.iter().rfold(0, append),
         };
-        let unused = 64 - 8 * bytes.len();
+        self.input.skip(length);
+        let unused = 64 - 8 * length;
         Ok(match scalar {
             Scalar::Signed(_) => ((bits << unused) as i64 >> unused) as f64,
             Scalar::Unsigned(_) => bits as f64,
@@ -110,27 +155,30 @@ impl<'a> Values<'a> {
 
     /// Adds the line number to an error, if the file is text.
     pub fn locate(&self, error: Error) -> Error {
-        if self.encoding == Encoding::Text {
-            format!("line {}: {error}", self.lines.number).into()
-        } else {
-            error
+        if self.encoding != Encoding::Text {
+            return error;
         }
+        let line = self.lines_before + 1 + self.piece.line_ends.partition_point(|&end| end < self.taken);
+        format!("line {}: {error}", line.min(self.pieces.lines)).into()
     }
 
-    fn word(&mut self) -> Option<&'a str> {
-        self.line = self.line.trim_ascii_start();
-        while self.line.is_empty() {
-            self.line = self.lines.next()?.trim_ascii_start();
+    fn read_word(&mut self) -> Result<f64> {
+        loop {
+            self.taken += 1;
+            if let Some(&value) = self.piece.values.get(self.taken - 1) {
+                return Ok(value);
+            }
+            self.piece.error.take().map_or(Ok(()), Err)?;
+            (self.lines_before, self.piece) =
+                self.pieces.next(self.input, self.builder)?.ok_or_else(ends_early)?;
+            self.taken = 0;
         }
-        let (word, rest) = text::split_word(self.line);
-        self.line = rest;
-        Some(word)
     }
 }
 
 /// Converts a value to a length or an index.
 pub fn whole(value: f64) -> Result<usize> {
-    if value < 0.0 || value.fract() != 0.0 {
+    if value as usize as f64 != value {
         return Err(damaged(format!("{value:?} cannot be a length or an index")));
     }
     Ok(value as usize)

@@ -12,6 +12,7 @@ mod gltf_materials;
 #[cfg(feature = "heightmaps")]
 mod heightmaps;
 mod images;
+mod large_meshes;
 mod levels;
 #[cfg(feature = "tiled")]
 mod maps;

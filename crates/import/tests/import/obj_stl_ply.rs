@@ -127,6 +127,13 @@ fn ply_is_read_in_all_encodings() {
 }
 
 #[test]
+fn ply_faces_may_come_before_their_vertices() {
+    let text = "ply\nformat ascii 1.0\nelement face 2\nproperty list uchar int vertex_index\nelement vertex 3\n\
+        property float x\nproperty float y\nproperty float z\nend_header\n3 0 1 2\n3 2 1 0\n0 0 0\n1 0 0\n0 1 0";
+    assert_eq!(open("a.ply", text).corners(0), [0, 1, 2, 2, 1, 0].map(|corner| TRIANGLE[corner]));
+}
+
+#[test]
 fn ply_edges_are_lines() {
     let wire = "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\nproperty float z\n\
         element edge 1\nproperty int vertex1\nproperty int vertex2\nend_header\n0 0 0\n1 2 3\n1 0\n";

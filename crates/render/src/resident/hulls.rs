@@ -34,6 +34,10 @@ impl Hulls {
         self.cache.get_or_make((mesh.id(), deformation.map(Handle::id)), || {
             let bends = deformation.map_or(Some(None), |handle| frame.asset(handle).map(Some))?;
             let mesh = frame.asset(mesh)?;
+            // Its vertices are shared already.
+            if mesh.flat_shaded {
+                return Some((Hull::default(), 0));
+            }
             let depth = welded(&mesh, bends.as_deref().unwrap_or(&Deformation::default()));
             let facets = depth.as_ref().filter(|_| bends.is_none()).and_then(|welded| faceted(&mesh, welded));
             let [depth, facets] = [depth, facets]
@@ -85,7 +89,7 @@ fn welded(mesh: &Mesh, Deformation { influences, targets }: &Deformation) -> Opt
                 .all(|list| list.get(a).map(|it| it.position) == list.get(b).map(|it| it.position))
     };
     // A corner that finds no slot within a few steps is only not shared.
-    let mut slots = vec![u32::MAX; (8 * mesh.vertices.len()).next_power_of_two()];
+    let mut slots = vec![u32::MAX; (3 * mesh.vertices.len()).next_power_of_two()];
     let firsts: Vec<u32> = (mesh.vertices.iter().zip(0..))
         .map(|(vertex, index)| {
             let hash = hash_bytes(0, bytemuck::bytes_of(&vertex.position)) as usize;

@@ -26,7 +26,9 @@ pub const VERTEX_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
 
 impl From<&Vertex> for PackedVertex {
     fn from(vertex: &Vertex) -> Self {
-        let snorm = |vector: Vec4| (vector * 32767.0).round().to_array().map(|part| part as i16);
+        // Adding a half rounds far faster than `round`, which is a call into the C library on x86-64.
+        let snorm =
+            |vector: Vec4| vector.to_array().map(|part| (part * 32767.0 + 0.5_f32.copysign(part)) as i16);
         Self {
             position: vertex.position,
             normal: snorm(vertex.normal.normalize_or_zero().extend(0.0)),
@@ -45,6 +47,7 @@ pub struct GpuMesh {
     pub topology: Topology,
     /// Whether any vertex is not white.
     pub colored: bool,
+    pub is_flat_shaded: bool,
     pub center: Vec3,
     pub radius: f32,
     /// Of the box around it.
@@ -81,7 +84,13 @@ impl Meshes {
 
 impl GpuMesh {
     /// The buffers hold these vertices and these indices.
-    pub fn new(buffers: [wgpu::Buffer; 2], vertices: &[Vertex], indices: &[u32], topology: Topology) -> Self {
+    pub fn new(
+        buffers: [wgpu::Buffer; 2],
+        vertices: &[Vertex],
+        indices: &[u32],
+        topology: Topology,
+        flat_shaded: bool,
+    ) -> Self {
         let bounds = Aabb::around(vertices.iter().map(|vertex| vertex.position));
         let center = bounds.center();
         let squared_radius =
@@ -98,6 +107,7 @@ impl GpuMesh {
             index_count: indices.len() as u32,
             topology,
             colored: vertices.iter().any(|vertex| vertex.color != Color::WHITE),
+            is_flat_shaded: flat_shaded && topology == Topology::Triangles,
             center,
             radius: squared_radius.sqrt(),
             half_size: bounds.size() / 2.0,
@@ -125,7 +135,11 @@ fn upload(gpu: &Gpu, mesh: &Mesh, fill: Fill) -> Option<GpuMesh> {
         if largest as u64 <= gpu.limits.max_buffer_size {
             Ok(())
         } else {
-            Err("it is too large for this GPU".into())
+            Err(format!(
+                "it is over this GPU's limit of {} MiB in a buffer; split it up",
+                gpu.limits.max_buffer_size >> 20
+            )
+            .into())
         }
     };
     if let Err(cause) = mesh.validate().and_then(|()| fits()) {
@@ -135,10 +149,9 @@ fn upload(gpu: &Gpu, mesh: &Mesh, fill: Fill) -> Option<GpuMesh> {
     if mesh.indices.is_empty() {
         return None;
     }
-    let vertices: Vec<PackedVertex> = mesh.vertices.iter().map(Into::into).collect();
     let buffers = [
-        gpu.buffer_with("vertices", &vertices, wgpu::BufferUsages::VERTEX),
+        gpu.buffer_of("vertices", mesh.vertices.iter().map(PackedVertex::from), wgpu::BufferUsages::VERTEX),
         gpu.buffer_with("indices", &indices, wgpu::BufferUsages::INDEX),
     ];
-    Some(GpuMesh::new(buffers, &mesh.vertices, &indices, topology))
+    Some(GpuMesh::new(buffers, &mesh.vertices, &indices, topology, mesh.flat_shaded))
 }

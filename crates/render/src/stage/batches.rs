@@ -77,6 +77,7 @@ impl Batch {
             depth_test: raster.depth_test,
             writes_depth,
             is_faceted: false,
+            is_flat_shaded: mesh.is_flat_shaded,
         };
         Self { mesh, paint, state, copies, hull: Hull::default(), number: 0 }
     }
@@ -283,7 +284,7 @@ impl Batches {
         let Some(paint) = self.paint(shop, lists.singles[index].material) else { return Ok(()) };
         let mesh = match lists.singles[index].kind {
             SingleKind::Mirror(mesh) | SingleKind::Copies(mesh, _) => shop.mesh(mesh, &paint),
-            SingleKind::Live { ref vertices, ref indices, topology } => {
+            SingleKind::Live { ref vertices, ref indices, topology, flat_shaded } => {
                 let vertices = &lists.live_vertices[vertices.clone()];
                 let (indices, topology) =
                     filled(&lists.live_indices[indices.clone()], topology, shop.fill_of(&paint));
@@ -293,7 +294,8 @@ impl Batches {
                     gpu.upload("live vertices", BufferUsages::VERTEX, &self.live_vertices)?,
                     gpu.upload("live indices", BufferUsages::INDEX, &indices)?,
                 ];
-                (!indices.is_empty()).then(|| GpuMesh::new(buffers, vertices, &indices, topology))
+                (!indices.is_empty())
+                    .then(|| GpuMesh::new(buffers, vertices, &indices, topology, flat_shaded))
             }
         };
         let Some(mesh) = mesh else { return Ok(()) };

@@ -50,6 +50,8 @@ pub struct DrawState {
     pub writes_depth: bool,
     /// Whether each triangle has the normal and the colour of its first corner.
     pub is_faceted: bool,
+    /// Whether each pixel works out the normal of its triangle.
+    pub is_flat_shaded: bool,
 }
 
 impl DrawState {
@@ -65,6 +67,7 @@ impl DrawState {
             depth_test: DepthTest::Nearer,
             writes_depth,
             is_faceted: false,
+            is_flat_shaded: false,
         }
     }
 
@@ -93,6 +96,7 @@ impl DrawState {
         Self {
             features: self.features & kept,
             is_faceted: self.is_faceted && matches!(purpose, Purpose::Glow(_)),
+            is_flat_shaded: self.is_flat_shaded && self.features.has(F::CUSTOM),
             ..self
         }
     }
@@ -133,8 +137,11 @@ impl DrawState {
             }),
             ..Default::default()
         };
-        let constants =
-            vec![("FEATURES", f64::from(self.features.0)), ("FACETED", f64::from(self.is_faceted))];
+        let constants = vec![
+            ("FEATURES", f64::from(self.features.0)),
+            ("FACETED", f64::from(self.is_faceted)),
+            ("FLAT_SHADED", f64::from(self.is_flat_shaded)),
+        ];
         Variant {
             vertex: "place_vertex",
             fragment,
@@ -178,6 +185,7 @@ impl MeshShader {
                 "Surface",
                 "FEATURES",
                 "FACETED",
+                "FLAT_SHADED",
                 "place_vertex",
                 "shade_mesh",
                 "mesh_glow",

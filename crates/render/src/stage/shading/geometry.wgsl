@@ -9,6 +9,8 @@
 
 // Whether each triangle takes its normal and its colour from its first corner alone.
 override FACETED: bool;
+// Whether each pixel works out the normal of its triangle.
+override FLAT_SHADED: bool;
 
 struct Attributes {
     @location(0) position: vec3f,
@@ -154,6 +156,8 @@ fn place_vertex(in: Attributes) -> Varyings {
     }
     if (FEATURES & CUSTOM) != 0u {
         out.custom = v.custom;
+    }
+    if (FEATURES & CUSTOM) != 0u || FLAT_SHADED {
         out.offset = offset;
     }
     return out;

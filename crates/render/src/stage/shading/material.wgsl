@@ -104,6 +104,11 @@ fn fragment_of(in: Varyings, front_facing: bool) -> Fragment {
     f.position = view.position + f.offset;
     f.to_eye = -direction_at(f.pixel);
     f.normal = select(unit_or_zero(in.normal), in.facet_normal, FACETED) * select(-1.0, 1.0, f.is_front);
+    if FLAT_SHADED {
+        // The side that is seen faces the eye, whichever way the pixels run.
+        let across = unit_or_zero(cross(unit_or_zero(dpdx(in.offset)), unit_or_zero(dpdy(in.offset))));
+        f.normal = select(-across, across, dot(across, f.to_eye) > 0.0);
+    }
     f.tangent = in.tangent;
     f.uv = in.uvs.xy;
     f.uv2 = in.uvs.zw;
