@@ -4,8 +4,10 @@
 mod allocations;
 mod doom;
 mod fidelity;
+mod grid;
 mod history;
 mod link;
+mod load;
 mod measure;
 mod physics;
 mod scenes;
@@ -23,7 +25,7 @@ use crate::{
 type Bench = fn(&Request) -> Result<fusee::json::Value>;
 
 /// Each scene, with its default count.
-const SCENES: [(&str, u32, Bench); 16] = [
+const SCENES: [(&str, u32, Bench); 18] = [
     ("empty", 0, time_frames::<Empty>),
     ("sprites", 100_000, time_frames::<Sprites>),
     ("map", 1_000, time_frames::<Map>),
@@ -40,6 +42,8 @@ const SCENES: [(&str, u32, Bench); 16] = [
     ("link-crowd", 1_000, link::crowd),
     ("replay", 36_000, history::replay),
     ("history", 1_000_000, history::cost),
+    ("load", 0, load::measure),
+    ("grid", 1_000_000, grid::write),
 ];
 
 /// What was asked for on the command line.
@@ -53,8 +57,12 @@ pub struct Request<'a> {
 fn command() -> Command {
     let option = |name: &'static str, value: &'static str| Arg::new(name).long(name).value_name(value);
     let path = |name, value| option(name, value).value_parser(value_parser!(PathBuf));
+    let switch = |name: &'static str| Arg::new(name).long(name).action(clap::ArgAction::SetTrue);
     Command::new("fusee-bench").about("Times one scene of the Fusee game engine").args([
         Arg::new("SCENE").required(true).value_parser(SCENES.map(|(name, ..)| name)),
+        Arg::new("FILE")
+            .value_parser(value_parser!(PathBuf))
+            .help("For load: what to load; for grid: what to write"),
         option("count", "N").value_parser(value_parser!(u32).range(..=50_000_000)).help("How many things"),
         option("frames", "N")
             .value_parser(value_parser!(u32).range(1..))
@@ -64,10 +72,12 @@ fn command() -> Command {
         path("screenshot", "FILE.png").help("Write the last frame"),
         path("scenarios", "FILE.json").help("For fidelity: what to draw"),
         path("references", "FOLDER").help("For fidelity: the path-traced pictures"),
-        Arg::new("passes")
-            .long("passes")
-            .action(clap::ArgAction::SetTrue)
-            .help("Also give each pass's time on the GPU, and that of the main thread"),
+        option("threads", "N")
+            .value_parser(value_parser!(u16).range(1..))
+            .help("For load: how many threads [default: all, and then one]"),
+        switch("draw").help("For load: also draw the model, and time its first frame"),
+        switch("text").help("For grid: write PLY or STL as ASCII"),
+        switch("passes").help("Also give each pass's time on the GPU, and that of the main thread"),
         option("set", "KEY=VALUE").action(clap::ArgAction::Append).help("A setting, over the scene's own"),
         option("model", "FILE").help("For scenes that draw a model"),
     ])

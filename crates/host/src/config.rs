@@ -24,6 +24,7 @@ pub struct Config {
     pub(crate) flags: Vec<Flag>,
     pub(crate) assets: Option<PathBuf>,
     pub(crate) console: bool,
+    pub(crate) caches_in_harness: bool,
     pub(crate) rewinding: Rewinding,
     pub(crate) arguments: Option<Vec<OsString>>,
     /// The source file that created this value, which leads to the game's package.
@@ -43,6 +44,7 @@ impl Config {
             flags: Vec::new(),
             assets: None,
             console: true,
+            caches_in_harness: false,
             rewinding: Rewinding::default(),
             arguments: None,
             source_file: Location::caller().file(),
@@ -108,6 +110,11 @@ impl Config {
     /// `cfg!(debug_assertions)` to keep both out of a release build's reach.
     pub fn console(self, console: bool) -> Self {
         Self { console, ..self }
+    }
+
+    /// Lets a `Harness` use the disk cache, as a game that is run does. A benchmark of loading needs that.
+    pub fn cache_in_harness(self) -> Self {
+        Self { caches_in_harness: true, ..self }
     }
 
     /// Parses these flags instead of the process's own command line, as a test wants.

@@ -64,7 +64,8 @@ impl Session {
         let arguments = Arguments::parse(&config, config.arguments.clone().unwrap_or_default());
         let arguments =
             Arguments { headless: true, ..arguments.map_err(|error| UsageError(error.to_string()))? };
-        let launch = Launch::configure(blueprint, config, arguments)?;
+        let mut launch = Launch::configure(blueprint, config, arguments)?;
+        launch.cache_folder = crate::folders::cache_folder().filter(|_| launch.config.caches_in_harness);
         let mut session = Self::start(launch, None)?;
         session.sim.take_failure()?;
         Ok(session)
