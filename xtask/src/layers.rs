@@ -36,7 +36,7 @@ const LAYERS: &[(&str, &[&str])] = &[
             "image",
             "ktx2",
             "optimesh",
-            "opus-decoder",
+            "opus-pure",
             "png",
             "rawzip",
             "ron",

@@ -54,7 +54,7 @@ pub use scenery::{Instance, Scenery, SceneryGroup};
 pub use shader::Shader;
 pub use sound::{Playable, Sound, SoundFrames, Synth, Waveform};
 #[doc(hidden)]
-pub use sound::{SoundData, SoundMeter, SoundStream};
+pub use sound::{SoundData, SoundFile, SoundMeter, SoundStream};
 pub use sprite::{Sprite, SpriteSheet};
 pub use store::{
     Adoption, Asset, AssetId, AssetReader, Assets, Builder, Cache, Catalogue, Handle, HandleScan, Recipe,

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use fusee_assets::{Assets, Sound};
-use fusee_sound::{Bus, Listener, Voice};
+use fusee_sound::{Bus, Listener, SoundTime, Voice};
 
 use crate::{
     MixerOptions,
     buses::Buses,
     playback::{Playback, PlaybackHandle, PlaybackParams, SMOOTHING},
     spatial::Spatialization,
+    timeline::{Loop, frame_at},
 };
 
 /// Seconds after which a one-shot that is still loading gives way to a later one of the same sound.
@@ -22,6 +23,9 @@ pub struct ActiveVoice {
     /// False for a voice with a key that the last tick did not name.
     pub is_wanted: bool,
     sound: Option<Arc<Sound>>,
+    repeated: Option<Loop>,
+    /// A seek that is still to be made. It waits while the sound loads.
+    seek: Option<SoundTime>,
     spatial: Spatialization,
     handle: Option<PlaybackHandle>,
     /// Seconds that it has waited for its sound to load, and then seconds since it did.
@@ -36,11 +40,18 @@ impl ActiveVoice {
             voice,
             is_wanted: true,
             sound: None,
+            repeated: None,
+            seek: voice.seek,
             spatial: Spatialization::CENTERED,
             handle: None,
             age: 0.0,
             has_ended: false,
         }
+    }
+
+    /// Takes what a later tick says of a voice with a key.
+    pub fn renew(&mut self, voice: Voice) {
+        (self.voice, self.is_wanted, self.seek) = (voice, true, voice.seek.or(self.seek));
     }
 
     /// Follows the loading of the sound, its position, and its end.
@@ -51,6 +62,10 @@ impl ActiveVoice {
         if self.sound.is_none() || self.voice.repeats {
             self.take_sound(assets.get_to_draw(self.voice.sound, waits));
         }
+        if self.voice.seek.is_some() && self.voice.key.is_some() && self.is_wanted {
+            self.has_ended = false;
+        }
+        self.repeated = self.sound.as_ref().and_then(|sound| Loop::of(&self.voice, sound, assets));
         self.spatial = Spatialization::by_all(listeners, &self.voice).unwrap_or(self.spatial);
         self.age += dt;
     }
@@ -103,21 +118,22 @@ impl ActiveVoice {
             gains: self.spatial.gains(voice),
             is_point: voice.position.is_some(),
             speed: voice.pitch * timescale,
-            repeats: voice.repeats,
+            repeated: self.repeated,
             is_paused: bus.paused,
             is_ending: !self.is_wanted,
             fade: if self.is_wanted { voice.fade_in.max(least_fade_in) } else { voice.fade_out },
         };
-        match (&mut self.handle, &self.sound) {
-            (Some(handle), _) => handle.aim(params),
-            (None, Some(sound)) => {
-                let (playback, handle) = Playback::new(sound.clone(), params);
-                self.handle = Some(handle);
-                if !buses.play(playback, bus) {
-                    self.stop();
-                }
-            }
-            (None, None) => {}
+        let Some(sound) = &self.sound else { return };
+        let time = match (&mut self.handle, self.seek.take()) {
+            (Some(handle), None) => return handle.aim(params),
+            (_, seek) => seek.unwrap_or(voice.start),
+        };
+        let (mut playback, handle) = Playback::new(sound, frame_at(time, sound, self.repeated), params);
+        if let Some(before) = self.handle.replace(handle) {
+            playback.take_over_from(before);
+        }
+        if !buses.play(playback, bus) {
+            self.stop();
         }
     }
 

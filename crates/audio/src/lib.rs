@@ -14,6 +14,7 @@ mod playback;
 mod spatial;
 #[cfg_attr(target_family = "wasm", path = "web_speakers.rs")]
 mod speakers;
+mod timeline;
 mod wav;
 
 pub use mix::Mix;

@@ -56,7 +56,7 @@ impl Mixer {
                         .kept
                         .entry((key, voice.sound.id(), voice.bus))
                         .or_insert(ActiveVoice::new(voice));
-                    (playing.voice, playing.is_wanted) = (voice, true);
+                    playing.renew(voice);
                 }
                 None if self.options.paused => {}
                 None => self.one_shots.push(ActiveVoice::new(voice)),

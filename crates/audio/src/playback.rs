@@ -7,7 +7,7 @@ use std::{
     convert::Infallible,
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU32, Ordering::Relaxed},
     },
 };
 
@@ -19,6 +19,8 @@ use kira::{
     interpolate_frame,
     sound::SoundData,
 };
+
+use crate::timeline::Loop;
 
 /// The shortest fade, in seconds. A sound need not start or end at zero, and a jump would click.
 const DECLICK: f32 = 0.002;
@@ -32,18 +34,26 @@ pub struct PlaybackParams {
     /// Whether the sound is mixed to mono first, so that all of it comes from its position.
     pub is_point: bool,
     pub speed: f32,
-    pub repeats: bool,
+    pub repeated: Option<Loop>,
     pub is_paused: bool,
     pub is_ending: bool,
     /// The seconds that the voice takes to fade in, or to fade out if it is ending.
     pub fade: f32,
 }
 
+/// What a [`Playback`] tells its handle.
+#[derive(Default)]
+struct Progress {
+    has_finished: AtomicBool,
+    /// The bits of the level that its fade has reached.
+    fade: AtomicU32,
+}
+
 /// Lets the mixer control a [`Playback`] on the audio thread.
 pub struct PlaybackHandle {
     params: PlaybackParams,
     writer: CommandWriter<PlaybackParams>,
-    has_finished: Arc<AtomicBool>,
+    progress: Arc<Progress>,
 }
 
 impl PlaybackHandle {
@@ -59,12 +69,12 @@ impl PlaybackHandle {
     }
 
     pub fn has_finished(&self) -> bool {
-        self.has_finished.load(Relaxed)
+        self.progress.has_finished.load(Relaxed)
     }
 }
 
 pub struct Playback {
-    sound: Arc<Sound>,
+    sample_rate: u32,
     frames: SoundFrames,
     /// The frames around the playing position, which is `fraction` of the way from the second to the third.
     window: [Frame; 4],
@@ -77,15 +87,16 @@ pub struct Playback {
     fade: Ramp,
     running: Ramp,
     reader: CommandReader<PlaybackParams>,
-    has_finished: Arc<AtomicBool>,
+    progress: Arc<Progress>,
 }
 
 impl Playback {
-    pub fn new(sound: Arc<Sound>, params: PlaybackParams) -> (Self, PlaybackHandle) {
-        let ((writer, reader), has_finished) = (command_writer_and_reader(), Arc::<AtomicBool>::default());
+    /// Decodes the first frames here, so that the audio thread does not have to seek to them.
+    pub fn new(sound: &Sound, start: u64, params: PlaybackParams) -> (Self, PlaybackHandle) {
+        let ((writer, reader), progress) = (command_writer_and_reader(), Arc::<Progress>::default());
         let mut playback = Self {
             frames: sound.stereo(),
-            sound,
+            sample_rate: sound.sample_rate(),
             window: [Frame::ZERO; 4],
             fraction: 3.0,
             tail: 1.0,
@@ -95,10 +106,20 @@ impl Playback {
             fade: Ramp::at(0.0),
             running: Ramp::at((!params.is_paused).into()),
             reader,
-            has_finished: has_finished.clone(),
+            progress: progress.clone(),
         };
         playback.aim(params);
-        (playback, PlaybackHandle { params, writer, has_finished })
+        playback.frames.seek(start);
+        playback.move_window();
+        (playback, PlaybackHandle { params, writer, progress })
+    }
+
+    /// Crossfades from another playback of the same voice, and goes on with that one's fade-in.
+    pub fn take_over_from(&mut self, other: PlaybackHandle) {
+        let level = f32::from_bits(other.progress.fade.load(Relaxed));
+        other.end(SMOOTHING);
+        (self.gains, self.fade) = ([0.0; 2].map(Ramp::at), Ramp::at(level));
+        self.aim(PlaybackParams { fade: self.params.fade * (1.0 - level), ..self.params });
     }
 
     fn aim(&mut self, params: PlaybackParams) {
@@ -110,17 +131,26 @@ impl Playback {
     }
 
     fn read(&mut self) -> Frame {
-        let mut next = self.frames.next();
-        if next.is_none() && self.params.repeats {
-            self.frames = self.sound.stereo();
+        let is_at_loop_end = self.params.repeated.is_some_and(|part| part.end == self.frames.next_frame());
+        let mut next = if is_at_loop_end { None } else { self.frames.next() };
+        // A voice that is already past its loop plays to the end of the sound first.
+        if let Some(Loop { start, .. }) = self.params.repeated.filter(|_| next.is_none()) {
+            self.frames.seek(start);
             next = self.frames.next();
         }
         if let Some([left, right]) = next {
             return Frame::new(left, right);
         }
         let before = self.tail;
-        self.tail = (before - 1.0 / (DECLICK * self.sound.sample_rate() as f32)).max(0.0);
+        self.tail = (before - 1.0 / (DECLICK * self.sample_rate as f32)).max(0.0);
         self.window[3] * (self.tail / before.max(f32::MIN_POSITIVE))
+    }
+
+    fn move_window(&mut self) {
+        while self.fraction >= 1.0 {
+            self.window = [self.window[1], self.window[2], self.window[3], self.read()];
+            self.fraction -= 1.0;
+        }
     }
 
     fn next_frame(&mut self, dt: f64) -> Frame {
@@ -129,13 +159,10 @@ impl Playback {
         if self.running.value == 0.0 {
             return Frame::ZERO;
         }
-        while self.fraction >= 1.0 {
-            self.window = [self.window[1], self.window[2], self.window[3], self.read()];
-            self.fraction -= 1.0;
-        }
+        self.move_window();
         let [before, from, to, after] = self.window;
         let frame = interpolate_frame(before, from, to, after, self.fraction as f32);
-        self.fraction += f64::from(self.speed.advance(dt)) * f64::from(self.sound.sample_rate()) * dt;
+        self.fraction += f64::from(self.speed.advance(dt)) * f64::from(self.sample_rate) * dt;
         let frame = if self.params.is_point { frame.as_mono() } else { frame };
         Frame::new(frame.left * left, frame.right * right)
     }
@@ -150,14 +177,15 @@ impl kira::sound::Sound for Playback {
 
     fn process(&mut self, out: &mut [Frame], dt: f64, _: &Info) {
         out.fill_with(|| self.next_frame(dt));
+        self.progress.fade.store((self.fade.value as f32).to_bits(), Relaxed);
         let has_run_out = self.tail == 0.0 && self.window == [Frame::ZERO; 4];
         if has_run_out || self.params.is_ending && self.fade.value == 0.0 {
-            self.has_finished.store(true, Relaxed);
+            self.progress.has_finished.store(true, Relaxed);
         }
     }
 
     fn finished(&self) -> bool {
-        self.has_finished.load(Relaxed)
+        self.progress.has_finished.load(Relaxed)
     }
 }
 

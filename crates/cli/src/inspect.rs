@@ -9,7 +9,7 @@ use crate::file_kind::{FileKind, ReadOptions};
 pub enum Facts {
     Model { triangles: usize, bounds: Aabb, materials: usize, joints: usize, clips: Vec<Clip> },
     Image { width: u32, height: u32 },
-    Sound { sample_rate: u32, channels: usize, frames: u64, rms: f32 },
+    Sound { sample_rate: u32, channels: usize, frames: u64, rms: f32, r#loop: Option<[u64; 2]> },
     Map { orientation: &'static str, layers: usize, tiles: usize, objects: usize, width: u32, height: u32 },
     Heightmap { width: u32, height: u32, min: f32, max: f32, voids: usize, spacing: Option<Vec2> },
 }
@@ -84,7 +84,8 @@ impl Facts {
 
     pub fn of_sound(sound: &Sound) -> Self {
         let (sample_rate, channels) = (sound.sample_rate(), sound.channels());
-        Self::Sound { sample_rate, channels, frames: sound.frames(), rms: sound.rms() }
+        let r#loop = sound.loop_points().map(|frames| [frames.start, frames.end]);
+        Self::Sound { sample_rate, channels, frames: sound.frames(), rms: sound.rms(), r#loop }
     }
 
     pub fn of_map(map: &TileMap) -> Self {
@@ -113,11 +114,13 @@ impl Facts {
                 let digits = if bounds.size().max_element() < 0.1 { 4 } else { 2 };
                 format!("model of {triangles} triangles, {x:.digits$} × {y:.digits$} × {z:.digits$} m")
             }
-            Self::Sound { sample_rate, channels, frames, rms } => {
+            Self::Sound { sample_rate, channels, frames, rms, r#loop } => {
                 let seconds = *frames as f64 / f64::from(*sample_rate);
                 let plural = if *channels == 1 { "" } else { "s" };
+                let looped = r#loop.map(|[start, end]| format!(", looping from frame {start} to {end}"));
+                let looped = looped.unwrap_or_default();
                 format!(
-                    "sound of {seconds:.2} s, {channels} channel{plural} at {sample_rate} Hz, RMS {rms:.3}"
+                    "sound of {seconds:.2} s, {channels} channel{plural} at {sample_rate} Hz, RMS {rms:.3}{looped}"
                 )
             }
             Self::Map { orientation, layers, tiles, objects, width, height } => format!(

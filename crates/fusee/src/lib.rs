@@ -112,7 +112,7 @@ pub mod prelude {
         Finished, Flow, FocusChanged, Job, JobContext, JobId, Loader, Origin, PadConnected, PadDisconnected,
         Progress, Setup, SlotDone, Status, Subscription, Tick, Timer,
     };
-    pub use fusee_sound::Bus;
+    pub use fusee_sound::{Bus, SoundTime};
     #[cfg(feature = "terrain")]
     pub use fusee_terrain::{Fractal, Ground, Heightmap, Plant, Plants, Species, Terrain};
     pub use fusee_text::{Align, Font, FontStack, TextLayout, TextStyle};

@@ -82,8 +82,8 @@ impl FromFile for TileMap {
 
 impl FromFile for Sound {
     #[cfg(feature = "sound")]
-    fn from_file(bytes: &[u8], _: &mut Builder) -> Result<Self> {
-        crate::sound::read(bytes)
+    fn from_file(bytes: &[u8], builder: &mut Builder) -> Result<Self> {
+        crate::sound::read(bytes, builder.path())
     }
 
     /// A game that is built without sound runs silently, and that is not an error.

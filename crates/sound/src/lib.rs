@@ -8,10 +8,12 @@ mod bus;
 mod cue;
 mod listener;
 mod soundscape;
+mod time;
 mod voice;
 
 pub use bus::{Bus, BusState};
 pub use cue::Cue;
 pub use listener::Listener;
 pub use soundscape::{Soundscape, TickSound};
+pub use time::{LoopPoints, SoundTime};
 pub use voice::{SoundPosition, Voice};

@@ -69,6 +69,7 @@ impl<'a> TickSound<'a> {
     }
 
     /// Plays a sound in a loop, for as long as each tick calls this with the same key. It then fades out.
+    /// A sound with loop points plays its intro once, and then repeats its loop.
     ///
     /// A key is any plain value, such as `"engine"` or `("steps", id)`.
     #[doc(alias("loop", "looping"))]

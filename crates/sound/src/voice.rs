@@ -1,7 +1,9 @@
+use std::panic::Location;
+
 use fusee_assets::{Handle, Sound};
 use fusee_math::{Vec2, Vec3};
 
-use crate::{Bus, Cue};
+use crate::{Bus, Cue, LoopPoints, SoundTime};
 
 /// One sound and how it is played.
 #[derive(Clone, Copy, Debug)]
@@ -13,6 +15,12 @@ pub struct Voice {
     pub key: Option<u64>,
     /// Whether the sound loops.
     pub repeats: bool,
+    /// The loop, in place of the sound's own.
+    pub loop_points: Option<LoopPoints>,
+    /// Where in the sound the voice starts.
+    pub start: SoundTime,
+    /// Where in the sound this tick moves the voice.
+    pub seek: Option<SoundTime>,
     /// The bus that the sound plays through.
     pub bus: Bus,
     /// A factor on the sound's level.
@@ -37,6 +45,9 @@ impl Voice {
             sound,
             key: None,
             repeats: false,
+            loop_points: None,
+            start: SoundTime::Frame(0),
+            seek: None,
             bus: Bus::EFFECTS,
             volume: 1.0,
             pitch: 1.0,
@@ -121,7 +132,41 @@ impl Cue<'_, Voice> {
         self.set("fade", &[seconds], |voice| voice.fade_out = seconds)
     }
 
-    /// Makes a kept sound play once in place of looping, as for speech that moves or can be cut off.
+    /// Starts the sound at this time, in seconds or as a [`SoundTime`]. It does not move a kept sound that is
+    /// already playing, so every tick can give it.
+    #[doc(alias("offset", "from_position", "start_position"))]
+    #[track_caller]
+    pub fn start_at(self, time: impl Into<SoundTime>) -> Self {
+        let time: SoundTime = time.into();
+        self.set("start", &[time.number()], |voice| voice.start = time)
+    }
+
+    /// Moves a kept sound to this time, and starts it again if it has ended. Call it in one tick only.
+    #[doc(alias("seek_to", "SeekMusicStream", "scrub"))]
+    #[track_caller]
+    pub fn seek(self, time: impl Into<SoundTime>) -> Self {
+        let time: SoundTime = time.into();
+        self.set("time", &[time.number()], |voice| voice.seek = Some(time))
+    }
+
+    /// Makes a kept sound repeat from this time to its end, whatever loop points its file has.
+    #[doc(alias("loop_offset", "intro"))]
+    #[track_caller]
+    pub fn loop_from(self, start: impl Into<SoundTime>) -> Self {
+        self.loop_between(start, SoundTime::Frame(u64::MAX))
+    }
+
+    /// Makes a kept sound repeat from `start` up to, but not including, `end`, whatever loop points its file has.
+    #[doc(alias("loop_region", "loop_points"))]
+    #[track_caller]
+    pub fn loop_between(self, start: impl Into<SoundTime>, end: impl Into<SoundTime>) -> Self {
+        let points = LoopPoints { start: start.into(), end: end.into(), place: Location::caller() };
+        let numbers = [points.start.number(), points.end.number()];
+        self.set("loop point", &numbers, |voice| voice.loop_points = Some(points))
+    }
+
+    /// Makes a kept sound play once in place of looping, as for speech that moves or can be cut off. A loop
+    /// that is playing goes on past its loop points, to the end of the sound.
     pub fn once(self) -> Self {
         self.change(|voice| voice.repeats = false)
     }

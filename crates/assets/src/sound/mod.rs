@@ -4,9 +4,9 @@ mod frames;
 mod note;
 mod synth;
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
-pub use frames::{SoundFrames, SoundStream};
+pub use frames::{SoundFile, SoundFrames, SoundStream};
 use fusee_base::Result;
 pub use note::Waveform;
 pub use synth::Synth;
@@ -18,7 +18,8 @@ const LONGEST_MADE: f32 = 600.0;
 /// Far above full scale, and low enough that no sum of samples overflows.
 const LOUDEST: f32 = 1000.0;
 
-/// A sound effect or a piece of music. It loads from a WAV, Ogg Vorbis, FLAC or MP3 file, or is made in code.
+/// A sound effect or a piece of music. It loads from a WAV, AIFF, FLAC, MP3, Ogg Vorbis, Opus or M4A file, or is
+/// made in code.
 ///
 /// A long file stays compressed in memory, and is streamed as it plays.
 ///
@@ -39,6 +40,7 @@ pub struct Sound {
     channels: usize,
     frames: u64,
     rms: f32,
+    loop_points: Option<Range<u64>>,
     data: SoundData,
 }
 
@@ -49,8 +51,8 @@ pub enum SoundData {
     Mono(Arc<[f32]>),
     /// Decoded left and right samples.
     Stereo(Arc<[[f32; 2]]>),
-    /// A compressed file, and the function that starts decoding it.
-    File(Arc<[u8]>, fn(Arc<[u8]>) -> Result<SoundStream>),
+    /// A compressed file, which is decoded as it plays.
+    File(Arc<dyn SoundFile>),
 }
 
 impl Sound {
@@ -77,13 +79,35 @@ impl Sound {
             return Err(format!("the sample rate is {sample_rate} Hz; it must be from 1000 to 768000").into());
         }
         let rms = (meter.squares / meter.samples.max(1) as f64).sqrt() as f32;
-        Ok(Self { sample_rate, channels, frames: meter.samples / channels as u64, rms, data })
+        Ok(Self {
+            sample_rate,
+            channels,
+            frames: meter.samples / channels as u64,
+            rms,
+            loop_points: None,
+            data,
+        })
     }
 
     /// Makes a mono sound from a function of the time in seconds.
     pub fn from_fn(seconds: f32, mut sample: impl FnMut(f32) -> f32) -> Result<Self> {
         let times = (0..frames_in(seconds)?).map(|frame| frame as f32 / Self::RATE as f32);
         Self::from_samples(Self::RATE, 1, &times.map(&mut sample).collect::<Vec<_>>())
+    }
+
+    /// Gives the sound a loop of these frames. What comes before them is an intro, which plays once.
+    pub fn with_loop_points(self, frames: Range<u64>) -> Result<Self> {
+        if frames.is_empty() || frames.end > self.frames {
+            let all = self.frames;
+            return Err(format!("the loop {frames:?} must be a part of the sound's {all} frames").into());
+        }
+        Ok(Self { loop_points: Some(frames), ..self })
+    }
+
+    /// The frames that repeat when the sound loops, if its file or its recipe names them.
+    #[doc(alias("LOOPSTART", "smpl", "loop_offset", "loop_region"))]
+    pub fn loop_points(&self) -> Option<Range<u64>> {
+        self.loop_points.clone()
     }
 
     /// The sample rate in hertz.
@@ -130,7 +154,7 @@ impl Asset for Sound {
         match &self.data {
             SoundData::Mono(samples) => size_of_val(&**samples),
             SoundData::Stereo(frames) => size_of_val(&**frames),
-            SoundData::File(bytes, _) => bytes.len(),
+            SoundData::File(file) => file.bytes(),
         }
     }
 }

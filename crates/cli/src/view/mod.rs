@@ -192,7 +192,9 @@ impl Viewer {
             Shown::Landscape(_) => {
                 "drag: turn · right drag: move · wheel: zoom · F: reset · drop a file to open it"
             }
-            Shown::Sound(_) => "space: play or pause · F: from the start · drop a file to open it",
+            Shown::Sound(_) => {
+                "space: play or pause · click: seek · F: from the start · drop a file to open it"
+            }
             Shown::Picture(_) | Shown::Map(_) => {
                 "drag: move · wheel: zoom · F: reset · drop a file to open it"
             }

@@ -131,3 +131,19 @@ fn an_environment_is_the_only_light_and_v_shows_normals_wires_and_the_skeleton()
     assert!(surface[1] == 0 && joint[1] > 0, "{joint:?}");
     Ok(())
 }
+
+#[test]
+fn a_click_moves_a_sound_and_f_restarts_it() -> Result {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("a.wav");
+    let mut file = fusee::audio::WavFile::create(&path)?;
+    file.write(&[vec![[0.0; 2]; 48_000], vec![[0.5; 2]; 48_000]].concat())?;
+    file.finish()?;
+    let mut viewer = viewer(&path.display().to_string(), &[])?;
+    assert_eq!(viewer.listen("pointer 80 60; wait 5")?.peak(), 0.0);
+    viewer.send(InputEvent::Pressed(MouseButton::Left.into()));
+    assert!((viewer.listen("wait 5")?.peak() - 0.5).abs() < 0.01);
+    viewer.listen("key f; wait 5")?;
+    assert!(viewer.listen("wait 5")?.peak() < 1e-6);
+    Ok(())
+}

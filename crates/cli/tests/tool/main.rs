@@ -82,7 +82,7 @@ fn a_sound_is_inspected_drawn_and_played() -> Result {
     let mut file = fusee::audio::WavFile::create(&folder.path().join("a.wav"))?;
     file.write(&[[0.5, 0.0], [0.5, 0.0], [-0.5, 0.0], [-0.5, 0.0]].repeat(6000))?;
     file.finish()?;
-    let expected = json::json!({ "kind": "sound", "sample_rate": 48000, "channels": 2, "frames": 24000, "rms": 0.35355338 });
+    let expected = json::json!({ "kind": "sound", "sample_rate": 48000, "channels": 2, "frames": 24000, "rms": 0.35355338, "loop": null });
     assert_eq!(inspect(folder.path(), "a.wav")?, expected);
 
     let view =

@@ -4,26 +4,11 @@ use std::{
     fs,
     path::{Path, PathBuf},
     process::Command,
-    sync::Arc,
 };
 
 use fusee::{assets::Asset, prelude::*};
 
 use crate::support::*;
-
-const WARBLE: &str = "aevalsrc=0.4*sin(2*PI*(300+99*sin(t*9))*t)|0.2*random(0)*sin(t*5)";
-
-fn load(path: &Path) -> Result<Arc<Sound>> {
-    let assets = Assets::default();
-    assets.try_get(assets.load(path))
-}
-
-fn encode(folder: &Path, name: &str, source: &str, options: &str) -> PathBuf {
-    let arguments: Vec<_> =
-        ["-f", "lavfi", "-i", source].into_iter().chain(options.split_whitespace()).collect();
-    ffmpeg(&arguments, &folder.join(name));
-    folder.join(name)
-}
 
 /// ffmpeg loses the last 128 frames of an Ogg file that has all its sound in one page. ffprobe counts them.
 fn frames_lost_by_ffmpeg(path: &Path, decoded: usize) -> Result<usize> {
@@ -37,8 +22,7 @@ fn frames_lost_by_ffmpeg(path: &Path, decoded: usize) -> Result<usize> {
 
 fn assert_like_ffmpeg(path: &Path) -> Result {
     let sound = load(path)?;
-    let bytes = ffmpeg(&["-i", path.to_str().unwrap(), "-f", "f32le"], Path::new("-"));
-    let samples: Vec<_> = bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+    let samples = decoded_by_ffmpeg(path, &[]);
     let lost = frames_lost_by_ffmpeg(path, samples.len() / sound.channels())?;
     assert_eq!((sound.frames() as usize - lost) * sound.channels(), samples.len(), "{path:?}");
     let squares: f64 = samples.iter().map(|&sample| f64::from(sample * sample)).sum();
@@ -87,6 +71,12 @@ fn every_encoding_decodes_as_in_ffmpeg() -> Result {
         ("ima.wav", "-c:a adpcm_ima_wav"),
         ("rf64.wav", "-rf64 always"),
         ("piped.wav", "-seekable 0"),
+        ("s8.aiff", "-c:a pcm_s8 -ac 1 -ar 11025"),
+        ("s16.aiff", "-metadata title=é -write_id3v2 1"),
+        ("s24.aiff", "-c:a pcm_s24be -ac 6"),
+        ("sowt.aifc", "-c:a pcm_s16le"),
+        ("f32.aifc", "-c:a pcm_f32be"),
+        ("alaw.aifc", "-c:a pcm_alaw"),
         ("s24.flac", "-sample_fmt s32 -ac 8"),
         ("piped.flac", "-seekable 0"),
         ("stereo.ogg", ""),
@@ -142,15 +132,20 @@ fn surround_sound_keeps_its_sides() -> Result {
     Ok(())
 }
 
+/// The memory for a streamed file: its packets as ffprobe lists them, and 16 bytes of index for each.
+fn bytes_of_packets(path: &Path) -> Result<usize> {
+    let query = ["-v", "error", "-show_entries", "packet=size", "-of", "default=nw=1:nk=1"];
+    let sizes = String::from_utf8(Command::new("ffprobe").args(query).arg(path).output()?.stdout)?;
+    Ok(sizes.lines().flat_map(str::parse::<usize>).map(|size| size + 16).sum())
+}
+
 #[test]
 fn long_music_is_streamed_and_loops_without_a_gap() -> Result {
     let folder = tempfile::tempdir()?;
     for name in ["long.ogg", "long.flac", "long.mp3"] {
         let path = encode(folder.path(), name, "aevalsrc=0.25*sin(2*PI*100*t):d=12", "");
-        assert_eq!(
-            (load(&path)?.frames(), load(&path)?.bytes() as u64),
-            (12 * 44_100, path.metadata()?.len())
-        );
+        assert_eq!(load(&path)?.frames(), 12 * 44_100);
+        assert_eq!(load(&path)?.bytes(), bytes_of_packets(&path)?, "{name}");
         let mut game = game(move |tick, _| _ = tick.sound.music(tick.assets.load::<Sound>(&path)));
         game.listen("wait 690")?;
         let seam = game.listen("wait 60")?;
@@ -175,7 +170,8 @@ fn a_broken_file_names_itself_and_the_cause() -> Result {
         ("cut.flac", cut("a.flac"), "cut short"),
         ("cut.mp3", cut("a.mp3"), "cut short"),
         ("cut.ogg", cut("a.ogg"), "cut short"),
-        ("opus.ogg", made("b.ogg", "-c:a libopus"), "holds Opus"),
+        ("cut.aiff", cut("a.aiff"), "cut short"),
+        ("loose.opus", made("a.opus", "-mapping_family 255"), "unusual layout"),
         ("nan.wav", not_finite, "a sample is NaN"),
     ] {
         fs::write(folder.path().join(name), bytes)?;
@@ -190,7 +186,7 @@ fn a_broken_file_names_itself_and_the_cause() -> Result {
 #[test]
 fn damaged_files_never_panic() -> Result {
     let (folder, mut random) = (tempfile::tempdir()?, Random::new(1));
-    for name in ["a.wav", "a.ogg", "a.flac", "a.mp3"] {
+    for name in ["a.wav", "a.ogg", "a.flac", "a.mp3", "a.aiff", "a.opus", "a.m4a"] {
         let path = encode(folder.path(), name, &format!("{WARBLE}:d=0.1"), "");
         let whole = fs::read(&path)?;
         for _ in 0..300 {

@@ -1,61 +1,54 @@
 //! Repairs what editors and taggers write into sound files, where symphonia would fail on it.
 
-use std::sync::Arc;
+use std::{
+    io::{Cursor, Read},
+    ops::Range,
+};
 
 use fusee_base::Result;
+use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 
-const MOST_CHANNELS: u16 = 32;
-/// The value for an unknown length in a WAV file.
-const UNKNOWN: [u8; 4] = [0xff; 4];
+use super::{UNUSUAL_OPUS, aiff, chunks::PlainFile, needs_feature, wav};
 
-pub fn tidied(bytes: &[u8]) -> Result<Arc<[u8]>> {
-    match bytes.split_at_checked(12) {
-        Some((head, chunks)) if head.ends_with(b"WAVE") => Ok(plain_wav(chunks)?.into()),
-        Some((head, _)) if head.starts_with(b"OggS") && bytes.get(28..36) == Some(b"OpusHead") => {
-            Err("it holds Opus, which cannot be read; convert it to Ogg Vorbis".into())
-        }
-        _ => Ok(without_end_tags(bytes).into()),
+/// A file as symphonia is to see it, and what was found in the parts that it does not see.
+#[derive(Default)]
+pub struct Container<'a> {
+    header: Vec<u8>,
+    pub body: &'a [u8],
+    pub is_mp4: bool,
+    pub loop_points: Option<Range<u64>>,
+    pub id3: Option<&'a [u8]>,
+}
+
+impl<'a> Container<'a> {
+    pub fn of(bytes: &'a [u8]) -> Result<Self> {
+        let (head, chunks) = bytes.split_at_checked(12).unwrap_or((&[0; 12], &[]));
+        let PlainFile { header, samples, loop_points, id3 } = match (&head[4..8], &head[8..]) {
+            (_, b"WAVE") => wav::plain(chunks)?,
+            (_, form @ (b"AIFF" | b"AIFC")) => aiff::plain(form, chunks)?,
+            (b"ftyp", _) if !cfg!(feature = "aac") => return Err(needs_feature("M4A", "aac").into()),
+            (b"ftyp", _) => return Ok(Self { body: bytes, is_mp4: true, ..Self::default() }),
+            _ if is_opus_without_speakers(bytes) => return Err(UNUSUAL_OPUS.into()),
+            _ => return Ok(Self { body: without_end_tags(bytes), ..Self::default() }),
+        };
+        Ok(Self { header, body: samples, is_mp4: false, loop_points, id3 })
+    }
+
+    pub fn stream(&self) -> MediaSourceStream<'_> {
+        // An MP4 file may have its index at its end. If symphonia could seek in an MP3 file that declares no
+        // length, it would guess one and stop there.
+        let source: Box<dyn MediaSource + '_> = if self.is_mp4 {
+            Box::new(Cursor::new(self.body))
+        } else {
+            Box::new(ReadOnlySource::new(self.header.as_slice().chain(self.body)))
+        };
+        MediaSourceStream::new(source, Default::default())
     }
 }
 
-/// Rewrites a WAV file with only its format and its samples, since other chunks and the lengths are often wrong.
-fn plain_wav(mut chunks: &[u8]) -> Result<Vec<u8>> {
-    let mut format: &[u8] = &[];
-    while let Some((&[name @ .., a, b, c, d], rest)) = chunks.split_first_chunk::<8>() {
-        let length = u32::from_le_bytes([a, b, c, d]) as usize;
-        if name == *b"data" {
-            let format = format_chunk(format)?;
-            // A recorder that was stopped early leaves the length at 0.
-            let length = if length == 0 { UNKNOWN } else { [a, b, c, d] };
-            return Ok([b"RIFF", &UNKNOWN[..], b"WAVE", &format, b"data", &length, rest].concat());
-        }
-        let Some((body, rest)) = rest.split_at_checked(length) else { break };
-        if name == *b"fmt " {
-            format = body;
-        }
-        // Not all writers pad a chunk to an even length.
-        chunks = rest.strip_prefix(&[0]).filter(|_| length % 2 == 1).unwrap_or(rest);
-    }
-    Err("the file is cut short or damaged before its samples; export it again".into())
-}
-
-/// Rewrites the format chunk with the length that its encoding calls for.
-fn format_chunk(format: &[u8]) -> Result<Vec<u8>> {
-    let basics = format.first_chunk::<16>().ok_or("its header is damaged; export it again")?;
-    let [encoding, channels] = [0, 2].map(|at| u16::from_le_bytes([basics[at], basics[at + 1]]));
-    if channels > MOST_CHANNELS {
-        return Err(format!("it has {channels} channels, which is over the limit of {MOST_CHANNELS}").into());
-    }
-    const INTEGER: u16 = 1;
-    const FLOAT: u16 = 3;
-    const A_LAW: u16 = 6;
-    const MU_LAW: u16 = 7;
-    let body = match encoding {
-        INTEGER | FLOAT => basics.to_vec(),
-        A_LAW | MU_LAW => [&basics[..], &[0; 2]].concat(),
-        _ => format.to_vec(),
-    };
-    Ok([b"fmt ", &(body.len() as u32).to_le_bytes()[..], &body].concat())
+/// Whether a file is Opus of a mapping family above 1, such as ambisonics, which symphonia would take for damage.
+fn is_opus_without_speakers(bytes: &[u8]) -> bool {
+    bytes.get(28..36) == Some(b"OpusHead") && bytes.get(46).is_some_and(|&family| family > 1)
 }
 
 /// Strips a trailing ID3v1 or APE tag, which would spoil the last packet of a FLAC file.
