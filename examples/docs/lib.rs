@@ -32,6 +32,7 @@ pages! {
     sound = "docs/sound.md",
     tile_maps = "docs/tile_maps.md",
     animation = "docs/animation.md",
+    blender = "docs/blender.md",
     terrain = "docs/terrain.md",
     heightmaps = "docs/heightmaps.md",
 }

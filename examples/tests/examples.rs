@@ -248,6 +248,34 @@ examples! {
         let ([red, _, blue, _], gold) = (picture.pixel(160, 28), picture.pixel(160, 59));
         assert!(blue > 2 * red && gold[0] > 2 * gold[2] && picture.pixel(5, 5)[2] > 150, "paint, gold and the sky");
     }
+    level {
+        let mut flags = vec!["--sync-test".to_owned()];
+        match std::env::var("FUSEE_TEST_DATA") {
+            Ok(data) => {
+                flags.extend(["--hero".into(), format!("{data}/kits/kaykit-knight/Knight.glb")]);
+                flags.extend(["--hide", "2H_Sword", "--hide", "1H_Sword_Offhand"].map(String::from));
+            }
+            Err(_) => println!("the knight is left out: FUSEE_TEST_DATA does not name the folder of sample files"),
+        }
+        let mut game = Harness::<Courtyard>::new(config().size(320, 180).set("render.shadow_size", 512).arguments(flags))?;
+        let feet = |game: &Harness<Courtyard>| game.state().physics[game.state().hero].translation() - Vec3::Y * HEIGHT / 2.0;
+        let [red, green, blue, _] = game.picture()?.pixel(30, 170);
+        assert!(green > red.max(blue), "the grass: {red} {green} {blue}");
+        game.run("axis move 0 1; wait 200")?;
+        assert!(feet(&game).distance(vec3(0.0, 0.0, -7.5)) < 0.05, "the door stops it at {}", feet(&game));
+        assert_eq!((game.state().purse, game.state().has_won), (2, false));
+        if let Some(Rigged { animator, gaits, .. }) = &game.state().rigged {
+            assert_eq!(animator.playing().and_then(|playing| playing.clip()), Some(gaits[1].1));
+            let knight = game.runner().assets().get(animator.model());
+            let names = knight.rig.pieces().iter().map(|piece| &knight.rig.nodes()[piece.node].name);
+            assert!(names.filter(|name| name.contains("Sword")).eq(["1H_Sword"]));
+        }
+        // Up the stairs, whose collider is a ramp, to the coin that is worth three.
+        game.run("axis move 0 -1; wait 114; axis move 1 0; wait 66; axis move 0 1; wait 90")?;
+        assert!((feet(&game).y - 1.2).abs() < 0.05 && game.state().purse == 5, "{}", feet(&game));
+        game.run("axis move -1 0; wait 66; axis move 0 1; wait 90")?;
+        assert!(game.state().has_won && game.runner().faults().is_empty(), "{}", feet(&game));
+    }
     lights {
         let mut game = play::<Temple>(small(), "wait 1")?;
         let picture = game.picture()?;

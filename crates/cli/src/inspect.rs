@@ -37,6 +37,12 @@ pub fn run(path: &Path, reading: ReadOptions, as_json: bool) -> Result {
     let report = Report { facts: &facts, missing: assets.missing() };
     let text = if as_json { fusee::json::to_string(&report)? } else { facts.describe() };
     fusee::files::print_line(&text)?;
+    if !as_json
+        && matches!(facts, Facts::Model { .. })
+        && let Ok(model) = assets.try_get(assets.load(path))
+    {
+        fusee::files::print_line(&crate::outline::of_model(&model).join("\n"))?;
+    }
     let faults = assets.faults();
     if faults.is_empty() { Ok(()) } else { Err(faults.join("\n").into()) }
 }

@@ -5,6 +5,7 @@ mod dev;
 mod file_kind;
 mod inspect;
 mod new;
+mod outline;
 mod package;
 mod project;
 mod view;

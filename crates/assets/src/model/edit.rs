@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::{Driven, Model, NodeSuffix, Rig, Track, find};
 use crate::{Builder, Handle, Material, Recipe};
 
-/// A recipe for a variant of a model, with some nodes hidden, shown or given another material.
+/// A recipe that derives a model from another, with some nodes hidden, shown or given another material.
 ///
-/// The variant shares the model's meshes and textures, has the same nodes and clips, and follows its file. Changes
+/// The result shares the original's meshes and textures, has the same nodes and clips, and follows its file. Changes
 /// apply in the order of the calls, and to each node's descendants too. A name may end with `*`, which stands for any
 /// further letters. One that the model lacks logs an error, and the other changes still apply.
 ///
@@ -105,7 +105,7 @@ impl Recipe for ModelEdit {
                 model.choose_variant(name).unwrap_or_else(|error| builder.report(error));
                 continue;
             }
-            // To fail would keep the variant of an older export in use, beside the newer export's colliders.
+            // To fail would keep a model from an older export in use, beside the newer export's colliders.
             let named = original.nodes_named(name).map_err(|error| builder.report(error)).unwrap_or_default();
             let rig = &mut model.rig;
             let within = rig.subtrees(&named);

@@ -44,7 +44,7 @@ impl NodeSuffix {
     }
 
     /// Whether the mesh is only there to collide.
-    pub(super) fn hides_mesh(self) -> bool {
+    pub fn hides_mesh(self) -> bool {
         matches!(self, Self::ColOnly | Self::ConvColOnly | Self::Trigger)
     }
 }

@@ -6,7 +6,7 @@ use fusee::{UsageError, prelude::*, scene::Look, sim::Flags};
 
 use crate::file_kind::{FileKind, ReadOptions};
 
-pub const ALL: [Flag; 14] = [
+pub const ALL: [Flag; 16] = [
     Flag::value(
         "orbit",
         "THETA,PHI,RADIUS",
@@ -20,6 +20,8 @@ pub const ALL: [Flag; 14] = [
     Flag::value("clip", "NAME|INDEX", "The animation to play [default: the first, unless --orbit is given]"),
     Flag::value("time", "SECONDS", "Holds the clip at this time"),
     Flag::value("camera", "NAME|INDEX", "One of the model's own cameras"),
+    Flag::value("hide", "NODE", "Hides a node of the model; NAME* stands for all that begin with NAME"),
+    Flag::value("only", "NODE", "Shows only this node of the model, even if it is hidden"),
     Flag::value("show", "shaded|normals|wireframe|skeleton", "[default: shaded]"),
     Flag::value("as", "heightmap|image", ReadOptions::KIND_HELP),
     Flag::value("width", "SAMPLES", ReadOptions::WIDTH_HELP),
@@ -67,6 +69,8 @@ pub struct ViewOptions {
     pub clip: Option<String>,
     pub time: Option<f32>,
     camera: Option<String>,
+    hidden: Vec<String>,
+    only: Vec<String>,
     pub mode: Mode,
     pub spacing: Option<f32>,
     pub height_scale: Option<f32>,
@@ -101,6 +105,8 @@ impl ViewOptions {
             clip: flags.get("clip")?,
             time: number("time", 0.0..1e9)?,
             camera: flags.get("camera")?,
+            hidden: flags.all("hide")?,
+            only: flags.all("only")?,
             mode,
             spacing: number("spacing", 0.001..1e6)?,
             height_scale: number("height-scale", 0.0..1e6)?,
@@ -109,7 +115,19 @@ impl ViewOptions {
 
     /// Returns a copy without the options that apply only to the file that the viewer started with.
     pub fn for_another_file(&self) -> Self {
-        Self { clip: None, time: None, camera: None, spacing: None, height_scale: None, ..self.clone() }
+        let Self { orbit, target, fov, look, environment, mode, .. } = *self;
+        Self { orbit, target, fov, look, environment, mode, ..Self::default() }
+    }
+
+    /// Returns the model without the nodes that the flags hide.
+    pub fn edited(&self, handle: Handle<Model>, assets: &mut Loader) -> Result<Handle<Model>> {
+        if self.only.is_empty() && self.hidden.is_empty() {
+            return Ok(handle);
+        }
+        let model = assets.try_get(handle)?;
+        self.only.iter().chain(&self.hidden).try_for_each(|name| model.node(name).map(drop))?;
+        let edit = self.only.iter().fold(ModelEdit::new(handle), |edit, name| edit.only(name));
+        Ok(assets.generate(self.hidden.iter().fold(edit, |edit, name| edit.hide(name))))
     }
 
     pub fn fixes_orbit(&self) -> bool {

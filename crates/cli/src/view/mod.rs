@@ -147,7 +147,7 @@ impl Viewer {
                 (Shown::Landscape(Box::new(landscape)), Facts::of_heightmap(&assets.get(handle)))
             }
             FileKind::Model => {
-                let handle = assets.load(path);
+                let handle = wishes.edited(assets.load(path), assets)?;
                 let model = assets.try_get(handle)?;
                 let shown = ModelView::new(handle, wishes.clone(), assets, view).about(path.display())?;
                 (Shown::Model(Box::new(shown)), Facts::of_model(&model))

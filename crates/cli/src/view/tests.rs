@@ -147,3 +147,15 @@ fn a_click_moves_a_sound_and_f_restarts_it() -> Result {
     assert!(viewer.listen("wait 5")?.peak() < 1e-6);
     Ok(())
 }
+
+#[test]
+fn flags_hide_a_node_or_show_it_alone() -> Result {
+    let level = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/assets/courtyard.glb");
+    let summary = |flags: &[&str]| viewer(level, flags).map(|viewer| viewer.state().summary.clone());
+    assert_eq!(summary(&["--only", "Door"])?, "model of 12 triangles, 2.40 × 3.00 × 0.20 m");
+    assert!(
+        summary(&["--only", "Step*", "--hide", "Step", "--hide", "Step.001"])?.starts_with("model of 48 ")
+    );
+    assert!(summary(&["--hide", "Dor"]).unwrap_err().to_string().contains("(did you mean \"Door\"?)"));
+    Ok(())
+}

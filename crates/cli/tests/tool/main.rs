@@ -57,6 +57,21 @@ fn inspect_reports_models_and_images() -> Result {
 }
 
 #[test]
+fn inspect_lists_nodes_and_their_properties() -> Result {
+    let level = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/assets/courtyard.glb");
+    let text = fusee(tempfile::tempdir()?.path(), &["inspect", level]).1;
+    for lines in [
+        "\nscene      title = \"The courtyard\"\n",
+        "\n  \"Door-convcol\"  mesh\n      price = 5\n",
+        "\n  \"Walls-convcol\"\n    \"Wall\"  mesh\n",
+        "\n  \"Ramp-colonly\"  mesh, hidden\n",
+    ] {
+        assert!(text.contains(lines), "{lines} is not in {text}");
+    }
+    Ok(())
+}
+
+#[test]
 fn inspect_lists_what_is_missing_and_then_fails() -> Result {
     let folder = tempfile::tempdir()?;
     fs::write(folder.path().join("red.mtl"), "newmtl red")?;

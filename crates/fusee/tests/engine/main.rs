@@ -18,6 +18,8 @@ mod fast_paths;
 mod fixtures;
 mod forgetting;
 mod jobs;
+#[cfg(all(feature = "gltf", feature = "physics3d"))]
+mod levels;
 mod lifecycle;
 mod lighting;
 mod link;

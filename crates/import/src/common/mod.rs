@@ -3,6 +3,8 @@
 pub mod draft;
 pub mod images;
 pub mod input;
+#[cfg(any(feature = "gltf", feature = "fbx"))]
+pub mod lights;
 pub mod linked;
 pub mod pieces;
 pub mod polygons;

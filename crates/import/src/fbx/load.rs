@@ -31,6 +31,8 @@ fn parse(bytes: &[u8]) -> Result<SceneRoot> {
         generate_missing_normals: true,
         use_blender_pbr_material: true,
         target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
+        target_camera_axes: ufbx::CoordinateAxes::right_handed_y_up(),
+        target_light_axes: ufbx::CoordinateAxes::right_handed_y_up(),
         target_unit_meters: 1.0,
         space_conversion: space_conversion(bytes),
         handedness_conversion_axis: ufbx::MirrorAxis::X,

@@ -1,5 +1,6 @@
 //! Reads FBX files, binary and ASCII, through ufbx.
 
+mod attachments;
 mod clips;
 mod load;
 mod materials;
@@ -22,7 +23,8 @@ pub fn import(bytes: &[u8], builder: &mut Builder) -> Result<Model> {
         builder.report("its NURBS surfaces are left out; convert them to polygons");
     }
     let materials = materials::add_all(&file, &limits, builder)?;
-    let (plan, drivers) = scene::read(&file, materials, &limits, builder)?;
+    let (mut plan, drivers) = scene::read(&file, materials, &limits, builder)?;
+    attachments::add_to(&mut plan, &file);
     let clips = clips::read(&file, &drivers, &limits)?;
     ModelPlan { clips, ..plan }.build(builder)
 }

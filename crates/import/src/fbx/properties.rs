@@ -49,11 +49,15 @@ fn value(prop: &ufbx::Prop) -> Option<Property> {
         _ if has(PropFlags::VALUE_VEC3) => floats(&[x, y, z]),
         _ if has(PropFlags::VALUE_VEC2) => floats(&[x, y]),
         _ if has(PropFlags::VALUE_REAL) => Property::Float(x),
-        _ if has(PropFlags::VALUE_STR) => {
-            list(&prop.value_str).unwrap_or_else(|| Property::Text(prop.value_str.to_string()))
-        }
+        _ if has(PropFlags::VALUE_STR) => text(&prop.value_str),
         _ => return None,
     })
+}
+
+/// Blender writes what FBX has no type for as Python prints it, such as `<bpy_struct, Object("Door") at 0x7f00>`.
+fn text(text: &str) -> Property {
+    let target = || Some(text.strip_prefix("<bpy_struct, ")?.split_once("(\"")?.1.rsplit_once("\")")?.0);
+    list(text).unwrap_or_else(|| Property::Text(target().unwrap_or(text).into()))
 }
 
 /// Reads a line of 3ds Max's. A key alone is true.

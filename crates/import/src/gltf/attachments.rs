@@ -4,15 +4,10 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use fusee_assets::{Cone, Light, ModelCamera, ModelLight, ModelPlan, ModelSun};
 use fusee_base::Result;
-use fusee_math::{Color, Mat4, Projection, Vec3};
+use fusee_math::{Color, Projection, Vec3};
 
 use super::{file::File, item, json, nodes::Nodes};
-
-/// A light with no range in the file ends where it has fallen to this illuminance, which is far too little to see.
-const FAINTEST_LUX: f32 = 1.0;
-
-/// The shortest range for such a light, in metres, so that a dim one still fills a room when the exposure is raised.
-const SHORTEST_CHOSEN_RANGE: f32 = 10.0;
+use crate::common::lights::{range_of, unscaled};
 
 /// Adds the lights and cameras of the default scene to a plan that has its nodes.
 pub fn add_to(plan: &mut ModelPlan, file: &File, nodes: &Nodes) -> Result {
@@ -46,16 +41,8 @@ fn light(source: &json::Light) -> Light {
     let cone = (source.kind == "spot").then_some(Cone { direction: Vec3::NEG_Z, inner, outer });
     let [r, g, b] = source.color.unwrap_or([1.0; 3]);
     let candela = source.intensity.unwrap_or(1.0).max(0.0);
-    let chosen = (candela / FAINTEST_LUX).sqrt().max(SHORTEST_CHOSEN_RANGE);
-    let range = source.range.filter(|&range| range > 0.0).unwrap_or(chosen);
+    let range = source.range.filter(|&range| range > 0.0).unwrap_or(range_of(candela));
     Light { cone, ..Light::point(Vec3::ZERO, range).color(Color::linear(r, g, b)).candela(candela) }
-}
-
-/// Cancels a node's scale in advance, since glTF says that it does not affect a light's range and intensity.
-fn unscaled(light: Light, node: Mat4) -> Light {
-    let scale = light.transformed(node).range / light.range;
-    let undone = Light { candela: light.candela / (scale * scale), range: light.range / scale, ..light };
-    if undone.candela.is_finite() && undone.range.is_finite() { undone } else { light }
 }
 
 fn projection(camera: &json::Camera) -> Option<Projection> {

@@ -1,14 +1,14 @@
-//! Models as levels: custom properties, suffixes, places, and variants that hide or show nodes.
+//! Models as levels: custom properties, suffixes, places, and edits that hide or show nodes.
 
 use std::{f32::consts::FRAC_1_SQRT_2, path::PathBuf, sync::Arc};
 
 use fusee_animation::Pose;
-use fusee_assets::{Assets, Handle, Material, Model, ModelEdit, NodeSuffix};
+use fusee_assets::{Assets, Deformation, Handle, Material, Mesh, Model, ModelEdit, NodeSuffix};
 use fusee_base::Result;
 use fusee_import::LoadFile;
 use fusee_math::{Color, Vec3, vec3};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Value, from_value, json};
 
 use crate::support::*;
 
@@ -26,8 +26,8 @@ fn level(nodes: Value) -> Gltf {
 
 fn edited(gltf: &Gltf, edit: impl FnOnce(ModelEdit) -> ModelEdit) -> Opened {
     let folder = Folder::with("level.glb", gltf.glb());
-    let variant = folder.assets.generate(edit(ModelEdit::new(folder.assets.load("level.glb"))));
-    Opened { model: folder.assets.get(variant), assets: folder.assets }
+    let derived = folder.assets.generate(edit(ModelEdit::new(folder.assets.load("level.glb"))));
+    Opened { model: folder.assets.get(derived), assets: folder.assets }
 }
 
 /// The names of the nodes whose meshes are drawn, sorted.
@@ -173,7 +173,7 @@ fn knight() -> Gltf {
 }
 
 #[test]
-fn a_variant_hides_shows_and_isolates_nodes() {
+fn an_edit_hides_shows_and_isolates_nodes() {
     type Edit = fn(ModelEdit) -> ModelEdit;
     let cases: [(Edit, &str, usize); 9] = [
         (|edit| edit, "body cape gem sword", 1),
@@ -197,7 +197,7 @@ fn a_variant_hides_shows_and_isolates_nodes() {
 }
 
 #[test]
-fn a_variant_changes_materials_and_shadows_below_a_node() {
+fn an_edit_changes_materials_and_shadows_below_a_node() {
     let red = Assets::default().add(Material::new(Color::RED));
     let model = edited(&knight(), |edit| edit.show("bag").material("sword", red).light_shadows("bag")).model;
     let name = |node: usize| &*model.rig.nodes()[node].name;
@@ -240,6 +240,28 @@ fn the_suffix_of_a_mesh_or_a_group_applies_to_the_nodes_that_hold_it() {
     let mesh = json!({"name": "Cube-colonly.003", "primitives": gltf.json["meshes"][0]["primitives"]});
     gltf.push("meshes", mesh);
     assert_eq!(drawn(&gltf.open().model), "both-convcol own-col");
+}
+
+#[test]
+fn a_hidden_mesh_does_not_renumber_the_meshes_and_morph_targets_that_saves_hold() {
+    let shown = |hidden_mesh: Option<usize>| {
+        let mut gltf = level(json!([
+            {"mesh": hidden_mesh, "extensions": {"KHR_node_visibility": {"visible": false}}},
+            {"mesh": 0},
+        ]));
+        gltf.primitive()["targets"] = json!([{"POSITION": 0}]);
+        gltf.push("meshes", gltf.json["meshes"][0].clone());
+        let Opened { assets, model } = gltf.open();
+        let piece = &model.rig.pieces()[0];
+        // The default material is the first part.
+        let second: Handle<Mesh> = from_value(json!({"source": piece.mesh.id().source, "part": 2})).unwrap();
+        let third: Handle<Deformation> =
+            from_value(json!({"source": piece.mesh.id().source, "part": 3})).unwrap();
+        assert!(Arc::ptr_eq(&assets.get(second), &assets.get(piece.mesh)));
+        assert!(Arc::ptr_eq(&assets.get(third), &assets.get(piece.deformation.unwrap())));
+        piece.morphs.clone()
+    };
+    assert_eq!([None, Some(1)].map(shown), [0..1, 0..1]);
 }
 
 #[test]

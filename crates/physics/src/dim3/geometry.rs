@@ -13,6 +13,9 @@ use super::rapier::{
 };
 use crate::finite::require_finite;
 
+/// An upper bound for the vertices, indices, normals and BVH.
+pub(super) const BYTES_PER_TRIANGLE: usize = 160;
+
 /// The triangles of a mesh, or of a model in its rest pose, from which to make colliders. Each shape is built once
 /// and cached.
 ///
@@ -43,7 +46,7 @@ impl Geometry {
         Self { source: Source::Mesh(mesh), scale: Vec3::ONE }
     }
 
-    /// Takes the triangles of a model in its rest pose.
+    /// Takes the triangles of a model in its rest pose, without its hidden nodes.
     pub const fn model(model: Handle<Model>) -> Self {
         Self { source: Source::Model(model), scale: Vec3::ONE }
     }
@@ -106,7 +109,7 @@ impl Geometry {
 }
 
 /// Returns a mesh's transformed triangles, without those that are degenerate or invalid.
-fn triangles_of(mesh: &Mesh, place: Mat4) -> Vec<[Vec3; 3]> {
+pub(super) fn triangles_of(mesh: &Mesh, place: Mat4) -> Vec<[Vec3; 3]> {
     let indices = if mesh.topology == Topology::Triangles { &mesh.indices[..] } else { &[] };
     let corner = |index: u32| Some(place.transform_point3(mesh.vertices.get(index as usize)?.position));
     let triangles = indices.as_chunks().0.iter();
@@ -144,8 +147,7 @@ impl Asset for BuiltShape {
     }
 
     fn bytes(&self) -> usize {
-        // An upper bound for the vertices, indices, normals and BVH.
-        self.triangles * 160
+        self.triangles * BYTES_PER_TRIANGLE
     }
 }
 
@@ -168,7 +170,7 @@ impl Recipe for CollisionShape {
     }
 }
 
-fn hull(triangles: &[[Vec3; 3]]) -> Result<SharedShape> {
+pub(super) fn hull(triangles: &[[Vec3; 3]]) -> Result<SharedShape> {
     let mut corners = triangles.as_flattened().to_vec();
     corners.sort_unstable_by_key(|corner| corner.to_array().map(f32::to_bits));
     corners.dedup();
@@ -183,7 +185,7 @@ fn hull(triangles: &[[Vec3; 3]]) -> Result<SharedShape> {
     Ok(SharedShape::convex_hull(&corners).ok_or("it has no convex hull; use its triangles instead")?)
 }
 
-fn triangle_mesh(triangles: &[[Vec3; 3]]) -> Result<SharedShape> {
+pub(super) fn triangle_mesh(triangles: &[[Vec3; 3]]) -> Result<SharedShape> {
     let indices = (0..u32::try_from(triangles.len() * 3)?).step_by(3).map(|at| [at, at + 1, at + 2]);
     // This welds the vertices, so that nothing catches on the internal edges of a flat floor.
     let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED;

@@ -2,6 +2,8 @@
 
 mod geometry;
 mod levels;
+mod model_colliders;
+mod node_shapes;
 mod outline;
 #[cfg_attr(feature = "dim2", expect(clippy::duplicate_mod, reason = "one source serves both dimensions"))]
 #[path = "../shared/mod.rs"]
@@ -12,6 +14,7 @@ mod world;
 
 use fusee_math::{Ray3 as Ray, Transform};
 pub use geometry::Geometry;
+pub use model_colliders::{ModelColliders, ModelId};
 pub use rapier::dynamics::SphericalJointBuilder;
 use rapier::math::Pose;
 pub use rapier3d as rapier;

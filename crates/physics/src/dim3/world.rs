@@ -7,12 +7,14 @@
 use std::ops::{Deref, DerefMut};
 
 use fusee_assets::{AssetReader, Handle, Mesh, Model};
+use fusee_base::unhashed;
 use fusee_math::Vec3;
 use serde::{Deserialize, Serialize, Serializer, ser::SerializeStruct};
 
 use super::{
     Geometry, ShapeStorage,
     geometry::{ShapeKind, Source},
+    model_colliders::AddedModels,
     rapier::prelude::{Collider, ColliderBuilder, ColliderHandle, ColliderSet, PhysicsWorld, SharedShape},
 };
 
@@ -21,6 +23,8 @@ use super::{
 pub(super) struct World {
     pub rapier: PhysicsWorld,
     pub levels: Vec<Level>,
+    #[serde(default)]
+    pub models: AddedModels,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,9 +52,13 @@ enum LevelSource {
     Model(Handle<Model>),
     #[cfg(feature = "terrain")]
     Terrain(fusee_terrain::Terrain),
+    /// A node of one of the world's `models`, which supplies the shape.
+    Node,
 }
 
 impl LevelGeometry {
+    pub const NODE: Self = Self { source: LevelSource::Node, scale: Vec3::ONE };
+
     pub fn of(Geometry { source, scale }: Geometry) -> Self {
         let source = match source {
             Source::Mesh(mesh) => LevelSource::Mesh(mesh),
@@ -69,19 +77,23 @@ impl LevelGeometry {
         matches!(self.source, LevelSource::Terrain(_))
     }
 
-    /// Builds the shape, and returns it with the hash of its source data.
-    pub fn build(&self, assets: &impl AssetReader) -> (SharedShape, u64) {
+    /// Builds the shape, and returns it with the hash of its source data. A model's node gives `None`.
+    pub fn build(&self, assets: &impl AssetReader) -> Option<(SharedShape, u64)> {
         let source = match &self.source {
             LevelSource::Mesh(mesh) => Source::Mesh(*mesh),
             LevelSource::Model(model) => Source::Model(*model),
+            LevelSource::Node => return None,
             #[cfg(feature = "terrain")]
             LevelSource::Terrain(terrain) => {
                 let ground = terrain.ground(assets);
-                return (SharedShape::new(super::terrain::TerrainShape::new(&ground)), ground.base_hash());
+                return Some((
+                    SharedShape::new(super::terrain::TerrainShape::new(&ground)),
+                    ground.base_hash(),
+                ));
             }
         };
         let built = Geometry { source, scale: self.scale }.built(ShapeKind::Triangles, assets);
-        (built.shape().unwrap_or_else(|_| placeholder_shape()), built.hash)
+        Some((built.shape().unwrap_or_else(|_| placeholder_shape()), built.hash))
     }
 }
 
@@ -94,7 +106,14 @@ impl Level {
         Self { collider, geometry, hash, is_changed: true, has_shape: true }
     }
 
-    pub fn swap_shape(&self, colliders: &mut ColliderSet, shape: SharedShape) {
+    /// Gives the collider its shape, and returns whether that differs from the one that it had when it was stored.
+    pub fn restore(&mut self, colliders: &mut ColliderSet, shape: SharedShape, hash: u64) -> bool {
+        self.swap_shape(colliders, shape);
+        self.has_shape = true;
+        std::mem::replace(&mut self.hash, hash) != hash
+    }
+
+    fn swap_shape(&self, colliders: &mut ColliderSet, shape: SharedShape) {
         if let Some(collider) = colliders.get_mut(self.collider) {
             collider.set_shape(shape);
             if !self.is_changed {
@@ -147,7 +166,7 @@ impl ShapeStorage for World {
 
 impl Serialize for World {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("World", 2)?;
+        let mut fields = serializer.serialize_struct("World", 3)?;
         if self.levels.is_empty() {
             fields.serialize_field("rapier", &self.rapier)?;
         } else {
@@ -158,7 +177,17 @@ impl Serialize for World {
             fields.serialize_field("rapier", &WithColliders(&self.rapier, colliders))?;
         }
         fields.serialize_field("levels", &self.levels)?;
+        fields.serialize_field("models", &Unhashed(&self.models))?;
         fields.end()
+    }
+}
+
+/// The models are not hashed, since they only say where some colliders came from.
+struct Unhashed<'a>(&'a AddedModels);
+
+impl Serialize for Unhashed<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        unhashed(self.0, serializer)
     }
 }
 

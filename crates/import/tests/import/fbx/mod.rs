@@ -2,6 +2,7 @@
 
 mod bad;
 mod geometry;
+mod levels;
 mod materials;
 mod motion;
 mod samples;

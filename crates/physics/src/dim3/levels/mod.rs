@@ -1,5 +1,6 @@
 //! Adds and restores levels: large fixed colliders that snapshots store as an asset's handle.
 
+mod models;
 #[cfg(feature = "terrain")]
 mod terrain;
 
@@ -35,28 +36,27 @@ impl Physics {
         Ok(collider)
     }
 
-    /// Rebuilds the shapes of the world's levels and terrain from their files as they are now.
+    /// Rebuilds the shapes of the world's levels, models and terrain from their files as they are now.
     ///
     /// The engine does this for each world that it restores. Call it for a world that you have deserialised
     /// yourself.
     pub fn restored(&mut self, assets: &impl AssetReader) {
-        let World { rapier, levels } = &mut self.world;
+        let World { rapier, levels, .. } = &mut self.world;
         let mut outdated = Vec::new();
         for level in levels {
-            let (shape, hash) = level.geometry.build(assets);
-            level.swap_shape(&mut rapier.colliders, shape);
+            let Some((shape, hash)) = level.geometry.build(assets) else { continue };
+            if level.restore(&mut rapier.colliders, shape, hash) {
+                outdated.push(level.collider);
+            }
             #[cfg(feature = "terrain")]
             if level.geometry.is_terrain() {
                 super::terrain::install_dispatcher(rapier);
-            }
-            level.has_shape = true;
-            if std::mem::replace(&mut level.hash, hash) != hash {
-                outdated.push(level.collider);
             }
         }
         // The saved contacts are with triangles that the file no longer has.
         for collider in outdated {
             self.edit_collider(collider, |_| ());
         }
+        self.follow_models(assets);
     }
 }

@@ -19,7 +19,7 @@ impl Physics {
     #[track_caller]
     pub fn set_terrain(&mut self, ground: &Ground) -> ColliderHandle {
         self.world.require_shapes();
-        let World { rapier, levels } = &mut self.world;
+        let World { rapier, levels, .. } = &mut self.world;
         let Some(level) = levels.iter_mut().find(|level| level.geometry.is_terrain()) else {
             return self.add_terrain(ground);
         };
