@@ -30,13 +30,13 @@ pub use gpu_data::{BlankImage, GpuBuffer};
 pub use heightmap::{Fractal, Heightmap};
 pub use image::Image;
 pub use light::{Cone, LUX_PER_UNIT, Light};
-pub use map::{
-    Cells, LayerContent, MapEdits, MapGrid, MapLayer, MapObject, MapText, ObjectShape, Orientation, Outline,
-    PlacedTile, Properties, Property, RenderOrder, Stagger, Tile, TileFrame, TileInfo, TileMap, TilePicture,
-    TileSheet, Tileset,
-};
 #[doc(hidden)]
-pub use map::{exact_rotation, flip_y};
+pub use map::{BlockTiles, LayerBlock, LayerLayout, exact_rotation, flip_y};
+pub use map::{
+    Cells, LayerContent, MapEdits, MapGrid, MapLayer, MapLevel, MapObject, MapText, Neighbour, ObjectShape,
+    Orientation, Outline, PlacedTile, Properties, Property, RenderOrder, Stagger, Stamp, Tile, TileFrame,
+    TileInfo, TileMap, TilePicture, TileSheet, Tileset,
+};
 pub use material::{
     Alpha, Clearcoat, DepthTest, Fill, Filter, Material, Raster, Sampler, Sheen, Specular, Texture,
     Transmission, Wrap,

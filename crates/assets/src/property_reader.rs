@@ -1,6 +1,6 @@
 //! Reads custom properties into a game's own serde types.
 
-use fusee_base::{Result, nearest_name};
+use fusee_base::{Result, Tree, nearest_name};
 use fusee_math::Color;
 use serde::{
     de::{
@@ -100,6 +100,15 @@ fn visit_color<'de, V: Visitor<'de>>(color: Color, visitor: V) -> Result<V::Valu
     MapDeserializer::new(["r", "g", "b", "a"].into_iter().zip(color.to_array())).deserialize_any(visitor)
 }
 
+/// Presents one of the engine's types in the form that its own `Deserialize` reads.
+fn visit_serialized<'de, V: Visitor<'de>>(
+    value: &impl serde::Serialize,
+    visitor: V,
+) -> Result<V::Value, Error> {
+    let tree = Tree::of(value).map_err(Error::custom)?;
+    (&tree).deserialize_any(visitor).map_err(Error::custom)
+}
+
 impl<'de> IntoDeserializer<'de, Error> for Reader<'_> {
     type Deserializer = Self;
 
@@ -126,6 +135,9 @@ impl<'de> Deserializer<'de> for Reader<'_> {
             Self::Value(&Property::Object(id)) => visitor.visit_u32(id),
             Self::Value(&Property::Color(color)) => visit_color(color, visitor),
             Self::Value(Property::Text(text) | Property::File(text)) => visitor.visit_str(text),
+            Self::Value(Property::Point(point)) => visit_serialized(point, visitor),
+            Self::Value(Property::Sprite(sprite)) => visit_serialized(sprite, visitor),
+            Self::Value(Property::Null) => visitor.visit_unit(),
             Self::Value(Property::List(items)) => {
                 SeqDeserializer::new(items.iter().map(Reader::of)).deserialize_any(visitor)
             }
@@ -148,7 +160,11 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_some(self)
+        if matches!(self, Self::Value(Property::Null | Property::Object(0))) {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(self)
+        }
     }
 
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {

@@ -1,7 +1,7 @@
 use fusee_math::{UVec2, uvec2};
 use serde::{Deserialize, Serialize};
 
-use crate::{Handle, Image, Tile, TileMap};
+use crate::{Handle, Image};
 
 /// An image, or a rectangular region of one, to draw in 2D. An image's handle converts into it.
 ///
@@ -33,14 +33,6 @@ impl Sprite {
         let corner = corner.min(FURTHEST - size);
         let end = corner + size;
         Self { image, region: [corner.x, corner.y, end.x, end.y].map(|edge| edge as u16) }
-    }
-
-    /// Returns the sprite that one of a map's tiles shows at this time, without the tile's flips.
-    pub fn of_tile(map: &TileMap, tile: Tile, seconds: f64) -> Option<Self> {
-        let (tileset, number) = map.tileset_of(tile)?;
-        tileset
-            .picture_at(number, seconds)
-            .map(|picture| Self::region(picture.image, picture.corner, picture.size))
     }
 
     /// Whether the region lies within an image of this size.

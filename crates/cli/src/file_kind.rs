@@ -21,7 +21,7 @@ impl FileKind {
             "png" | "jpg" | "jpeg" | "bmp" | "tga" | "hdr" => Ok(Self::Image),
             "wav" | "ogg" | "oga" | "flac" | "mp3" | "mp2" => Ok(Self::Sound),
             "aiff" | "aif" | "aifc" | "opus" | "m4a" | "aac" => Ok(Self::Sound),
-            "tmx" | "tmj" | "json" => Ok(Self::Map),
+            "ldtk" | "ldtkl" | "tmx" | "tmj" | "json" => Ok(Self::Map),
             _ if !path.exists() => {
                 Err(format!("{}: not found{}", path.display(), fusee::files::letter_case_hint(path)).into())
             }
@@ -29,7 +29,7 @@ impl FileKind {
                 Err(format!("{}: this is a folder; name a file in it", path.display()).into())
             }
             _ => Err(format!(
-                "{}: not a kind of file that Fusee reads; it takes .gltf, .glb, .fbx, .obj, .stl, .ply, .tmx, .tmj, .wav, .aiff, .ogg, .opus, .m4a, .flac, .mp3, .mp2, .png, .jpg, .bmp, .tga, .hdr, .hgt, .tif, .raw, .r16 and .zip",
+                "{}: not a kind of file that Fusee reads; it takes .gltf, .glb, .fbx, .obj, .stl, .ply, .tmx, .tmj, .ldtk, .wav, .aiff, .ogg, .opus, .m4a, .flac, .mp3, .mp2, .png, .jpg, .bmp, .tga, .hdr, .hgt, .tif, .raw, .r16 and .zip",
                 path.display()
             )
             .into()),

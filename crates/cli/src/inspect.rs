@@ -7,11 +7,41 @@ use crate::file_kind::{FileKind, ReadOptions};
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Facts {
-    Model { triangles: usize, bounds: Aabb, materials: usize, joints: usize, clips: Vec<Clip> },
-    Image { width: u32, height: u32 },
-    Sound { sample_rate: u32, channels: usize, frames: u64, rms: f32, r#loop: Option<[u64; 2]> },
-    Map { orientation: &'static str, layers: usize, tiles: usize, objects: usize, width: u32, height: u32 },
-    Heightmap { width: u32, height: u32, min: f32, max: f32, voids: usize, spacing: Option<Vec2> },
+    Model {
+        triangles: usize,
+        bounds: Aabb,
+        materials: usize,
+        joints: usize,
+        clips: Vec<Clip>,
+    },
+    Image {
+        width: u32,
+        height: u32,
+    },
+    Sound {
+        sample_rate: u32,
+        channels: usize,
+        frames: u64,
+        rms: f32,
+        r#loop: Option<[u64; 2]>,
+    },
+    Map {
+        orientation: &'static str,
+        levels: usize,
+        layers: usize,
+        tiles: usize,
+        objects: usize,
+        width: u32,
+        height: u32,
+    },
+    Heightmap {
+        width: u32,
+        height: u32,
+        min: f32,
+        max: f32,
+        voids: usize,
+        spacing: Option<Vec2>,
+    },
 }
 
 #[derive(Serialize)]
@@ -99,6 +129,7 @@ impl Facts {
         let tile_layers = map.layers.iter().filter_map(|layer| layer.cells());
         Self::Map {
             orientation: map.grid.orientation.name(),
+            levels: map.levels.len(),
             layers: map.layers.len(),
             tiles: tile_layers.map(|cells| cells.iter().count()).sum(),
             objects: map.objects().count(),
@@ -129,9 +160,12 @@ impl Facts {
                     "sound of {seconds:.2} s, {channels} channel{plural} at {sample_rate} Hz, RMS {rms:.3}{looped}"
                 )
             }
-            Self::Map { orientation, layers, tiles, objects, width, height } => format!(
-                "{orientation} map of {width} × {height} pixels: {layers} layers, {tiles} tiles, {objects} objects"
-            ),
+            Self::Map { orientation, levels, layers, tiles, objects, width, height } => {
+                let levels = if *levels > 1 { format!("{levels} levels, ") } else { String::new() };
+                format!(
+                    "{orientation} map of {width} × {height} pixels: {levels}{layers} layers, {tiles} tiles, {objects} objects"
+                )
+            }
             Self::Image { width, height } => format!("image of {width} × {height} pixels"),
             Self::Heightmap { width, height, min, max, voids, spacing } => {
                 let apart =

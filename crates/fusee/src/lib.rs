@@ -97,7 +97,7 @@ pub mod prelude {
         Ambient, Anchor, Camera2d, Camera3d, Canvas, Environment, Fit, Fly, Fog, Follow, Frame, NineSlice,
         Occlusion, Orbit, Particles, Sea, Shadows, Sky, Stage, Sun, ToneMap, Vertex2d,
     };
-    pub use fusee_import::{ImageFile, LoadFile, RegisterFile};
+    pub use fusee_import::{Data, ImageFile, LoadFile, RegisterFile};
     pub use fusee_input::{Axes, Control, Input, InputBuffer, Key, MouseButton, Pad, Rumble};
     pub use fusee_math::{
         Aabb, Blend, Color, Curve, Disc, Ease, Grid, GridCell, GridLayout, Hex, HexGrid, IVec2, Mat4, Noise,

@@ -76,7 +76,16 @@ fn read_model(input: &mut Input, builder: &mut Builder) -> Result<Model> {
 #[allow(unused_variables, reason = "a build may have no reader for the type")]
 impl FromFile for TileMap {
     fn from_file(bytes: &[u8], builder: &mut Builder) -> Result<Self> {
-        read_with!(tiled, "tiled", "Tiled maps", bytes, builder)
+        let is_ldtk = match builder.path().extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("ldtk" | "ldtkl") => true,
+            Some("json") => files::lossy_text_of(bytes).contains("\"jsonVersion\""),
+            _ => false,
+        };
+        if is_ldtk {
+            read_with!(ldtk, "ldtk", "LDtk projects", bytes, builder)
+        } else {
+            read_with!(tiled, "tiled", "Tiled maps", bytes, builder)
+        }
     }
 }
 

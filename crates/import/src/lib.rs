@@ -5,6 +5,7 @@
 #![cfg_attr(not(all(feature = "gltf", feature = "obj", feature = "ply")), allow(dead_code))]
 
 mod common;
+mod data;
 #[cfg(all(feature = "fbx", not(target_family = "wasm")))]
 mod fbx;
 mod formats;
@@ -12,6 +13,8 @@ mod formats;
 mod gltf;
 #[cfg(feature = "heightmaps")]
 mod heightmaps;
+#[cfg(feature = "ldtk")]
+mod ldtk;
 mod loading;
 #[cfg(feature = "obj")]
 mod obj;
@@ -25,6 +28,7 @@ mod stl;
 #[cfg(feature = "tiled")]
 mod tiled;
 
+pub use data::Data;
 #[doc(hidden)]
 pub use formats::register_engine_types;
 #[cfg(feature = "heightmaps")]

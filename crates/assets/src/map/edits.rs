@@ -53,11 +53,20 @@ impl MapEdits {
     ) -> impl Iterator<Item = (IVec2, Tile)> {
         let cells = map.layers.get(layer).and_then(|layer| layer.cells());
         let kept = cells.into_iter().flat_map(move |cells| cells.within(first, last));
+        kept.filter(move |&(cell, _)| !self.is_changed(layer, cell)).chain(self.added(layer, first, last))
+    }
+
+    /// Whether a cell was set, and not reset since.
+    pub fn is_changed(&self, layer: usize, cell: IVec2) -> bool {
+        self.tiles.contains_key(&(layer, cell.y, cell.x))
+    }
+
+    /// Lists the tiles that were put in a layer, from the `first` column and row up to the `last`.
+    #[doc(hidden)]
+    pub fn added(&self, layer: usize, first: IVec2, last: IVec2) -> impl Iterator<Item = (IVec2, Tile)> {
         let rows = self.tiles.range((layer, first.y, i32::MIN)..=(layer, last.y.max(first.y), i32::MAX));
-        let added = rows.map(|(&(_, y, x), &tile)| (ivec2(x, y), tile));
-        kept.filter(move |(cell, _)| !self.tiles.contains_key(&(layer, cell.y, cell.x))).chain(added.filter(
-            move |&(cell, tile)| !tile.is_none() && cell.cmpge(first).all() && cell.cmple(last).all(),
-        ))
+        rows.map(|(&(_, y, x), &tile)| (ivec2(x, y), tile))
+            .filter(move |&(cell, tile)| !tile.is_none() && cell.cmpge(first).all() && cell.cmple(last).all())
     }
 
     /// Hides the object with this id from drawing and from the outlines, or shows it again.

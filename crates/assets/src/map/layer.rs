@@ -1,7 +1,7 @@
 use fusee_math::{Color, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Cells, MapObject, Properties, TilePicture};
+use super::{Cells, LayerLayout, MapObject, Properties, TilePicture};
 
 /// One layer of a map. Its visibility, offset, opacity, tint and parallax already include those of its groups.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +24,10 @@ pub struct MapLayer {
     pub properties: Properties,
     /// The layer's tiles, objects or image.
     pub content: LayerContent,
+    /// How an LDtk layer lies in the map's levels.
+    #[doc(hidden)]
+    #[serde(default)]
+    pub layout: Option<LayerLayout>,
 }
 
 /// What a [`MapLayer`] holds.
@@ -60,6 +64,7 @@ impl MapLayer {
             parallax: Vec2::ONE,
             properties: Properties::default(),
             content,
+            layout: None,
         }
     }
 

@@ -4,30 +4,42 @@ mod cells;
 mod edits;
 mod grid;
 mod layer;
+mod layout;
+mod level;
+mod locating;
 mod object;
 mod outlines;
+mod picture;
 mod placing;
 mod properties;
+mod stamp;
 mod tileset;
+
+use std::{collections::BTreeMap, sync::Arc};
 
 use fusee_base::{Result, unknown_name};
 use fusee_math::{Color, IVec2, Rect, UVec2, Vec2, uvec2, vec2};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use self::{
     cells::{Cells, Tile},
     edits::MapEdits,
     grid::{MapGrid, Orientation, RenderOrder, Stagger},
     layer::{LayerContent, MapLayer},
+    layout::{BlockTiles, LayerBlock, LayerLayout},
+    level::{MapLevel, Neighbour},
     object::{MapObject, MapText, ObjectShape},
     outlines::Outline,
-    placing::{PlacedTile, exact_rotation},
+    picture::{PlacedTile, TilePicture},
+    placing::exact_rotation,
     properties::{Properties, Property},
-    tileset::{TileFrame, TileInfo, TilePicture, TileSheet, Tileset},
+    stamp::Stamp,
+    tileset::{TileFrame, TileInfo, TileSheet, Tileset},
 };
-use crate::{Asset, Builder, Image};
+use crate::{Asset, Builder, Handle, Image};
 
-/// A 2D map with layers of tiles, objects and images. It loads from a Tiled file (TMX or JSON) or is made in code.
+/// A 2D map with layers of tiles, objects and images. It loads from a Tiled file (TMX or JSON) or an LDtk project,
+/// or is made in code.
 ///
 /// One unit is one pixel of the map, +Y is up, and Tiled's origin is the world's. The map never changes, so keep a
 /// game's changes in [`MapEdits`].
@@ -40,10 +52,10 @@ use crate::{Asset, Builder, Image};
 ///     Ok(tick.assets.get(handle).object("start")?.position)
 /// }
 /// ```
-#[doc(alias("Tilemap", "TileMapLayer", "TMX", "Tiled"))]
+#[doc(alias("Tilemap", "TileMapLayer", "TMX", "Tiled", "LDtk", "LdtkProject"))]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TileMap {
-    /// The layout of the cells.
+    /// The layout of the cells. An LDtk layer may have another, which [`cell_at`](Self::cell_at) takes into account.
     pub grid: MapGrid,
     /// The layers from back to front. A group comes just before the layers in it.
     pub layers: Vec<MapLayer>,
@@ -55,9 +67,29 @@ pub struct TileMap {
     pub parallax_origin: Vec2,
     /// The map's custom properties.
     pub properties: Properties,
-    /// The tile sets, each with the id of its first tile, in ascending order.
-    tilesets: Vec<(u32, Tileset)>,
+    /// The levels of an LDtk map, in the project's order. Other maps have none.
+    #[serde(default)]
+    pub levels: Vec<MapLevel>,
+    /// The maps of a project's levels, by iid.
+    #[doc(hidden)]
+    #[serde(default)]
+    pub level_maps: BTreeMap<String, Handle<TileMap>>,
+    /// The maps of a project's worlds, by name.
+    #[doc(hidden)]
+    #[serde(default)]
+    pub world_maps: BTreeMap<String, Handle<TileMap>>,
+    /// The tile sets, each with the id of its first tile, in ascending order. The maps of one project share them.
+    #[serde(serialize_with = "write_shared", deserialize_with = "read_shared")]
+    tilesets: Arc<Vec<(u32, Tileset)>>,
     overhang: f32,
+}
+
+fn write_shared<T: Serialize, S: Serializer>(shared: &Arc<T>, serializer: S) -> Result<S::Ok, S::Error> {
+    T::serialize(shared, serializer)
+}
+
+fn read_shared<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<T>, D::Error> {
+    T::deserialize(deserializer).map(Arc::new)
 }
 
 impl TileMap {
@@ -70,7 +102,10 @@ impl TileMap {
             background: None,
             parallax_origin: Vec2::ZERO,
             properties: Properties::default(),
-            tilesets: Vec::new(),
+            levels: Vec::new(),
+            level_maps: BTreeMap::new(),
+            world_maps: BTreeMap::new(),
+            tilesets: Arc::default(),
             overhang: 0.0,
         }
     }
@@ -86,7 +121,7 @@ impl TileMap {
     pub fn add_tileset_at(&mut self, first: u32, tileset: Tileset) {
         self.overhang = self.overhang.max(tileset.overhang(&self.grid));
         let place = self.tilesets.partition_point(|&(other, _)| other <= first);
-        self.tilesets.insert(place, (first, tileset));
+        Arc::make_mut(&mut self.tilesets).insert(place, (first, tileset));
     }
 
     /// Finds the tile that has this number in the tile set of this name.
@@ -112,6 +147,14 @@ impl TileMap {
         self.tileset_of(tile).and_then(|(tileset, number)| tileset.tiles.get(&number))
     }
 
+    /// The value of a tile from an LDtk int grid, or 0 for any other tile. The value's name is the tile's class.
+    #[doc(alias("IntGrid", "IntGridCell"))]
+    pub fn int_value(&self, tile: Tile) -> u32 {
+        let value =
+            self.tileset_of(tile).filter(|_| self.info(tile).is_some_and(|info| info.color.is_some()));
+        value.map_or(0, |(_, number)| number)
+    }
+
     /// Finds the index of the first layer of this name.
     pub fn layer(&self, name: &str) -> Result<usize> {
         let names = self.layers.iter().map(|layer| &*layer.name);
@@ -129,15 +172,26 @@ impl TileMap {
         self.layers.iter().flat_map(MapLayer::objects)
     }
 
-    /// Finds the first object of this name.
+    /// Finds the first object of this name, or the LDtk entity with this iid.
     pub fn object(&self, name: &str) -> Result<&MapObject> {
         let names = self.objects().map(|object| &*object.name);
-        let found = self.objects().find(|object| object.name == name);
+        let found =
+            self.objects().find(|object| object.name == name || !name.is_empty() && object.iid == name);
         found.ok_or_else(|| unknown_name("object", name, names).into())
     }
 
-    /// The bounding box of the cells. For an infinite map, it is the box around the chunks that hold tiles.
+    /// Finds the object with this id, such as the one that a property refers to.
+    pub fn object_with_id(&self, id: u32) -> Option<&MapObject> {
+        self.objects().find(|object| object.id == id)
+    }
+
+    /// The bounding box of the cells, or of an LDtk map's levels. For an infinite map, it is the box around the chunks
+    /// that hold tiles.
     pub fn bounds(&self) -> Rect {
+        let areas = self.levels.iter().map(|level| level.area);
+        if let Some(area) = areas.reduce(|a, b| Rect { min: a.min.min(b.min), max: a.max.max(b.max) }) {
+            return area;
+        }
         let (first, last) = if self.infinite {
             let extents = self.layers.iter().filter_map(|layer| layer.cells()?.extent());
             extents.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
@@ -171,6 +225,8 @@ impl Asset for TileMap {
 
     fn bytes(&self) -> usize {
         let cells = self.layers.iter().filter_map(MapLayer::cells).map(Cells::bytes);
-        cells.chain(self.objects().map(MapObject::bytes)).sum()
+        let layouts = self.layers.iter().filter_map(|layer| layer.layout.as_ref()).map(LayerLayout::bytes);
+        let levels = self.levels.iter().map(MapLevel::bytes);
+        cells.chain(layouts).chain(levels).chain(self.objects().map(MapObject::bytes)).sum()
     }
 }

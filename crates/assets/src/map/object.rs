@@ -1,7 +1,8 @@
+use fusee_base::{Context, Result};
 use fusee_math::{Color, Rect, Vec2};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Properties, Tile};
+use super::{Properties, Stamp, Tile};
 
 /// An object that is placed freely on a map, such as a spawn point or a trigger area, or one of a tile's collision
 /// shapes.
@@ -37,9 +38,21 @@ pub struct MapObject {
     pub points: Vec<Vec2>,
     /// The custom properties. The object's own override its template's, which override its tile's.
     pub properties: Properties,
+    /// An LDtk entity's unique id. The object's `id` is derived from it, so both survive changes to the project.
+    #[serde(default)]
+    pub iid: String,
+    /// An LDtk entity's tags.
+    #[serde(default)]
+    pub tags: Vec<String>,
+    /// The index of an LDtk entity's level among the map's `levels`.
+    #[serde(default)]
+    pub level: usize,
+    /// The pieces of an LDtk entity's picture. There are several if its tile is repeated or nine-sliced.
+    #[serde(default)]
+    pub pictures: Vec<Stamp>,
 }
 
-/// The shape of a [`MapObject`]. Only tiles and text are drawn.
+/// The shape of a [`MapObject`]. Only tiles and text are drawn, beside an object's `pictures`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum ObjectShape {
     /// A single point.
@@ -88,6 +101,15 @@ impl MapObject {
         Rect { min: corner(Vec2::min), max: corner(Vec2::max) }
     }
 
+    /// Reads the object's properties as a type of the game's own, as [`Properties::parse`] does. An error also names
+    /// the object.
+    #[doc(alias("fields", "deserialize"))]
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        let (name, Vec2 { x, y }) =
+            (if self.name.is_empty() { &self.class } else { &self.name }, self.position);
+        self.properties.parse().about(format_args!("the object {name:?} at ({x}, {y})"))
+    }
+
     /// The tile of a tile object, or [`Tile::NONE`] for any other shape.
     pub fn tile(&self) -> Tile {
         if let ObjectShape::Tile(tile) = self.shape { tile } else { Tile::NONE }
@@ -97,7 +119,8 @@ impl MapObject {
     pub fn bytes(&self) -> usize {
         let words =
             if let ObjectShape::Text(text) = &self.shape { text.text.len() + text.family.len() } else { 0 };
-        let names = self.name.len() + self.class.len();
-        size_of::<Self>() + size_of_val(&self.points[..]) + names + words + self.properties.bytes()
+        let names = self.name.len() + self.class.len() + self.iid.len() + size_of_val(&self.tags[..]);
+        let lists = size_of_val(&self.points[..]) + size_of_val(&self.pictures[..]);
+        size_of::<Self>() + lists + names + words + self.properties.bytes()
     }
 }

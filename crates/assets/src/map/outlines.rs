@@ -24,12 +24,13 @@ impl TileMap {
     pub fn outlines(&self, layer: usize, edits: &MapEdits) -> Vec<Outline> {
         let Some(found) = self.layers.get(layer) else { return Vec::new() };
         let mut edges = Edges::default();
-        for (cell, tile) in edits.within(self, layer, IVec2::MIN, IVec2::MAX) {
+        let grid = self.grid_of(found);
+        for (cell, tile, offset) in self.tiles_with_offsets(layer, edits) {
             let set = self.tileset_of(tile);
             let placed = set.and_then(|(set, number)| {
-                Some(self.place_in_cell(set, [set.picture(number)?; 2], tile, cell))
+                Some(self.place_in_cell(&grid, set, [set.picture(number)?; 2], tile, cell))
             });
-            self.add_tile(&mut edges, tile, placed, found.offset);
+            self.add_tile(&mut edges, tile, placed, offset);
         }
         for object in found.objects().iter().filter(|object| !edits.is_hidden(object.id)) {
             match self.tileset_of(object.tile()) {
@@ -47,13 +48,23 @@ impl TileMap {
     /// Like [`outlines`](Self::outlines), for a layer whose tiles have no shapes: every cell that holds a tile is
     /// solid.
     pub fn cell_outlines(&self, layer: usize, edits: &MapEdits) -> Vec<Outline> {
+        let Some(grid) = self.layers.get(layer).map(|layer| self.grid_of(layer)) else { return Vec::new() };
         let mut edges = Edges::default();
-        let offset = self.layers.get(layer).map_or(Vec2::ZERO, |layer| layer.offset);
-        for (cell, tile) in edits.within(self, layer, IVec2::MIN, IVec2::MAX) {
-            let corners = self.grid.corners(cell).into_iter().map(|corner| corner + offset);
+        for (cell, tile, offset) in self.tiles_with_offsets(layer, edits) {
+            let corners = grid.corners(cell).into_iter().map(|corner| corner + offset);
             edges.add_polygon(self.info(tile).map_or("", |info| &info.class), corners.collect());
         }
         edges.into_outlines()
+    }
+
+    fn tiles_with_offsets(
+        &self,
+        layer: usize,
+        edits: &MapEdits,
+    ) -> impl Iterator<Item = (IVec2, Tile, Vec2)> {
+        self.layers[layer].blocks().flat_map(move |(first, last, offset)| {
+            edits.within(self, layer, first, last).map(move |(cell, tile)| (cell, tile, offset))
+        })
     }
 
     fn add_tile<'a>(&'a self, edges: &mut Edges<'a>, tile: Tile, placed: Option<PlacedTile>, offset: Vec2) {

@@ -4,16 +4,8 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_3};
 
 use fusee_math::{Affine2, IVec2, Mat2, Rect, Vec2, vec2};
 
-use super::{MapObject, Orientation, Tile, TileMap, TilePicture, Tileset};
-
-/// A tile's picture, and where it is drawn.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct PlacedTile {
-    /// The region of an image that the tile shows.
-    pub picture: TilePicture,
-    /// The transform from texels, counted right and down from the picture's top left corner, to the world.
-    pub transform: Affine2,
-}
+use super::{MapGrid, MapObject, Orientation, PlacedTile, Tile, TileMap, TilePicture, Tileset};
+use crate::Sprite;
 
 impl TileMap {
     /// Returns the picture and transform of a tile in a cell at this time, without its layer's offset.
@@ -21,6 +13,7 @@ impl TileMap {
     pub fn place_tile(&self, tile: Tile, cell: IVec2, seconds: f64) -> Option<PlacedTile> {
         let (tileset, number) = self.tileset_of(tile)?;
         Some(self.place_in_cell(
+            &self.grid,
             tileset,
             [tileset.picture(number)?, tileset.picture_at(number, seconds)?],
             tile,
@@ -38,13 +31,14 @@ impl TileMap {
     #[inline]
     pub(super) fn place_in_cell(
         &self,
+        grid: &MapGrid,
         tileset: &Tileset,
         [own, shown]: [TilePicture; 2],
         tile: Tile,
         cell: IVec2,
     ) -> PlacedTile {
-        let size = if tileset.fits_cells { self.grid.extent() } else { own.size.as_vec2() };
-        let min = self.grid.foot(cell);
+        let size = if tileset.fits_cells { grid.extent() } else { own.size.as_vec2() };
+        let min = grid.foot(cell);
         self.place(tileset, shown, tile, Rect { min, max: min + size })
     }
 
@@ -89,12 +83,13 @@ impl TileMap {
     }
 }
 
-impl PlacedTile {
-    /// The picture's top left, top right, bottom left and bottom right corners in the world.
-    #[inline]
-    pub fn corners(&self) -> [Vec2; 4] {
-        let size = self.picture.size.as_vec2();
-        [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|corner| self.transform.transform_point2(corner * size))
+impl Sprite {
+    /// Returns the sprite that one of a map's tiles shows at this time, without the tile's flips.
+    pub fn of_tile(map: &TileMap, tile: Tile, seconds: f64) -> Option<Self> {
+        let (tileset, number) = map.tileset_of(tile)?;
+        tileset
+            .picture_at(number, seconds)
+            .map(|picture| Self::region(picture.image, picture.corner, picture.size))
     }
 }
 

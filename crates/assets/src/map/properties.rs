@@ -1,7 +1,9 @@
 use std::collections::BTreeMap;
 
-use fusee_math::Color;
+use fusee_math::{Color, Vec2};
 use serde::{Deserialize, Serialize};
+
+use crate::Sprite;
 
 /// The custom properties of a map, a layer, a tile or an object. Each getter returns `None` if the property is missing
 /// or has another type.
@@ -39,6 +41,12 @@ pub enum Property {
     Class(Properties),
     /// A list of values.
     List(Vec<Property>),
+    /// A position in the map. An LDtk point is the centre of its cell.
+    Point(Vec2),
+    /// One or more tiles of an LDtk tile set.
+    Sprite(Sprite),
+    /// An item of an LDtk array that has no value. A whole field that has none is left out.
+    Null,
 }
 
 impl Properties {
@@ -79,6 +87,16 @@ impl Properties {
     /// Gets the id of the object that a property refers to.
     pub fn object(&self, name: &str) -> Option<u32> {
         if let Property::Object(id @ 1..) = *self.get(name)? { Some(id) } else { None }
+    }
+
+    /// Gets a point property, as a position in the map.
+    pub fn point(&self, name: &str) -> Option<Vec2> {
+        if let Property::Point(point) = *self.get(name)? { Some(point) } else { None }
+    }
+
+    /// Gets the items of a list property. There are none if it is missing or has another type.
+    pub fn list(&self, name: &str) -> &[Property] {
+        if let Some(Property::List(items)) = self.get(name) { items } else { &[] }
     }
 
     /// Copies from `base` the properties that are missing here. Classes are merged member by member.

@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
 
-use fusee_math::{UVec2, Vec2, uvec2};
+use fusee_math::{Color, UVec2, Vec2, uvec2};
 use serde::{Deserialize, Serialize};
 
-use super::{MapGrid, MapObject, Orientation, Properties};
+use super::{MapGrid, MapObject, Orientation, Properties, TilePicture};
 use crate::{Handle, Image};
 
 /// A tile set: the cells of one spritesheet, or a collection of images. Its tiles are numbered from 0.
@@ -43,17 +43,6 @@ pub struct TileSheet {
     pub spacing: u32,
 }
 
-/// A rectangular region of an image.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TilePicture {
-    /// The image that the region lies in.
-    pub image: Handle<Image>,
-    /// The region's top left corner, in texels.
-    pub corner: UVec2,
-    /// The region's width and height, in texels.
-    pub size: UVec2,
-}
-
 /// What a tile set says about one tile.
 #[doc(alias = "TileData")]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -68,6 +57,9 @@ pub struct TileInfo {
     pub frames: Vec<TileFrame>,
     /// The tile's collision shapes. The origin is its picture's top left corner, and +Y is up.
     pub shapes: Vec<MapObject>,
+    /// The colour of a value of an LDtk int grid.
+    #[serde(default)]
+    pub color: Option<Color>,
 }
 
 /// One frame of a tile's animation.

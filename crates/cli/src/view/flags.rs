@@ -6,7 +6,7 @@ use fusee::{UsageError, prelude::*, scene::Look, sim::Flags};
 
 use crate::file_kind::{FileKind, ReadOptions};
 
-pub const ALL: [Flag; 16] = [
+pub const ALL: [Flag; 17] = [
     Flag::value(
         "orbit",
         "THETA,PHI,RADIUS",
@@ -23,6 +23,7 @@ pub const ALL: [Flag; 16] = [
     Flag::value("hide", "NODE", "Hides a node of the model; NAME* stands for all that begin with NAME"),
     Flag::value("only", "NODE", "Shows only this node of the model, even if it is hidden"),
     Flag::value("show", "shaded|normals|wireframe|skeleton", "[default: shaded]"),
+    Flag::value("level", "NAME|INDEX", "One level of an LDtk project [default: all of them]"),
     Flag::value("as", "heightmap|image", ReadOptions::KIND_HELP),
     Flag::value("width", "SAMPLES", ReadOptions::WIDTH_HELP),
     Flag::value("spacing", "METRES", "Between a heightmap's samples [default: the file's, or what suits it]"),
@@ -72,6 +73,7 @@ pub struct ViewOptions {
     hidden: Vec<String>,
     only: Vec<String>,
     pub mode: Mode,
+    pub level: Option<String>,
     pub spacing: Option<f32>,
     pub height_scale: Option<f32>,
 }
@@ -108,6 +110,7 @@ impl ViewOptions {
             hidden: flags.all("hide")?,
             only: flags.all("only")?,
             mode,
+            level: flags.get("level")?,
             spacing: number("spacing", 0.001..1e6)?,
             height_scale: number("height-scale", 0.0..1e6)?,
         })

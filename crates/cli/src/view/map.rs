@@ -1,7 +1,7 @@
 use std::{ffi::OsString, path::Path};
 
 use fusee::{
-    assets::{LayerContent, Orientation},
+    assets::{LayerContent, MapLayer, Orientation},
     prelude::*,
 };
 
@@ -13,6 +13,8 @@ pub struct MapView {
     map: Handle<TileMap>,
     bounds: Rect,
     background: Option<Color>,
+    /// The boxes of LDtk's entities that have no picture.
+    markers: Vec<Rect>,
     camera: Smooth<Camera2d>,
 }
 
@@ -28,7 +30,15 @@ impl MapView {
             }
             bounds = Rect { min: bounds.min + shift, max: bounds.max + shift };
         }
-        Self { map: handle, bounds, background: map.background, camera: Smooth::new(framing(bounds, view)) }
+        let unseen = map.objects().filter(|object| !object.iid.is_empty() && object.pictures.is_empty());
+        let markers = unseen.map(MapObject::bounds).collect();
+        Self {
+            map: handle,
+            bounds,
+            background: map.background,
+            markers,
+            camera: Smooth::new(framing(bounds, view)),
+        }
     }
 
     pub fn tick(&mut self, tick: &Tick) {
@@ -41,15 +51,33 @@ impl MapView {
         if let Some(color) = self.background.filter(|_| !transparent) {
             canvas.rect(self.bounds).color(color);
         }
-        canvas.map(self.map).without_parallax();
+        let drawn = canvas.map(self.map).without_parallax();
+        if transparent {
+            drawn.without_level_colors();
+            return;
+        }
+        drop(drawn);
+        for &area in &self.markers {
+            canvas.rect(area).color(Color::WHITE.alpha(0.3));
+        }
     }
+}
+
+/// The map of the level with this name or index, or else the whole map.
+pub fn chosen(whole: Handle<TileMap>, map: &TileMap, level: Option<&str>) -> Result<Handle<TileMap>> {
+    let Some(name) = level else { return Ok(whole) };
+    let by_index = name.parse().ok().and_then(|index: usize| map.levels.get(index));
+    map.level_map(by_index.map_or(name, |level| &level.iid))
 }
 
 /// The map's cells, with room for the offsets of its layers.
 fn with_offsets(map: &TileMap) -> Rect {
     let cells = map.bounds();
     let mut bounds = cells;
-    for layer in map.layers.iter().filter(|layer| !matches!(layer.content, LayerContent::Group { .. })) {
+    // LDtk cuts its layers off at the edges of their levels.
+    let can_overhang =
+        |layer: &&MapLayer| map.levels.is_empty() && !matches!(layer.content, LayerContent::Group { .. });
+    for layer in map.layers.iter().filter(can_overhang) {
         bounds.min = bounds.min.min(cells.min + layer.offset.floor());
         bounds.max = bounds.max.max(cells.max + layer.offset.ceil());
     }
@@ -78,7 +106,11 @@ pub fn picture_size(arguments: &[OsString]) -> Option<UVec2> {
     let path =
         arguments.iter().map(Path::new).find(is_map).filter(|_| has("--headless") && has("--transparent"))?;
     let assets = Assets::default();
-    let size = with_offsets(&*assets.try_get(assets.load::<TileMap>(path)).ok()?).size();
+    let whole = assets.load(path);
+    let mut words =
+        arguments.iter().filter_map(|argument| argument.to_str()).flat_map(|word| word.splitn(2, '='));
+    let level = words.find(|word| *word == "--level").and_then(|_| words.next());
+    let size = with_offsets(&assets.get(chosen(whole, &*assets.try_get(whole).ok()?, level).ok()?)).size();
     // A picture takes about 30 bytes a pixel while it is drawn.
     const MOST_PIXELS: f32 = 8192.0 * 8192.0;
     let factor =

@@ -27,7 +27,7 @@ use crate::{
     inspect::Facts,
 };
 
-pub const ABOUT: &str = "Shows a model, a Tiled map, a heightmap, an image or a sound";
+pub const ABOUT: &str = "Shows a model, a tile map, a heightmap, an image or a sound";
 
 const FAINT: Color = Color::hex(0xaab2c5);
 
@@ -41,7 +41,7 @@ fn config() -> Config {
     let config = Config::new("fusee view")
         .about(ABOUT)
         .assets("")
-        .flag(Flag::positional("file", "A model, a Tiled map, a heightmap, an image or a sound"))
+        .flag(Flag::positional("file", "A model, a tile map, a heightmap, an image or a sound"))
         .flag(Flag::switch("transparent", "No background or captions; alpha is coverage"));
     flags::ALL.into_iter().fold(config, Config::flag)
 }
@@ -159,7 +159,9 @@ impl Viewer {
             }
             FileKind::Map => {
                 let handle = assets.load(path);
-                let map = assets.try_get(handle)?;
+                let handle = map::chosen(handle, &*assets.try_get(handle)?, wishes.level.as_deref())
+                    .about(path.display())?;
+                let map = assets.get(handle);
                 (Shown::Map(MapView::new(handle, &map, view)), Facts::of_map(&map))
             }
             FileKind::Image => {

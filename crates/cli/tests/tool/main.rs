@@ -1,3 +1,4 @@
+mod ldtk;
 mod shipping;
 
 use std::{

@@ -55,6 +55,24 @@ pub fn tails(path: &str) -> impl Iterator<Item = &str> {
     starts.into_iter().rev().map(|start| &path[start..])
 }
 
+/// Resolves a path that `file` names, relative to where `file` itself is named from. The result is canonical.
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
+pub fn beside(file: &str, name: &str) -> String {
+    let name = name.replace('\\', "/");
+    if name.starts_with('/') || name.contains(':') {
+        return name;
+    }
+    let mut parts: Vec<_> = file.split('/').collect();
+    parts.pop();
+    for part in name.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        match (part, parts.last()) {
+            ("..", Some(&last)) if !matches!(last, "" | "..") => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
 /// Waits for an image, and undoes its EXIF orientation, since UVs and the cells of a sheet address the stored pixels.
 pub fn as_stored(image: Handle<Image>, builder: &mut Builder) -> Handle<Image> {
     builder.get(image).turned_back().map_or(image, |stored| builder.add(stored))

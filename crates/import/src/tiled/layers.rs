@@ -63,6 +63,7 @@ impl MapReader<'_, '_> {
             parallax: group.parallax * element.pair(["parallaxx", "parallaxy"], 1.0)?,
             properties: self.properties(element, ""),
             content: LayerContent::Group { layers: 0 },
+            layout: None,
         })
     }
 }

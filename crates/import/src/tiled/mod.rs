@@ -24,7 +24,10 @@ use fusee_base::{Context, Result, files};
 use fusee_math::{UVec2, ivec2, uvec2};
 
 use self::{element::Element, objects::Template};
-use crate::common::{linked, text::quoted};
+use crate::common::{
+    linked::{self, beside},
+    text::quoted,
+};
 
 /// The longest file, in bytes. Its elements take many times that.
 const LONGEST: usize = 128 << 20;
@@ -200,21 +203,4 @@ impl MapReader<'_, '_> {
         let root = self.builder.read(found).and_then(|bytes| parse(&bytes, kind));
         root.and_then(|root| read(self, &root)).about(path).map(Some).map_err(|cause| by.error(cause))
     }
-}
-
-/// Resolves a path that `file` names, relative to where `file` itself is named from. The result is canonical.
-fn beside(file: &str, name: &str) -> String {
-    let name = name.replace('\\', "/");
-    if name.starts_with('/') || name.contains(':') {
-        return name;
-    }
-    let mut parts: Vec<_> = file.split('/').collect();
-    parts.pop();
-    for part in name.split('/').filter(|part| !matches!(*part, "" | ".")) {
-        match (part, parts.last()) {
-            ("..", Some(&last)) if !matches!(last, "" | "..") => _ = parts.pop(),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
 }

@@ -100,6 +100,7 @@ impl MapReader<'_, '_> {
             shape,
             points,
             properties,
+            ..MapObject::default()
         })
     }
 

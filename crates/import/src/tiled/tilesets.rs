@@ -93,6 +93,7 @@ impl MapReader<'_, '_> {
             })
         };
         Ok(TileInfo {
+            color: None,
             class: tile.class().unwrap_or_default().into(),
             properties: self.properties(tile, file),
             picture: self.picture(tile, file)?.map(|whole| cropped(tile, whole)).transpose()?,

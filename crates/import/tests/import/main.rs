@@ -1,6 +1,7 @@
 //! The crate's tests, in one binary so that they link once.
 
 mod bad_gltf;
+mod data;
 #[cfg(feature = "draco")]
 mod draco;
 #[cfg(feature = "fbx")]
@@ -13,6 +14,8 @@ mod gltf_materials;
 mod heightmaps;
 mod images;
 mod large_meshes;
+#[cfg(feature = "ldtk")]
+mod ldtk;
 mod levels;
 #[cfg(feature = "tiled")]
 mod maps;

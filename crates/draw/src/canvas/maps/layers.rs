@@ -17,11 +17,7 @@ impl LayerPainter<'_> {
     pub fn layer(&mut self, map: &TileMap, index: usize, edits: &MapEdits, seconds: f64) {
         match &map.layers[index].content {
             LayerContent::Tiles(_) => self.tiles(map, index, edits, seconds),
-            LayerContent::Objects(objects) => {
-                for object in objects.iter().filter(|object| !object.hidden && !edits.is_hidden(object.id)) {
-                    self.object(map, object, seconds);
-                }
-            }
+            LayerContent::Objects(objects) => self.objects(map, objects, edits, seconds),
             &LayerContent::Image { picture: Some(picture), repeats } => self.image(picture, repeats),
             LayerContent::Image { .. } | LayerContent::Group { .. } => {}
         }
@@ -44,6 +40,12 @@ impl LayerPainter<'_> {
         *self.canvas.frame.local() = CellsInView(cells);
     }
 
+    pub fn objects(&mut self, map: &TileMap, objects: &[MapObject], edits: &MapEdits, seconds: f64) {
+        for object in objects.iter().filter(|object| !object.hidden && !edits.is_hidden(object.id)) {
+            self.object(map, object, seconds);
+        }
+    }
+
     fn object(&mut self, map: &TileMap, object: &MapObject, seconds: f64) {
         let layer_opacity = self.color[3];
         self.color[3] = (f32::from(layer_opacity) * (1.0 - object.transparency)).round() as u8;
@@ -52,6 +54,7 @@ impl LayerPainter<'_> {
         } else if let Some(placed) = map.place_object(object, seconds) {
             self.paint(&placed);
         }
+        object.pictures.iter().for_each(|stamp| self.stamp(stamp));
         self.color[3] = layer_opacity;
     }
 

@@ -1,11 +1,12 @@
 //! Draws tile maps on the canvas.
 
 mod layers;
+mod levels;
 mod painter;
 
 use std::ops::Range;
 
-use fusee_assets::{Handle, LayerContent, MapEdits, TileMap};
+use fusee_assets::{Handle, LayerContent, MapEdits, MapLayer, TileMap};
 use fusee_base::Result;
 use fusee_math::{Affine2, Vec2};
 
@@ -23,11 +24,12 @@ pub struct DrawMap<'a> {
     origin: Vec2,
     scale: f32,
     has_parallax: bool,
+    has_colors: bool,
     seconds: f64,
 }
 
 impl Canvas<'_> {
-    /// Draws the visible part of a tile map as Tiled shows it. Objects that are only shapes are left out.
+    /// Draws the visible part of a tile map as Tiled or LDtk shows it. Objects that are only shapes are left out.
     #[doc(alias("tilemap", "TileMapLayer"))]
     pub fn map(&mut self, map: Handle<TileMap>) -> DrawMap<'_> {
         DrawMap {
@@ -41,6 +43,7 @@ impl Canvas<'_> {
             origin: Vec2::ZERO,
             scale: 1.0,
             has_parallax: true,
+            has_colors: true,
         }
     }
 }
@@ -94,12 +97,35 @@ impl<'a> DrawMap<'a> {
         self
     }
 
+    /// Leaves out the background colours of an LDtk map's levels, so that what was drawn before shows through.
+    pub fn without_level_colors(mut self) -> Self {
+        self.has_colors = false;
+        self
+    }
+
     fn chosen_layers(&self, map: &TileMap) -> Result<Range<usize>> {
         let span = |name: Option<&str>| name.map(|name| span(map, name)).transpose();
         let only = span(self.only)?.unwrap_or(0..map.layers.len());
         let start = span(self.above)?.map_or(0, |above| above.end);
         let end = span(self.below)?.map_or(map.layers.len(), |below| below.start);
         Ok(start.max(only.start)..end.min(only.end))
+    }
+
+    fn draw_layer(&mut self, map: &TileMap, index: usize) {
+        let layer = &map.layers[index];
+        let world_from_map = self.world_from_layer(layer, map.parallax_origin, 1.0);
+        if let Some(mut painter) = LayerPainter::new(self.canvas.reborrow(), layer, world_from_map) {
+            painter.layer(map, index, self.edits, self.seconds);
+        }
+    }
+
+    /// Places a layer with its parallax, which also scales it by `shrink` about the parallax origin.
+    fn world_from_layer(&self, layer: &MapLayer, parallax_origin: Vec2, shrink: f32) -> Affine2 {
+        let camera = (self.canvas.bounds().center() - self.origin) / self.scale - parallax_origin;
+        let lag = (1.0 - layer.parallax) * camera + (1.0 - shrink) * parallax_origin;
+        let (lag, shrink) = if self.has_parallax { (lag, shrink) } else { (Vec2::ZERO, 1.0) };
+        let origin = self.origin + lag * self.scale;
+        Affine2::from_scale_angle_translation(Vec2::splat(self.scale * shrink), 0.0, origin)
     }
 }
 
@@ -117,15 +143,11 @@ impl Drop for DrawMap<'_> {
             Ok(chosen) => chosen,
             Err(error) => return self.canvas.frame.faults.report(format!("drawing a map: {error}")),
         };
-        let camera = (self.canvas.bounds().center() - self.origin) / self.scale - map.parallax_origin;
+        if !map.levels.is_empty() {
+            return self.draw_levels(&map, chosen);
+        }
         for index in chosen {
-            let layer = &map.layers[index];
-            let lag = if self.has_parallax { (1.0 - layer.parallax) * camera } else { Vec2::ZERO };
-            let origin = self.origin + lag * self.scale;
-            let world_from_map = Affine2::from_scale_angle_translation(Vec2::splat(self.scale), 0.0, origin);
-            if let Some(mut painter) = LayerPainter::new(self.canvas.reborrow(), layer, world_from_map) {
-                painter.layer(&map, index, self.edits, self.seconds);
-            }
+            self.draw_layer(&map, index);
         }
     }
 }

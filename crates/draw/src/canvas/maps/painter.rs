@@ -1,6 +1,6 @@
 //! Places tiles and images on the screen's pixels by the same rules as Tiled.
 
-use fusee_assets::{MapLayer, PlacedTile, TilePicture};
+use fusee_assets::{MapLayer, PlacedTile, Stamp, TilePicture};
 use fusee_math::{Affine2, Color, Mat2, Rect, Vec2, vec2};
 
 use crate::{
@@ -30,7 +30,9 @@ impl<'a> LayerPainter<'a> {
         if view.pixel_art || screen_from_map.matrix2 == Mat2::from_diagonal(vec2(1.0, -1.0)) {
             screen_from_map.translation = nearest_pixel(screen_from_map.translation);
         }
-        let offset = if layer.objects().is_empty() { layer.offset } else { Vec2::ZERO };
+        // Objects, and the tiles of a layer with a layout, are placed with the offset already.
+        let offset =
+            if layer.objects().is_empty() && layer.layout.is_none() { layer.offset } else { Vec2::ZERO };
         let screen_from_layer = screen_from_map * Affine2::from_translation(offset);
         let in_view = box_around(view.area, screen_from_layer.inverse());
 
@@ -47,6 +49,15 @@ impl<'a> LayerPainter<'a> {
     #[inline]
     pub fn paint(&mut self, placed: &PlacedTile) {
         self.paint_copies(placed, Vec2::ONE, [false; 2]);
+    }
+
+    #[inline]
+    pub fn stamp(&mut self, stamp: &Stamp) {
+        let own = self.color;
+        self.color =
+            std::array::from_fn(|at| ((u16::from(own[at]) * u16::from(stamp.color[at]) + 127) / 255) as u8);
+        self.paint(&stamp.placed());
+        self.color = own;
     }
 
     #[inline]
