@@ -21,6 +21,7 @@ pages! {
     determinism = "docs/determinism.md",
     saves = "docs/saves.md",
     drawing = "docs/drawing.md",
+    sprite_sheets = "docs/sprite_sheets.md",
     ui = "docs/ui.md",
     stage = "docs/stage.md",
     sea = "docs/sea.md",

@@ -28,7 +28,6 @@ const LAYERS: &[(&str, &[&str])] = &[
     (
         "fusee-import",
         &[
-            "aseprite-loader",
             "basisu",
             "block_compression",
             "ddsfile",

@@ -20,6 +20,7 @@ mod panorama;
 mod property_reader;
 mod scenery;
 mod shader;
+mod sheet;
 mod sound;
 mod sprite;
 mod store;
@@ -52,6 +53,7 @@ pub use model::{
 pub use panorama::Panorama;
 pub use scenery::{Instance, Scenery, SceneryGroup};
 pub use shader::Shader;
+pub use sheet::{Sheet, SheetFrame, SheetPicture, SheetSlice, SheetTag, Slice, SliceKey, WhichFrame};
 pub use sound::{Playable, Sound, SoundFrames, Synth, Waveform};
 #[doc(hidden)]
 pub use sound::{SoundData, SoundFile, SoundMeter, SoundStream};

@@ -1,6 +1,6 @@
 use std::{fs::File, io::Read, path::Path, str::FromStr};
 
-use fusee::{prelude::*, terrain::RawHeights};
+use fusee::{assets::holds_sheet, prelude::*, terrain::RawHeights};
 
 /// What a file is taken for, by its extension.
 #[derive(Clone, Copy)]
@@ -9,6 +9,7 @@ pub enum FileKind {
     Image,
     Sound,
     Map,
+    Sheet,
     Heightmap,
 }
 
@@ -16,6 +17,8 @@ impl FileKind {
     pub fn of(path: &Path) -> Result<Self> {
         match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "gltf" | "glb" | "fbx" | "obj" | "stl" | "ply" => Ok(Self::Model),
+            "ase" | "aseprite" => Ok(Self::Sheet),
+            "json" | "gif" if holds_sheet(path) => Ok(Self::Sheet),
             "hgt" | "tif" | "tiff" | "raw" | "r16" | "zip" | "gz" => Ok(Self::Heightmap),
             "png" if is_deep_grey_png(path) => Ok(Self::Heightmap),
             "png" | "jpg" | "jpeg" | "bmp" | "tga" | "hdr" => Ok(Self::Image),
@@ -25,11 +28,9 @@ impl FileKind {
             _ if !path.exists() => {
                 Err(format!("{}: not found{}", path.display(), fusee::files::letter_case_hint(path)).into())
             }
-            _ if path.is_dir() => {
-                Err(format!("{}: this is a folder; name a file in it", path.display()).into())
-            }
+            _ if path.is_dir() => Ok(Self::Sheet),
             _ => Err(format!(
-                "{}: not a kind of file that Fusee reads; it takes .gltf, .glb, .fbx, .obj, .stl, .ply, .tmx, .tmj, .ldtk, .wav, .aiff, .ogg, .opus, .m4a, .flac, .mp3, .mp2, .png, .jpg, .bmp, .tga, .hdr, .hgt, .tif, .raw, .r16 and .zip",
+                "{}: not a kind of file that Fusee reads; it takes .gltf, .glb, .fbx, .obj, .stl, .ply, .tmx, .tmj, .ldtk, .json, .aseprite, .wav, .aiff, .ogg, .opus, .m4a, .flac, .mp3, .mp2, .png, .jpg, .bmp, .tga, .hdr, .hgt, .tif, .raw, .r16 and .zip",
                 path.display()
             )
             .into()),

@@ -34,6 +34,14 @@ pub enum Facts {
         width: u32,
         height: u32,
     },
+    Sheet {
+        width: u32,
+        height: u32,
+        frames: usize,
+        tags: usize,
+        animations: Vec<Clip>,
+        slices: Vec<String>,
+    },
     Heightmap {
         width: u32,
         height: u32,
@@ -48,6 +56,12 @@ pub enum Facts {
 pub struct Clip {
     name: String,
     seconds: f32,
+}
+
+impl Clip {
+    fn describe(&self) -> String {
+        format!("  {:6.2} s  {:?}", self.seconds, self.name)
+    }
 }
 
 /// What `--json` prints.
@@ -99,6 +113,7 @@ impl Facts {
             },
             FileKind::Map => Self::of_map(&*assets.try_get(assets.load(path))?),
             FileKind::Image => Self::of_image(&*assets.try_get(assets.load(path))?),
+            FileKind::Sheet => Self::of_sheet(&*assets.try_get(assets.load(path))?),
             FileKind::Sound => Self::of_sound(&*assets.try_get(assets.load(path))?),
         })
     }
@@ -138,6 +153,19 @@ impl Facts {
         }
     }
 
+    pub fn of_sheet(sheet: &Sheet) -> Self {
+        let UVec2 { x: width, y: height } = sheet.frames()[0].picture.size;
+        let named = sheet.animations().iter().filter(|tag| tag.name() != Sheet::ALL);
+        Self::Sheet {
+            width,
+            height,
+            frames: sheet.frames().len(),
+            tags: sheet.tags().len(),
+            animations: named.map(|tag| Clip { name: tag.name().into(), seconds: tag.seconds() }).collect(),
+            slices: sheet.slices().iter().map(|slice| slice.name.clone()).collect(),
+        }
+    }
+
     pub fn of_heightmap(heightmap: &Heightmap) -> Self {
         let (UVec2 { x: width, y: height }, (min, max)) = (heightmap.size(), heightmap.range().into_inner());
         Self::Heightmap { width, height, min, max, voids: heightmap.voids(), spacing: heightmap.spacing() }
@@ -167,6 +195,12 @@ impl Facts {
                 )
             }
             Self::Image { width, height } => format!("image of {width} × {height} pixels"),
+            Self::Sheet { width, height, frames, tags, slices, .. } => {
+                format!(
+                    "sheet of {width} × {height} pixels: {frames} frames, {tags} tags, {} slices",
+                    slices.len()
+                )
+            }
             Self::Heightmap { width, height, min, max, voids, spacing } => {
                 let apart =
                     spacing.map(|Vec2 { x, y }| format!(", {x:.2} × {y:.2} m apart")).unwrap_or_default();
@@ -182,7 +216,11 @@ impl Facts {
         if let Self::Model { bounds, materials, joints, clips, .. } = self {
             lines.push(format!("bounds     {:.3} to {:.3}", bounds.min, bounds.max));
             lines.push(format!("materials  {materials}\njoints     {joints}\nclips      {}", clips.len()));
-            lines.extend(clips.iter().map(|Clip { name, seconds }| format!("  {seconds:6.2} s  {name:?}")));
+            lines.extend(clips.iter().map(Clip::describe));
+        }
+        if let Self::Sheet { animations, slices, .. } = self {
+            lines.extend(animations.iter().map(Clip::describe));
+            lines.extend(slices.iter().map(|name| format!("     slice  {name:?}")));
         }
         lines.join("\n")
     }

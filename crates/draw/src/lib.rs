@@ -17,8 +17,8 @@ mod surroundings;
 
 pub use cameras::{Camera2d, Camera3d, Fit, Fly, Follow, Orbit};
 pub use canvas::{
-    Anchor, Canvas, DrawMap, DrawNineSlice, DrawPolygon, DrawShape, DrawSprite, DrawText, DrawTriangles,
-    NineSlice, Vertex2d,
+    Anchor, Canvas, DrawMap, DrawNineSlice, DrawPolygon, DrawShape, DrawSheet, DrawSprite, DrawText,
+    DrawTriangles, NineSlice, Vertex2d,
 };
 pub use debug::{DebugDrawing, DrawDebug};
 pub use frame::{Frame, Look, ToneMap};

@@ -88,7 +88,7 @@ pub mod prelude {
     pub use fusee_assets::{
         Alpha, Assets, BlankImage, Builder, Clearcoat, Clip, DeformableMesh, DepthTest, Fill, GpuBuffer,
         Handle, Image, Influence, Instance, Keys, Light, Material, Mesh, Model, ModelEdit, ModelPlan,
-        Panorama, Raster, Recipe, Scenery, Shader, Sheen, Sound, Specular, Sprite, SpriteSheet, Synth,
+        Panorama, Raster, Recipe, Scenery, Shader, Sheen, Sheet, Sound, Specular, Sprite, SpriteSheet, Synth,
         Texture, Track, Transmission, Vertex, Waveform,
     };
     pub use fusee_assets::{MapEdits, MapObject, Tile, TileMap};

@@ -1,18 +1,18 @@
 //! Chooses the reader for a file, or names the cargo feature that it needs.
 
 use fusee_assets::{
-    Assets, BlankImage, Builder, GpuBuffer, Image, Material, Mesh, Model, Panorama, Scenery, Shader, Sound,
-    Synth, TileMap,
+    Assets, BlankImage, Builder, GpuBuffer, Image, Material, Mesh, Model, Panorama, Scenery, Shader, Sheet,
+    Sound, Synth, TileMap,
 };
 use fusee_base::{Result, files};
 
-use crate::{FromFile, RegisterFile, common::input::Input};
+use crate::{FromFile, ImageFile, RegisterFile, common::input::Input};
 
 /// Calls a module's `import` if its feature is on, and otherwise gives an error that names the feature.
 macro_rules! read_with {
-    ($module:ident, $feature:literal, $format:literal, $bytes:expr, $builder:ident) => {{
+    ($($module:ident)::+, $feature:literal, $format:literal, $bytes:expr, $builder:ident) => {{
         #[cfg(feature = $feature)]
-        let asset = crate::$module::import($bytes, $builder);
+        let asset = crate::$($module::)+import($bytes, $builder);
         #[cfg(not(feature = $feature))]
         let asset = Err(format!(
             "this build reads no {}; turn on the cargo feature {:?} of fusee",
@@ -31,6 +31,7 @@ pub fn register_engine_types(assets: &Assets) {
     assets.register_file::<Panorama>();
     assets.register_file::<Sound>();
     assets.register_file::<TileMap>();
+    assets.register_file::<Sheet>();
     assets.register::<Synth>();
     assets.register::<BlankImage>();
     assets.register::<fusee_assets::ModelEdit>();
@@ -85,6 +86,39 @@ impl FromFile for TileMap {
             read_with!(ldtk, "ldtk", "LDtk projects", bytes, builder)
         } else {
             read_with!(tiled, "tiled", "Tiled maps", bytes, builder)
+        }
+    }
+}
+
+#[allow(unused_variables, reason = "a build may have no reader for the type")]
+impl FromFile for Sheet {
+    fn from_file(bytes: &[u8], builder: &mut Builder) -> Result<Self> {
+        match builder.path().extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("ase" | "aseprite") => {
+                read_with!(sheets::aseprite, "aseprite", "Aseprite files", bytes, builder)
+            }
+            Some("gif") => read_with!(sheets::gif, "gif", "GIF", bytes, builder),
+            _ => read_with!(sheets::json, "sheets", "sprite sheets", bytes, builder),
+        }
+    }
+
+    fn from_disk(builder: &mut Builder) -> Result<Self> {
+        let path = &builder.path_on_disk();
+        if files::is_folder(path) {
+            return read_with!(sheets::folder, "sheets", "folders of pictures", path, builder);
+        }
+        Self::from_file(&builder.read_from_disk(path)?, builder)
+    }
+}
+
+#[allow(unused_variables, reason = "a build may have no reader for Aseprite files")]
+impl FromFile for Image {
+    fn from_file(bytes: &[u8], builder: &mut Builder) -> Result<Self> {
+        match builder.path().extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("ase" | "aseprite") => {
+                read_with!(sheets::aseprite::still, "aseprite", "Aseprite files", bytes, builder)
+            }
+            _ => Self::decode(bytes),
         }
     }
 }

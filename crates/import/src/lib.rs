@@ -21,6 +21,8 @@ mod obj;
 mod pictures;
 #[cfg(feature = "ply")]
 mod ply;
+#[cfg(feature = "sheets")]
+mod sheets;
 #[cfg(feature = "sound")]
 mod sound;
 #[cfg(feature = "stl")]
@@ -35,3 +37,6 @@ pub use formats::register_engine_types;
 pub use heightmaps::RawHeights;
 pub use loading::{FromFile, LoadFile, RegisterFile};
 pub use pictures::ImageFile;
+#[cfg(feature = "sheets")]
+#[doc(hidden)]
+pub use sheets::holds_sheet;

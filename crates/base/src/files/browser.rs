@@ -14,6 +14,10 @@ pub fn exists(path: &Path) -> bool {
     size(path).is_ok()
 }
 
+pub fn is_folder(path: &Path) -> bool {
+    matches!(size(path), Ok(None))
+}
+
 pub fn size(path: &Path) -> io::Result<Option<u64>> {
     match page::size(&key(path)) {
         None if names_in(path).is_empty() => Err(ErrorKind::NotFound.into()),

@@ -16,6 +16,11 @@ pub fn exists(path: &Path) -> bool {
     path.exists()
 }
 
+/// Returns whether there is a folder at the path.
+pub fn is_folder(path: &Path) -> bool {
+    Path::new(".").join(path).is_dir()
+}
+
 /// Returns the length of a regular file, or `None` for anything else that is there.
 pub fn size(path: &Path) -> io::Result<Option<u64>> {
     path.metadata().map(|found| found.is_file().then_some(found.len()))

@@ -6,6 +6,7 @@ mod map;
 mod model;
 mod picture;
 mod playback;
+mod sheet;
 mod sound;
 mod studio;
 #[cfg(test)]
@@ -20,20 +21,22 @@ use fusee::prelude::*;
 
 use self::{
     flags::ViewOptions, landscape::LandscapeView, map::MapView, model::ModelView, picture::PictureView,
-    sound::SoundView,
+    sheet::SheetView, sound::SoundView,
 };
 use crate::{
     file_kind::{FileKind, ReadOptions},
     inspect::Facts,
 };
 
-pub const ABOUT: &str = "Shows a model, a tile map, a heightmap, an image or a sound";
+pub const ABOUT: &str = "Shows a model, a tile map, a sprite sheet, a heightmap, an image or a sound";
 
 const FAINT: Color = Color::hex(0xaab2c5);
 
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let arguments: Vec<_> = arguments.into_iter().collect();
-    let config = map::picture_size(&arguments).map_or_else(config, |size| config().size(size.x, size.y));
+    let config = map::picture_size(&arguments)
+        .or_else(|| sheet::picture_size(&arguments))
+        .map_or_else(config, |size| config().size(size.x, size.y));
     fusee::run::<Viewer>(config.arguments(arguments))
 }
 
@@ -52,6 +55,7 @@ enum Shown {
     Picture(PictureView),
     Sound(SoundView),
     Map(MapView),
+    Sheet(SheetView),
     Landscape(Box<LandscapeView>),
 }
 
@@ -76,6 +80,7 @@ impl Application for Viewer {
         setup.input.bind("reset", [Key::F, Key::Home]);
         setup.input.bind("quit", [Key::Escape]);
         ModelView::bind(setup);
+        SheetView::bind(setup);
         setup.assets.register::<studio::Room>();
         setup.assets.register::<sound::OutlineOf>();
         setup.command("open", "Shows another file.", |viewer, tick, Open { file }| {
@@ -98,6 +103,7 @@ impl Application for Viewer {
             Shown::Picture(picture) => picture.tick(tick),
             Shown::Sound(sound) => sound.tick(tick),
             Shown::Map(map) => map.tick(tick),
+            Shown::Sheet(sheet) => sheet.tick(tick),
             Shown::Landscape(landscape) => landscape.tick(tick),
         }
         if tick.input.pressed("quit") {
@@ -116,6 +122,7 @@ impl Application for Viewer {
             Shown::Picture(picture) => picture.draw(frame, self.transparent),
             Shown::Sound(sound) => sound.draw(frame),
             Shown::Map(map) => map.draw(frame, self.transparent),
+            Shown::Sheet(sheet) => sheet.draw(frame, self.transparent),
             Shown::Landscape(landscape) => landscape.draw(frame, self.transparent),
         }
     }
@@ -123,6 +130,9 @@ impl Application for Viewer {
     fn status(&self, status: &mut Status) {
         status.add("file", &self.name);
         status.add("summary", &self.summary);
+        if let Shown::Sheet(sheet) = &self.shown {
+            status.add("tag", &sheet.tag);
+        }
         if let Shown::Model(model) = &self.shown {
             status.add("clip", model.playback.clip);
         }
@@ -151,6 +161,11 @@ impl Viewer {
                 let model = assets.try_get(handle)?;
                 let shown = ModelView::new(handle, wishes.clone(), assets, view).about(path.display())?;
                 (Shown::Model(Box::new(shown)), Facts::of_model(&model))
+            }
+            FileKind::Sheet => {
+                let handle = assets.load(path);
+                let sheet = assets.try_get(handle)?;
+                (Shown::Sheet(SheetView::new(handle, &sheet, &wishes, view)?), Facts::of_sheet(&sheet))
             }
             FileKind::Sound => {
                 let handle = assets.load(path);
@@ -193,6 +208,9 @@ impl Viewer {
             }
             Shown::Landscape(_) => {
                 "drag: turn · right drag: move · wheel: zoom · F: reset · drop a file to open it"
+            }
+            Shown::Sheet(_) => {
+                "drag: move · wheel: zoom · F: reset · up, down: tag · left, right: frame · space: pause · drop a file to open it"
             }
             Shown::Sound(_) => {
                 "space: play or pause · click: seek · F: from the start · drop a file to open it"

@@ -1,4 +1,5 @@
 mod ldtk;
+mod sheets;
 mod shipping;
 
 use std::{

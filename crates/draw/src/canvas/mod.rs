@@ -2,6 +2,7 @@ mod maps;
 mod nine_slice;
 mod polygon;
 mod quads;
+mod sheet;
 mod text;
 
 use std::{fmt::Display, ops::Range};
@@ -14,6 +15,7 @@ pub use self::{
     nine_slice::{DrawNineSlice, NineSlice},
     polygon::{DrawPolygon, DrawTriangles, Vertex2d},
     quads::{DrawShape, DrawSprite},
+    sheet::DrawSheet,
     text::DrawText,
 };
 use crate::{
@@ -184,7 +186,7 @@ impl<'a> Canvas<'a> {
     /// Draws a nine-slice image that fills `rect` while its corners keep their size.
     #[doc(alias = "DrawTextureNPatch")]
     pub fn nine_slice(&mut self, slices: NineSlice, rect: Rect) -> DrawNineSlice<'_> {
-        DrawNineSlice::new(self.reborrow(), slices, rect)
+        DrawNineSlice::new(self.reborrow(), Some(slices), rect)
     }
 
     /// Draws a filled circle.

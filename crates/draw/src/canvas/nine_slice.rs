@@ -34,14 +34,15 @@ impl NineSlice {
 /// A [`NineSlice`] that is drawn at the end of the statement.
 pub struct DrawNineSlice<'a> {
     canvas: Canvas<'a>,
-    slices: NineSlice,
+    /// `None` draws nothing, as while a sheet is loading.
+    slices: Option<NineSlice>,
     rect: Rect,
     color: Color,
     glow: f32,
 }
 
 impl<'a> DrawNineSlice<'a> {
-    pub(crate) fn new(canvas: Canvas<'a>, slices: NineSlice, rect: Rect) -> Self {
+    pub(crate) fn new(canvas: Canvas<'a>, slices: Option<NineSlice>, rect: Rect) -> Self {
         Self { canvas, slices, rect, color: Color::WHITE, glow: 0.0 }
     }
 
@@ -57,8 +58,16 @@ impl<'a> DrawNineSlice<'a> {
         self
     }
 
+    /// Scales its borders by `factor`.
+    pub fn scale(mut self, factor: f32) -> Self {
+        if let Some(slices) = &mut self.slices {
+            slices.scale *= factor;
+        }
+        self
+    }
+
     fn region(&self) -> Option<[u16; 4]> {
-        let Sprite { image, region } = self.slices.sprite;
+        let Sprite { image, region } = self.slices?.sprite;
         if region != [0; 4] {
             return Some(region);
         }
@@ -69,8 +78,8 @@ impl<'a> DrawNineSlice<'a> {
 
 impl Drop for DrawNineSlice<'_> {
     fn drop(&mut self) {
-        let Some([left, top, right, bottom]) = self.region() else { return };
-        let (NineSlice { sprite, border, scale }, size) = (self.slices, self.rect.size());
+        let Some((slices, [left, top, right, bottom])) = self.slices.zip(self.region()) else { return };
+        let (NineSlice { sprite, border, scale }, size) = (slices, self.rect.size());
         let columns = cut([left, right], [border[0], border[2]], size.x, scale);
         let rows = cut([top, bottom], [border[1], border[3]], size.y, scale);
         for ([top, bottom], [upper, lower]) in rows {

@@ -64,6 +64,11 @@ impl Frame {
             cell.x, cell.y, size.x, size.y
         );
         self.assets.report_misuse(sprite.image, "sprite outside its image", cause);
-        Sprite::region(self.assets.generate(MissingCell), UVec2::ZERO, cell)
+        Sprite::region(self.magenta(), UVec2::ZERO, cell)
+    }
+
+    /// Returns the image that stands in for a sprite that cannot be drawn.
+    pub(crate) fn magenta(&self) -> Handle<Image> {
+        self.assets.generate(MissingCell)
     }
 }

@@ -44,6 +44,8 @@ mod scripts;
 mod sea;
 mod shaders;
 mod shadows;
+#[cfg(feature = "sheets")]
+mod sheets;
 mod skins;
 mod sky;
 mod slots;

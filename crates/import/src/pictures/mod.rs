@@ -59,12 +59,6 @@ impl ImageFile for Image {
     }
 }
 
-impl FromFile for Image {
-    fn from_file(bytes: &[u8], _: &mut Builder) -> Result<Self> {
-        Self::decode(bytes)
-    }
-}
-
 impl FromFile for Panorama {
     fn from_file(bytes: &[u8], _: &mut Builder) -> Result<Self> {
         let (decoded, _) = decode_upright(bytes)?;

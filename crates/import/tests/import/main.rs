@@ -27,6 +27,8 @@ mod mutations;
 mod obj_stl_ply;
 mod rigs;
 mod samples;
+#[cfg(all(feature = "aseprite", feature = "gif"))]
+mod sheets;
 #[cfg(feature = "sound")]
 mod sounds;
 mod store;
