@@ -30,12 +30,17 @@ impl Meshes {
         for (&key, results) in &mut meshes.0 {
             work.extend(sources(key).iter().zip(results).map(|(source, result)| (source, key.1, result)));
         }
+        // The largest go first, so that the threads end together, and so that each primitive reuses the memory that
+        // the work on the one before it freed.
         work.sort_by_key(|(source, ..)| Reverse(declared_corners(file, source)));
         let flat = work.iter().filter(|(source, ..)| !source.attributes.contains_key("NORMAL"));
         let corners =
             flat.fold(0_usize, |sum, (source, ..)| sum.saturating_add(declared_corners(file, source)));
         builder.jobs().for_each_piece(work.into_iter(), |(source, has_skin, result)| {
             *result = Primitive::read(file, source, has_skin, corners / 3 > LARGE_TRIANGLES);
+            if let Ok(Some(primitive)) = result {
+                primitive.finish(builder.cache());
+            }
         });
         file.free_decoded();
         Ok(meshes)
@@ -50,14 +55,6 @@ impl Meshes {
             .collect::<Result<_>>()
             .about(format_args!("mesh {mesh}"))
     }
-}
-
-/// Finishes the primitives. The largest go first, so that the threads end together, and so that the small ones reuse
-/// the memory that the work on the large ones took.
-pub fn finish(primitives: &mut [Primitive], builder: &Builder) {
-    let mut work = Vec::from_iter(primitives);
-    work.sort_by_key(|primitive| Reverse(primitive.shape.mesh.indices.len()));
-    builder.jobs().for_each_piece(work.into_iter(), |primitive| primitive.finish(builder.cache()));
 }
 
 /// Decodes compressed views side by side. Primitives share them, and would otherwise all wait for the same one.

@@ -32,6 +32,8 @@ pub struct Primitive {
     pub material: Option<usize>,
     /// The other materials that it can have.
     pub variants: Vec<json::VariantMapping>,
+    /// How many of the file's vertices it uses.
+    pub used_vertices: usize,
     normals: Normals,
     /// If tangents must be made, the texture coordinates that they follow.
     tangent_uv: Option<fn(&Vertex) -> Vec2>,
@@ -72,10 +74,10 @@ impl Primitive {
         let tangent_uv =
             normal_texture.filter(|_| is_surface && !has_tangents).map(|info| uv_sets.reader(info));
 
-        let normals = match () {
-            _ if has_normals || !is_surface => Normals::Given,
-            _ if is_large && tangent_uv.is_none() => Normals::Shaded,
-            _ => Normals::Split,
+        let normals = match (is_surface && !has_normals, is_large && tangent_uv.is_none()) {
+            (false, _) => Normals::Given,
+            (true, true) => Normals::Shaded,
+            (true, false) => Normals::Split,
         };
 
         let used = renumber(&mut indices);
@@ -96,7 +98,14 @@ impl Primitive {
         let influences = if has_skin { deformation::influences(&reader)? } else { Vec::new() };
         let deformation = Deformation { influences, targets: deformation::targets(&reader)? };
         let shape = DeformableMesh { mesh, deformation };
-        Ok(Some(Self { shape, material: source.material, variants, normals, tangent_uv }))
+        Ok(Some(Self {
+            shape,
+            material: source.material,
+            variants,
+            used_vertices: used.len(),
+            normals,
+            tangent_uv,
+        }))
     }
 
     /// Generates missing normals and tangents, and welds. These steps are slow, but cannot fail.

@@ -8,13 +8,7 @@ use std::{
 use fusee_assets::{Builder, Handle, Material, ModelNode, ModelPlan, ModelVariant, Morph, PlannedPiece};
 use fusee_base::{Context, Result};
 
-use super::{
-    file::File,
-    instances, item, json,
-    meshes::{self, Meshes},
-    nodes::Nodes,
-    primitive::Primitive,
-};
+use super::{file::File, instances, item, json, meshes::Meshes, nodes::Nodes, primitive::Primitive};
 
 #[derive(Default)]
 pub struct Scene {
@@ -53,9 +47,7 @@ impl Scene {
                 Entry::Vacant(entry) => entry.insert(scene.add_mesh(meshes.take(mesh, has_skin)?)),
             };
             for primitive in &scene.primitives[primitives.clone()] {
-                file.limits
-                    .placed_vertices
-                    .spend(primitive.shape.mesh.vertices.len().saturating_mul(holders.len()))?;
+                file.limits.placed_vertices.spend(primitive.used_vertices.saturating_mul(holders.len()))?;
             }
             for holder in holders {
                 scene.placed.push(NodeMesh {
@@ -76,7 +68,6 @@ impl Scene {
                 "node {index} has a skin, which alone places it, so its EXT_mesh_gpu_instancing is left out; export the model without GPU instances"
             ));
         }
-        meshes::finish(&mut scene.primitives, builder);
         Ok(scene)
     }
 
