@@ -80,18 +80,19 @@ impl Primitive {
             (true, false) => Normals::Split,
         };
 
-        let used = renumber(&mut indices);
+        let mut used = renumber(&mut indices);
         let is_unwelded_later = normals == Normals::Split || tangent_uv.is_some();
         file.limits.indices.spend(indices.len())?;
         let kept = if is_unwelded_later { indices.len() } else { used.len() };
         file.limits.vertices.spend(kept)?;
-        let reader = VertexReader { file, source, decoded: decoded.as_ref(), used: &used, kept };
+        let reader = VertexReader { file, source, decoded: decoded.as_ref(), used: &[], kept };
         // A closed surface has half as many vertices as triangles, so a file with more lists them twice.
         let is_rigid = !has_skin && source.targets.is_empty();
         let vertices = match normals == Normals::Shaded && is_rigid && used.len() > indices.len() / 3 {
-            true => welded_vertices(&reader, uv_sets, &mut indices)?,
-            false => reader.vertices(uv_sets, has_tangents)?,
+            true => welded_vertices(&reader, uv_sets, &mut used, &mut indices)?,
+            false => VertexReader { used: &used, ..reader }.vertices(uv_sets, has_tangents)?,
         };
+        let reader = VertexReader { used: &used, ..reader };
         let mut mesh = Mesh { vertices, indices, topology, flat_shaded: false };
         mesh.vertices.iter_mut().for_each(tidy);
         mesh.validate().map_err(damaged)?;
@@ -122,15 +123,20 @@ impl Primitive {
     }
 }
 
-/// Welds the vertices as they are read, a few at a time, and changes the indices to match.
-fn welded_vertices(reader: &VertexReader, uv_sets: UvSets, indices: &mut [u32]) -> Result<Vec<Vertex>> {
+/// Welds the vertices as they are read, a few at a time. Each of `used` is replaced by its index among the result, and
+/// the indices are changed to match.
+fn welded_vertices(
+    reader: &VertexReader,
+    uv_sets: UvSets,
+    used: &mut [u32],
+    indices: &mut [u32],
+) -> Result<Vec<Vertex>> {
     let (mut vertices, mut welder) = (Vec::new(), Welder::default());
-    let mut places = Vec::with_capacity(reader.used.len());
-    for used in reader.used.chunks(1 << 16) {
-        let read = VertexReader { used, ..*reader }.vertices(uv_sets, false)?;
-        places.extend(read.into_iter().map(|vertex| welder.add(&mut vertices, vertex)));
+    for some in used.chunks_mut(1 << 14) {
+        let read = VertexReader { used: some, ..*reader }.vertices(uv_sets, false)?;
+        some.iter_mut().zip(read).for_each(|(place, vertex)| *place = welder.add(&mut vertices, vertex));
     }
-    indices.iter_mut().for_each(|index| *index = places[*index as usize]);
+    indices.iter_mut().for_each(|index| *index = used[*index as usize]);
     vertices.shrink_to_fit();
     Ok(vertices)
 }

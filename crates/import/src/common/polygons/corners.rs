@@ -113,41 +113,38 @@ impl Corners {
 /// Turns lists of corners into meshes.
 pub struct Indexer<'a> {
     attributes: &'a Attributes,
-    /// Whether to merge vertices that the file lists twice. That is slow for a large mesh, and seldom finds many.
-    welds: bool,
-    /// For each position, the first vertex that has it in the current mesh, counted on from the meshes before.
+    /// For each position, the first vertex that has it in the current mesh, counted on from the meshes before. Most
+    /// corners find their vertex here, with no hashing. It is empty if all vertices are welded.
     firsts: Vec<u32>,
     /// How many vertices the meshes before have.
     made: u32,
 }
 
 impl<'a> Indexer<'a> {
+    /// `welds` says whether to merge vertices that the file lists twice, which is slow for a large mesh.
     pub fn new(attributes: &'a Attributes, welds: bool) -> Self {
-        Self { attributes, welds, firsts: vec![NONE; attributes.positions.len()], made: 0 }
+        Self { attributes, firsts: vec![NONE; if welds { 0 } else { attributes.positions.len() }], made: 0 }
     }
 
     pub fn mesh(&mut self, corners: Corners, topology: Topology, limit: &Budget) -> Result<Mesh> {
         let Corners { positions: mut indices, uvs, normals } = corners;
         let is_plain = uvs.is_empty() && normals.is_empty();
-        let (mut vertices, mut welder) = (Vec::new(), Welder::default());
+        let (mut vertices, mut welder) = (Vec::<Vertex>::new(), Welder::default());
         for (place, index) in indices.iter_mut().enumerate() {
-            let (position, first) = (*index, &mut self.firsts[*index as usize]);
+            let position = *index;
             let vertex = || {
                 self.attributes.vertex(Corner { position, uv: uvs.get(place), normal: normals.get(place) })
             };
-            *index = match first.checked_sub(self.made).filter(|_| *first != NONE) {
-                Some(known) if is_plain || vertices[known as usize] == vertex() => known,
-                Some(_) => welder.add(&mut vertices, vertex()),
-                None => {
-                    let new = if self.welds {
-                        welder.add(&mut vertices, vertex())
-                    } else {
-                        vertices.push(vertex());
-                        vertices.len() as u32 - 1
-                    };
-                    *first = self.made + new;
-                    new
+            *index = match self.firsts.get_mut(position as usize) {
+                Some(first) if *first == NONE || *first < self.made => {
+                    *first = self.made + vertices.len() as u32;
+                    vertices.push(vertex());
+                    *first - self.made
                 }
+                Some(&mut first) if is_plain || vertices[(first - self.made) as usize] == vertex() => {
+                    first - self.made
+                }
+                _ => welder.add(&mut vertices, vertex()),
             };
             limit.check(vertices.len())?;
         }
