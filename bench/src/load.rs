@@ -8,7 +8,7 @@ use std::{
 
 use fusee::{
     UsageError,
-    assets::FromFile,
+    assets::{FromFile, holds_sheet},
     jobs::Workers,
     json::{Value, json},
     prelude::*,
@@ -75,8 +75,12 @@ impl Application for Loading {
     fn new(setup: &mut Setup<Self>) -> Result<Self> {
         let file: String = setup.flags.get("file")?.unwrap_or_default();
         let (path, assets) = (&std::path::absolute(file)?, &mut setup.assets);
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_sheet = path.is_dir() || matches!(&*extension, "json" | "gif") && holds_sheet(path);
         let (before_mb, stopwatch, mut model) = (peak_mebibytes(), Stopwatch::start(), None);
-        match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+        match &*extension {
+            _ if is_sheet => wait_for::<Sheet>(path, assets)?,
+            "ase" | "aseprite" => wait_for::<Sheet>(path, assets)?,
             "gltf" | "glb" | "fbx" | "obj" | "ply" | "stl" => {
                 let handle = assets.load::<Model>(path);
                 let loaded = assets.try_get(handle)?;
@@ -87,7 +91,7 @@ impl Application for Loading {
             | "aac" => {
                 wait_for::<Sound>(path, assets)?;
             }
-            "tmx" | "tmj" | "json" | "ldtk" => wait_for::<TileMap>(path, assets)?,
+            "tmx" | "tmj" | "json" | "ldtk" | "ldtkl" => wait_for::<TileMap>(path, assets)?,
             "hgt" | "tif" | "tiff" | "raw" | "r16" | "zip" | "gz" => wait_for::<Heightmap>(path, assets)?,
             "ttf" | "otf" | "ttc" | "fnt" => wait_for::<Font>(path, assets)?,
             "wgsl" => wait_for::<Shader>(path, assets)?,
