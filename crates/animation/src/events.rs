@@ -5,8 +5,10 @@ use fusee_math::Repeat;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    mistakes::{IndexKind, Mistake},
+    ItemKey,
+    mistakes::Mistake,
     playback::Stride,
+    reference::{ItemKind, Reference, keep_last},
 };
 
 /// The most times that one event fires in one advance, however long that advance is.
@@ -23,41 +25,51 @@ pub(crate) struct Events {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct ClipEvent {
-    clip: usize,
+    clip: Reference,
     seconds: f32,
     name: String,
 }
 
 impl Events {
-    pub fn add(&mut self, clip: usize, seconds: f32, name: String) {
-        let mark = ClipEvent { clip, seconds, name };
-        if seconds.is_finite() && !self.marks.contains(&mark) {
-            self.marks.push(mark);
+    pub fn add(&mut self, clip: ItemKey, seconds: f32, name: String) {
+        let is_known = |mark: &ClipEvent| mark.clip.is(clip) && mark.seconds == seconds && mark.name == name;
+        if seconds.is_finite() && !self.marks.iter().any(is_known) {
+            self.marks.push(ClipEvent { clip: Reference::new(clip), seconds, name });
         }
     }
 
-    pub fn mistakes(&self, model: &Model) -> impl Iterator<Item = Mistake> {
-        self.marks.iter().filter_map(|&ClipEvent { clip, seconds, .. }| {
-            let Some(length) = model.clips.get(clip).map(|clip| clip.seconds) else {
-                return IndexKind::Clip.check(model, "`add_event`", clip);
+    /// Forgets the events that fired, binds the clips, and calls `report` for each mistake.
+    pub fn prepare(&mut self, model: &Model, report: impl Fn(Mistake)) {
+        self.fired.clear();
+        let mut has_new = false;
+        for ClipEvent { clip, seconds, .. } in &mut self.marks {
+            has_new |= clip.name().is_none() || clip.index().is_none();
+            clip.bind(ItemKind::Clip, model);
+            let mistake = match clip.index().and_then(|clip| model.clips.get(clip)).map(|clip| clip.seconds) {
+                Some(length) if (-TOLERANCE..=length + TOLERANCE).contains(seconds) => None,
+                Some(length) => {
+                    Some(Mistake::EventOutsideClip { clip: clip.key(), seconds: *seconds, length })
+                }
+                None => Mistake::unless_found(ItemKind::Clip, clip, model, "`add_event`"),
             };
-            let is_within = (-TOLERANCE..=length + TOLERANCE).contains(&seconds);
-            (!is_within).then_some(Mistake::EventOutsideClip { clip, seconds, length })
-        })
+            mistake.into_iter().for_each(&report);
+        }
+        if has_new {
+            keep_last(&mut self.marks, |one, other| {
+                one.clip.is_same(&other.clip) && one.seconds == other.seconds && one.name == other.name
+            });
+        }
     }
 
     pub fn fired(&self) -> impl Iterator<Item = &str> {
         self.fired.iter().filter_map(|&(_, mark)| Some(&*self.marks.get(mark)?.name))
     }
 
-    pub fn forget_fired(&mut self) {
-        self.fired.clear();
-    }
-
     /// Fires the events of a clip that lie within a stride.
     pub fn fire(&mut self, model: &Model, clip: usize, stride: Stride) {
         let Some(length) = model.clips.get(clip).map(|clip| f64::from(clip.seconds)) else { return };
-        for (index, mark) in self.marks.iter().enumerate().filter(|(_, mark)| mark.clip == clip) {
+        for (index, mark) in self.marks.iter().enumerate().filter(|(_, mark)| mark.clip.index() == Some(clip))
+        {
             let place = if length > 0.0 { (f64::from(mark.seconds) / length).clamp(0.0, 1.0) } else { 0.0 };
             stride.passes(place, |when| self.fired.push((when, index)));
         }

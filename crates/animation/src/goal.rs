@@ -5,7 +5,7 @@ use fusee_base::log_bad_call;
 use fusee_math::{Blend, Mat3, Mat4, Quat, Vec3, Vec4, atan2};
 use serde::{Deserialize, Serialize};
 
-use crate::{Pose, pose::check_node};
+use crate::{ModelItem, Pose, pose::find_node};
 
 /// An inverse kinematics (IK) goal or other adjustment that is applied to a node on top of its pose. Points,
 /// offsets and rotations are in model space.
@@ -13,8 +13,8 @@ use crate::{Pose, pose::check_node};
 /// ```
 /// use fusee::prelude::*;
 ///
-/// fn pull_lever(hero: &mut Animator, hand: usize, lever: Vec3, tick: &mut Tick) {
-///     hero.set_goal(tick, hand, Goal::Reach { target: lever, pole: None }, 1.0);
+/// fn pull_lever(hero: &mut Animator, lever: Vec3, tick: &mut Tick) {
+///     hero.set_goal(tick, "hand.r", Goal::Reach { target: lever, pole: None }, 1.0);
 /// }
 /// ```
 #[doc(alias("IK", "TwoBoneIK", "SkeletonIK3D", "LookAtModifier3D"))]
@@ -89,10 +89,16 @@ impl Pose {
     /// It logs an error if the goal is not finite, or the model lacks the nodes that the goal needs.
     #[doc(alias = "solve_ik")]
     #[track_caller]
-    pub fn meet(&mut self, model: &Model, node: usize, goal: Goal, weight: f32) {
-        if !(weight > 0.0 && check_node(model, node)) {
-            return;
+    pub fn meet(&mut self, model: &Model, node: impl ModelItem, goal: Goal, weight: f32) {
+        if weight > 0.0
+            && let Some(node) = find_node(model, node.key())
+        {
+            self.meet_at(model, node, goal, weight);
         }
+    }
+
+    #[track_caller]
+    fn meet_at(&mut self, model: &Model, node: usize, goal: Goal, weight: f32) {
         if let Some(flaw) = goal.flaw(model, node) {
             return log_bad_call(format_args!("the goal of node {node} {flaw}"));
         }

@@ -3,8 +3,9 @@ use fusee_math::{Moment, Now, Smooth};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Playback, RootMotion, finite_or_zero,
-    mistakes::{IndexKind, Mistake},
+    BlendStops, MaskNodes, ModelItem, Playback, RootMotion, finite_or_zero,
+    mistakes::Mistake,
+    reference::{ItemKind, Reference},
     root_motion::RootPath,
 };
 
@@ -17,8 +18,8 @@ const MOST_PLAYBACKS: usize = 32;
 /// ```
 /// use fusee::prelude::*;
 ///
-/// fn wave(hero: &mut Animator, spine: usize, wave: usize) {
-///     hero.layer(1).mask([spine]).play(wave).once();
+/// fn wave(hero: &mut Animator) {
+///     hero.layer(1).mask(["spine"]).play("Wave").once();
 /// }
 /// ```
 #[doc(alias = "AnimationLayer")]
@@ -27,7 +28,7 @@ pub struct Layer {
     /// The playbacks, oldest first. Each fades in over the mix of all before it, so a crossfade can be interrupted.
     pub(crate) playbacks: Vec<Playback>,
     /// The roots of the subtrees that the layer animates. If it is empty, the layer animates every node.
-    pub(crate) mask: Vec<usize>,
+    pub(crate) mask: Vec<Reference>,
     pub(crate) is_additive: bool,
     pub(crate) weight: Smooth<f32>,
 }
@@ -52,9 +53,15 @@ impl Layer {
     /// Sets a bone mask: the layer animates only these nodes and their descendants. An empty mask includes every
     /// node.
     #[doc(alias("bone_mask", "AvatarMask", "filter"))]
-    pub fn mask(&mut self, tops: impl IntoIterator<Item = usize>) -> &mut Self {
-        self.mask.clear();
-        self.mask.extend(tops);
+    pub fn mask<K: ModelItem>(&mut self, tops: impl MaskNodes<K>) -> &mut Self {
+        let mut count = 0;
+        for top in tops.nodes() {
+            if !self.mask.get(count).is_some_and(|known| known.is(top.key())) {
+                self.mask.insert(count, Reference::new(top.key()));
+            }
+            count += 1;
+        }
+        self.mask.truncate(count);
         self
     }
 
@@ -73,12 +80,12 @@ impl Layer {
 
     /// Crossfades to a clip. A clip that is already playing continues, so this can be called in every tick.
     #[doc(alias("crossfade", "cross_fade"))]
-    pub fn play(&mut self, clip: usize) -> &mut Playback {
+    pub fn play(&mut self, clip: impl ModelItem) -> &mut Playback {
         self.keep_or_start(&[(0.0, clip)], 0.0)
     }
 
     /// Crossfades to the start of a clip, even if that clip is already playing.
-    pub fn restart(&mut self, clip: usize) -> &mut Playback {
+    pub fn restart(&mut self, clip: impl ModelItem) -> &mut Playback {
         self.start(&[(0.0, clip)], 0.0)
     }
 
@@ -87,16 +94,21 @@ impl Layer {
     ///
     /// Each stop is a value and the clip that plays alone at that value, in any order. Call this in every tick.
     #[doc(alias("blend_tree", "blend_space"))]
-    pub fn blend(&mut self, tick: &impl AsRef<Now>, stops: &[(f32, usize)], value: f32) -> &mut Playback {
+    pub fn blend<K: ModelItem>(
+        &mut self,
+        tick: &impl AsRef<Now>,
+        stops: &(impl BlendStops<K> + ?Sized),
+        value: f32,
+    ) -> &mut Playback {
         let value = finite_or_zero(value);
-        let playback = self.keep_or_start(stops, value);
+        let playback = self.keep_or_start(stops.stops(), value);
         *playback.value.edit(tick) = value;
         playback
     }
 
     /// Fades the layer out, to the layers before it or to the rest pose.
     pub fn stop(&mut self) -> &mut Playback {
-        self.keep_or_start(&[], 0.0)
+        self.keep_or_start::<usize>(&[], 0.0)
     }
 
     /// Returns the playback that was started last, or `None` if the layer was stopped.
@@ -104,25 +116,47 @@ impl Layer {
         self.playbacks.last().filter(|playback| !playback.stops.is_empty())
     }
 
-    fn keep_or_start(&mut self, stops: &[(f32, usize)], value: f32) -> &mut Playback {
-        let has_clip = |known: &[(f32, usize)], clip| known.iter().any(|stop| stop.1 == clip);
-        let is_same = |playback: &Playback| {
-            playback.stops.len() == stops.len()
-                && stops.iter().all(|stop| has_clip(&playback.stops, stop.1))
-                && playback.stops.iter().all(|stop| has_clip(stops, stop.1))
-        };
-        match self.playbacks.len().checked_sub(1).filter(|&last| is_same(&self.playbacks[last])) {
+    /// Returns whether this clip was started last, or has the most weight in the blend that was.
+    pub fn is_playing(&self, clip: impl ModelItem) -> bool {
+        self.playing().and_then(Playback::main_clip).is_some_and(|playing| playing.is(clip.key()))
+    }
+
+    fn keep_or_start<K: ModelItem>(&mut self, stops: &[(f32, K)], value: f32) -> &mut Playback {
+        match self.playbacks.len().checked_sub(1).filter(|&last| self.playbacks[last].has_clips(stops)) {
             Some(last) => self.playbacks[last].with_stops(stops),
-            None => self.start(stops, value),
+            None => {
+                let playback = self.start(stops, value);
+                playback.may_continue = true;
+                playback
+            }
         }
     }
 
-    fn start(&mut self, stops: &[(f32, usize)], value: f32) -> &mut Playback {
+    fn start<K: ModelItem>(&mut self, stops: &[(f32, K)], value: f32) -> &mut Playback {
         if self.playbacks.len() == MOST_PLAYBACKS {
             self.playbacks.remove(0);
             self.playbacks[0].presence.teleport(1.0);
         }
         self.playbacks.push_mut(Playback::new(value)).with_stops(stops)
+    }
+
+    /// Binds the references, and returns whether the model has them all.
+    pub(crate) fn bind(&mut self, model: &Model, now: Now) -> bool {
+        let mut has_all = true;
+        for (_, clip) in self.playbacks.iter_mut().flat_map(|playback| &mut playback.stops) {
+            has_all &= clip.bind(ItemKind::Clip, model);
+        }
+        for top in &mut self.mask {
+            has_all &= top.bind(ItemKind::Node, model);
+        }
+        for index in (0..self.playbacks.len()).rev() {
+            let may_continue = std::mem::take(&mut self.playbacks[index].may_continue);
+            if may_continue && index > 0 && self.playbacks[index].is_like(&self.playbacks[index - 1]) {
+                let request = self.playbacks.remove(index);
+                self.playbacks[index - 1].continue_as(request, now);
+            }
+        }
+        has_all
     }
 
     pub(crate) fn advance(&mut self, model: &Model, now: Now, seconds: f32) {
@@ -135,18 +169,26 @@ impl Layer {
         }
     }
 
-    pub(crate) fn mistakes(&self, model: &Model) -> impl Iterator<Item = Mistake> {
+    pub(crate) fn mistakes<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = Mistake<'a>> {
         let stops = self.playbacks.iter().flat_map(|playback| &playback.stops);
-        let clips =
-            stops.filter_map(|&(_, clip)| IndexKind::Clip.check(model, "`play`, `restart` or `blend`", clip));
-        clips.chain(self.mask.iter().filter_map(|&node| IndexKind::Node.check(model, "`mask`", node)))
+        let clips = stops.filter_map(|(_, clip)| {
+            Mistake::unless_found(ItemKind::Clip, clip, model, "`play`, `restart` or `blend`")
+        });
+        clips.chain(
+            self.mask.iter().filter_map(|top| Mistake::unless_found(ItemKind::Node, top, model, "`mask`")),
+        )
+    }
+
+    /// Lists the indices of the mask's nodes.
+    pub(crate) fn mask_tops(&self, model: &Model) -> impl Iterator<Item = usize> {
+        self.mask.iter().filter_map(|top| top.find(ItemKind::Node, model))
     }
 
     /// Returns the root motion of the last advance, blended over that of the layers `below` with the poses'
     /// weights.
     pub(crate) fn root_motion(&self, model: &Model, root: usize, below: RootMotion) -> RootMotion {
-        let covers_root =
-            self.mask.is_empty() || model.rig.lineage(root).any(|node| self.mask.contains(&node));
+        let covers_root = self.mask.is_empty()
+            || self.mask_tops(model).any(|top| model.rig.lineage(root).any(|node| node == top));
         if !covers_root || self.is_additive {
             return below;
         }
@@ -167,8 +209,14 @@ impl Layer {
             let taken = left * moment.blend(&playback.presence);
             left -= taken;
             let clips = playback.clips(moment.blend(&playback.value)).into_iter().flatten();
-            clips.map(move |(clip, weight)| ClipWeight { playback: index, clip, weight: weight * taken })
+            clips.filter_map(move |(clip, weight)| {
+                Some(ClipWeight {
+                    playback: index,
+                    clip: clip.find(ItemKind::Clip, model)?,
+                    weight: weight * taken,
+                })
+            })
         });
-        shares.filter(|share| share.weight > 0.0 && share.clip < model.clips.len())
+        shares.filter(|share| share.weight > 0.0)
     }
 }

@@ -1,4 +1,5 @@
-//! Skeletal animation: poses, IK goals, and the [`Animator`] that plays and crossfades a model's clips.
+//! Skeletal animation: poses, IK goals, the [`Animator`] that plays and crossfades a model's clips, and [`WithClips`],
+//! which retargets clips from other files.
 //!
 //! An animator's state is only clips, times and weights. Poses are computed from that on demand.
 
@@ -7,22 +8,27 @@
 mod animator;
 mod events;
 mod goal;
+mod item;
 mod layer;
 mod mistakes;
 mod mixer;
 mod overrides;
 mod playback;
 mod pose;
+mod reference;
+mod retarget;
 mod root_motion;
 mod sprite_clip;
 mod ticking;
 
 pub use animator::Animator;
 pub use goal::Goal;
+pub use item::{BlendStops, ItemKey, MaskNodes, ModelItem, RootNode};
 pub use layer::Layer;
 pub use mixer::Mixer;
 pub use playback::Playback;
 pub use pose::Pose;
+pub use retarget::WithClips;
 pub use root_motion::RootMotion;
 pub use sprite_clip::SpriteClip;
 pub use ticking::Ticking;

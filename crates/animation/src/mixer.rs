@@ -3,7 +3,7 @@
 use fusee_assets::Model;
 use fusee_math::Moment;
 
-use crate::{Layer, Pose, layer::ClipWeight, root_motion::RootPath};
+use crate::{Layer, Pose, layer::ClipWeight, overrides::GoalOrder, root_motion::RootPath};
 
 /// A pose that is being blended, with the scratch memory to do that without allocating.
 #[derive(Default)]
@@ -13,6 +13,7 @@ pub struct Mixer {
     spares: [Pose; 2],
     /// For each node, 1 if the current layer animates it, and otherwise 0.
     mask: Vec<f32>,
+    pub(crate) goal_order: GoalOrder,
 }
 
 impl Mixer {
@@ -40,7 +41,7 @@ impl Mixer {
         }
 
         self.fill_mask(layer, model);
-        let Self { pose, spares: [base, own], mask } = self;
+        let Self { pose, spares: [base, own], mask, .. } = self;
         if layer.is_additive {
             for share in layer.shares(model, moment) {
                 for (spare, seconds) in [(&mut *base, 0.0), (&mut *own, seconds(&share))] {
@@ -64,9 +65,12 @@ impl Mixer {
 
     fn fill_mask(&mut self, layer: &Layer, model: &Model) {
         self.mask.clear();
+        self.mask.resize(model.rig.nodes().len(), if layer.mask.is_empty() { 1.0 } else { 0.0 });
+        layer.mask_tops(model).for_each(|top| self.mask[top] = 1.0);
         for (index, node) in model.rig.nodes().iter().enumerate() {
-            let is_top = layer.mask.is_empty() || layer.mask.contains(&index);
-            self.mask.push(if is_top { 1.0 } else { node.parent.map_or(0.0, |parent| self.mask[parent]) });
+            if node.parent.is_some_and(|parent| self.mask[parent] > 0.0) {
+                self.mask[index] = 1.0;
+            }
         }
     }
 }

@@ -5,60 +5,66 @@ use fusee_math::{Moment, Now, Smooth};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Goal, Pose, finite_or_zero,
-    mistakes::{IndexKind, Mistake},
+    Goal, ItemKey, Pose, finite_or_zero,
+    mistakes::Mistake,
+    reference::{ItemKind, Reference, keep_last},
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Overrides {
-    morphs: Vec<(usize, Smooth<f32>)>,
-    /// The goals, sorted by `sort_key`.
+    morphs: Vec<(Reference, Smooth<f32>)>,
     goals: Vec<HeldGoal>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct HeldGoal {
-    node: usize,
+    node: Reference,
     goal: Smooth<Goal>,
     weight: Smooth<f32>,
 }
 
+/// Scratch memory for the order in which goals are solved: each one's node, its [`rank`], and its place in the list.
+pub(crate) type GoalOrder = Vec<(usize, u8, usize)>;
+
 impl HeldGoal {
-    fn mistake(&self, model: &Model) -> Option<Mistake> {
-        let flawed = || Some(Mistake::Goal { node: self.node, flaw: self.goal.flaw(model, self.node)? });
-        IndexKind::Node.check(model, "`set_goal`", self.node).or_else(flawed)
+    fn mistake<'a>(&'a self, model: &'a Model) -> Option<Mistake<'a>> {
+        let Some(node) = self.node.find(ItemKind::Node, model) else {
+            return Mistake::unless_found(ItemKind::Node, &self.node, model, "`set_goal`");
+        };
+        Some(Mistake::Goal { flaw: self.goal.flaw(model, node)?, node: self.node.key() })
     }
 }
 
-/// Orders goals with parents first, since they move their children, and a node's position before its rotation.
-fn sort_key(node: usize, goal: Goal) -> (usize, u8) {
-    let kind = match goal {
+/// Orders one node's goals, with its position before its rotation.
+fn rank(goal: Goal) -> u8 {
+    match goal {
         Goal::Shift(_) => 0,
         Goal::Reach { .. } => 1,
         Goal::Aim { .. } => 2,
         Goal::Turn(_) => 3,
-    };
-    (node, kind)
+    }
 }
 
 impl Overrides {
-    pub fn set_morph(&mut self, now: Now, morph: usize, weight: Option<f32>) {
-        match (self.morphs.iter().position(|held| held.0 == morph), weight.map(finite_or_zero)) {
+    pub fn set_morph(&mut self, now: Now, morph: ItemKey, weight: Option<f32>) {
+        match (self.morphs.iter().position(|held| held.0.is(morph)), weight.map(finite_or_zero)) {
             (Some(index), Some(weight)) => *self.morphs[index].1.edit(&now) = weight,
-            (Some(_), None) => self.morphs.retain(|held| held.0 != morph),
-            (None, Some(weight)) => self.morphs.push((morph, Smooth::new(weight))),
+            (Some(_), None) => self.morphs.retain(|held| !held.0.is(morph)),
+            (None, Some(weight)) => self.morphs.push((Reference::new(morph), Smooth::new(weight))),
             (None, None) => {}
         }
     }
 
-    pub fn set_goal(&mut self, now: Now, node: usize, goal: Goal, weight: f32) {
-        let found =
-            self.goals.binary_search_by_key(&sort_key(node, goal), |held| sort_key(held.node, *held.goal));
-        let index = found.unwrap_or_else(|index| {
-            self.goals.insert(index, HeldGoal { node, goal: Smooth::new(goal), weight: Smooth::new(0.0) });
-            index
-        });
-        let held = &mut self.goals[index];
+    pub fn set_goal(&mut self, now: Now, node: ItemKey, goal: Goal, weight: f32) {
+        let found = self.goals.iter().position(|held| rank(*held.goal) == rank(goal) && held.node.is(node));
+        let held = match found {
+            Some(index) => &mut self.goals[index],
+            None => self.goals.push_mut(HeldGoal {
+                node: Reference::new(node),
+                goal: Smooth::new(goal),
+                weight: Smooth::new(0.0),
+            }),
+        };
         if *held.weight == 0.0 {
             held.goal.teleport(goal);
         } else {
@@ -71,21 +77,48 @@ impl Overrides {
         self.goals.iter_mut().for_each(|held| *held.weight.edit(&now) = 0.0);
     }
 
-    pub fn mistakes(&self, model: &Model) -> impl Iterator<Item = Mistake> {
-        let morphs =
-            self.morphs.iter().filter_map(|held| IndexKind::Morph.check(model, "`set_morph`", held.0));
+    /// Binds the references, and merges what was given once by name and once by index. Returns whether there is no
+    /// mistake.
+    pub fn bind(&mut self, model: &Model) -> bool {
+        let mut is_valid = true;
+        for (morph, _) in &mut self.morphs {
+            is_valid &= morph.bind(ItemKind::Morph, model);
+        }
+        for held in &mut self.goals {
+            is_valid &= held.node.bind(ItemKind::Node, model)
+                && held.node.index().is_some_and(|node| held.goal.flaw(model, node).is_none());
+        }
+        keep_last(&mut self.morphs, |one, other| one.0.is_same(&other.0));
+        keep_last(&mut self.goals, |one, other| {
+            one.node.is_same(&other.node) && rank(*one.goal) == rank(*other.goal)
+        });
+        is_valid
+    }
+
+    pub fn mistakes<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = Mistake<'a>> {
+        let morphs = self.morphs.iter();
         morphs
+            .filter_map(|held| Mistake::unless_found(ItemKind::Morph, &held.0, model, "`set_morph`"))
             .chain(self.goals.iter().filter(|held| *held.weight > 0.0).filter_map(|held| held.mistake(model)))
     }
 
-    pub fn apply(&self, model: &Model, moment: Moment, pose: &mut Pose) {
+    /// Applies the overrides. Parents' goals are solved first, since they move their children.
+    pub fn apply(&self, model: &Model, moment: Moment, pose: &mut Pose, order: &mut GoalOrder) {
         for (morph, weight) in &self.morphs {
-            if let Some(own) = pose.weights.get_mut(*morph) {
-                *own = moment.blend(weight);
+            if let Some(morph) = morph.find(ItemKind::Morph, model) {
+                pose.weights[morph] = moment.blend(weight);
             }
         }
-        for held in self.goals.iter().filter(|held| held.mistake(model).is_none()) {
-            pose.meet(model, held.node, moment.blend(&held.goal), moment.blend(&held.weight));
+        order.clear();
+        order.extend(self.goals.iter().enumerate().filter_map(|(index, held)| {
+            let node = held.node.find(ItemKind::Node, model)?;
+            held.goal.flaw(model, node).is_none().then_some((node, rank(*held.goal), index))
+        }));
+        order.sort_unstable();
+        for alike in order.chunk_by(|one, next| (one.0, one.1) == (next.0, next.1)) {
+            let (node, _, newest) = alike[alike.len() - 1];
+            let held = &self.goals[newest];
+            pose.meet(model, node, moment.blend(&held.goal), moment.blend(&held.weight));
         }
     }
 }

@@ -2,7 +2,10 @@ use fusee_assets::Model;
 use fusee_math::{Moment, Now, Repeat, Smooth};
 use serde::{Deserialize, Serialize};
 
-use crate::finite_or_zero;
+use crate::{
+    ModelItem, finite_or_zero,
+    reference::{ItemKind, Reference},
+};
 
 /// The default crossfade in seconds: long enough to hide the change, and short enough to feel responsive.
 const DEFAULT_FADE: f32 = 0.2;
@@ -14,8 +17,8 @@ const DEFAULT_FADE: f32 = 0.2;
 /// ```
 /// use fusee::prelude::*;
 ///
-/// fn attack(hero: &mut Animator, slash: usize) {
-///     hero.restart(slash).once().speed(1.5).fade(0.1);
+/// fn attack(hero: &mut Animator) {
+///     hero.restart("Slash").once().speed(1.5).fade(0.1);
 /// }
 /// ```
 #[doc(alias("AnimationState", "ActiveAnimation"))]
@@ -23,7 +26,7 @@ const DEFAULT_FADE: f32 = 0.2;
 pub struct Playback {
     /// Pairs of a blend value and the clip that plays alone there, by rising value. With none, the layers below
     /// show.
-    pub(crate) stops: Vec<(f32, usize)>,
+    pub(crate) stops: Vec<(f32, Reference)>,
     pub(crate) value: Smooth<f32>,
     repeat: Repeat,
     speed: f32,
@@ -37,6 +40,10 @@ pub struct Playback {
     fade_seconds: f32,
     /// The crossfade's progress, from 0 to 1.
     pub(crate) presence: Smooth<f32>,
+    /// Whether the next advance must check if the playback before this one has the same clips. A name and an index
+    /// cannot be compared without the model.
+    #[serde(default)]
+    pub(crate) may_continue: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,6 +73,7 @@ impl Playback {
             gained: (0.0, Now::default()),
             fade_seconds: DEFAULT_FADE,
             presence: Smooth::new(0.0),
+            may_continue: false,
         }
     }
 
@@ -107,10 +115,16 @@ impl Playback {
         self
     }
 
-    /// Returns the clip's index. For a blend, that is the clip with the most weight.
+    /// Returns the clip's index. For a blend, that is the clip with the most weight. A clip that was given by name has
+    /// an index from the next advance on.
     pub fn clip(&self) -> Option<usize> {
-        let [first, second] = self.clips(*self.value);
-        second.filter(|&(_, weight)| weight > 0.5).or(first).map(|(clip, _)| clip)
+        self.main_clip()?.index()
+    }
+
+    /// Returns the name of the [`clip`](Self::clip). A clip that was given by index has a name from the next advance
+    /// on.
+    pub fn clip_name(&self) -> Option<&str> {
+        self.main_clip()?.name()
     }
 
     /// Returns the position in the clip after the last advance, from 0 to 1.
@@ -125,13 +139,60 @@ impl Playback {
         self.repeat == Repeat::Once && self.start.is_none() && self.phase == end
     }
 
-    pub(crate) fn with_stops(&mut self, stops: &[(f32, usize)]) -> &mut Self {
-        self.stops.clear();
-        self.stops.extend(stops.iter().map(|&(value, clip)| (finite_or_zero(value), clip)));
+    pub(crate) fn main_clip(&self) -> Option<&Reference> {
+        let [first, second] = self.clips(*self.value);
+        second.filter(|&(_, weight)| weight > 0.5).or(first).map(|(clip, _)| clip)
+    }
+
+    /// Returns whether these are known to be its clips, in any order.
+    pub(crate) fn has_clips<K: ModelItem>(&self, stops: &[(f32, K)]) -> bool {
+        self.stops.len() == stops.len()
+            && stops.iter().all(|(_, clip)| self.stops.iter().any(|own| own.1.is(clip.key())))
+            && self.stops.iter().all(|own| stops.iter().any(|(_, clip)| own.1.is(clip.key())))
+    }
+
+    /// Sets the stops, and keeps the references that it has to their clips.
+    pub(crate) fn with_stops<K: ModelItem>(&mut self, stops: &[(f32, K)]) -> &mut Self {
+        for (index, (value, clip)) in stops.iter().enumerate() {
+            match self.stops[index..].iter().position(|own| own.1.is(clip.key())) {
+                Some(offset) => self.stops.swap(index, index + offset),
+                None => self.stops.insert(index, (0.0, Reference::new(clip.key()))),
+            }
+            self.stops[index].0 = finite_or_zero(*value);
+        }
+        self.stops.truncate(stops.len());
         self.stops.sort_by(|one, other| one.0.total_cmp(&other.0));
         self
     }
 
+    /// Returns whether two bound playbacks have the same clips.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let covers = |one: &Self, other: &Self| {
+            one.stops.iter().all(|stop| other.stops.iter().any(|known| known.1.is_same(&stop.1)))
+        };
+        self.stops.len() == other.stops.len() && covers(self, other) && covers(other, self)
+    }
+
+    /// Takes the stops of a later request for the same clips, and the options that the request changed.
+    pub(crate) fn continue_as(&mut self, request: Self, now: Now) {
+        let unchanged = Self::new(0.0);
+        *self.value.edit(&now) = *request.value;
+        self.stops = request.stops;
+        if request.repeat != unchanged.repeat {
+            self.repeat(request.repeat);
+        }
+        if request.speed != unchanged.speed {
+            self.speed(request.speed);
+        }
+        if request.fade_seconds != unchanged.fade_seconds {
+            self.fade(request.fade_seconds);
+        }
+        if let Some(Start::Seconds(seconds)) = request.start {
+            self.seek(seconds);
+        }
+    }
+
+    /// Advances a playback whose clips are bound to this model.
     pub(crate) fn advance(&mut self, model: &Model, now: Now, seconds: f32) {
         let from = self.repeat.first_lap(self.phase(model));
         let (played, lap) = (f64::from(seconds) * f64::from(self.speed), self.lap_seconds(model));
@@ -160,9 +221,9 @@ impl Playback {
     }
 
     /// Returns the clips on either side of a blend value, with weights that add up to 1.
-    pub(crate) fn clips(&self, value: f32) -> [Option<(usize, f32)>; 2] {
+    pub(crate) fn clips(&self, value: f32) -> [Option<(&Reference, f32)>; 2] {
         let next = self.stops.partition_point(|&(stop, _)| stop <= value);
-        match (next.checked_sub(1).map(|last| self.stops[last]), self.stops.get(next).copied()) {
+        match (next.checked_sub(1).map(|last| &self.stops[last]), self.stops.get(next)) {
             (Some((low, below)), Some((high, above))) => {
                 let fraction = (value - low) / (high - low);
                 [Some((below, 1.0 - fraction)), Some((above, fraction))]
@@ -176,7 +237,11 @@ impl Playback {
             None => self.phase,
             Some(Start::Beginning) => f64::from(self.repeat == Repeat::Once && self.speed < 0.0),
             Some(Start::Seconds(seconds)) => {
-                let longest = self.stops.iter().map(|&(_, clip)| length(model, clip)).fold(0.0, f64::max);
+                let longest = self
+                    .stops
+                    .iter()
+                    .map(|(_, clip)| length(model, clip.find(ItemKind::Clip, model)))
+                    .fold(0.0, f64::max);
                 if longest > 0.0 { f64::from(seconds) / longest } else { 0.0 }
             }
         }
@@ -187,8 +252,9 @@ impl Playback {
     fn lap_seconds(&self, model: &Model) -> f64 {
         let (mut sum, mut weights) = (0.0, 0.0);
         for (clip, weight) in self.clips(*self.value).into_iter().flatten() {
-            if length(model, clip) > 0.0 {
-                sum += length(model, clip) * f64::from(weight);
+            let length = length(model, clip.index());
+            if length > 0.0 {
+                sum += length * f64::from(weight);
                 weights += f64::from(weight);
             }
         }
@@ -196,6 +262,6 @@ impl Playback {
     }
 }
 
-fn length(model: &Model, clip: usize) -> f64 {
-    model.clips.get(clip).map_or(0.0, |clip| clip.seconds.into())
+fn length(model: &Model, clip: Option<usize>) -> f64 {
+    clip.and_then(|clip| model.clips.get(clip)).map_or(0.0, |clip| clip.seconds.into())
 }

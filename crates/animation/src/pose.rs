@@ -3,6 +3,8 @@ use fusee_base::log_bad_call;
 use fusee_math::{Aabb, Blend, Mat4, Quat, Transform};
 use serde::{Deserialize, Serialize};
 
+use crate::{ItemKey, ModelItem, mistakes::Missing, reference::ItemKind};
+
 /// The local transform of each node (bone) of a [`Model`], and the weight of each morph target.
 ///
 /// Nodes and morph targets that the lists lack take their rest values.
@@ -126,14 +128,15 @@ impl Pose {
         }
     }
 
-    /// Returns the matrix from a node's space to model space. A node that the model lacks logs an error, and gives
-    /// the identity.
+    /// Returns the matrix from a node's space to model space. The node is a name or an index. One that the model
+    /// lacks logs an error, and gives the identity.
     #[doc(alias("bone_transform", "get_bone_global_pose"))]
     #[track_caller]
-    pub fn matrix(&self, model: &Model, node: usize) -> Mat4 {
-        if !check_node(model, node) {
-            return Mat4::IDENTITY;
-        }
+    pub fn matrix(&self, model: &Model, node: impl ModelItem) -> Mat4 {
+        find_node(model, node.key()).map_or(Mat4::IDENTITY, |node| self.matrix_at(model, node))
+    }
+
+    fn matrix_at(&self, model: &Model, node: usize) -> Mat4 {
         let lineage = model.rig.lineage(node);
         lineage.fold(Mat4::IDENTITY, |below, node| self.local_matrix(model.rig.nodes(), node) * below)
     }
@@ -203,15 +206,19 @@ impl Pose {
     }
 }
 
-/// Returns whether the model has this node, and logs an error if it does not.
+/// Returns the index of a node, and logs an error if the model lacks it.
 #[track_caller]
-pub(crate) fn check_node(model: &Model, node: usize) -> bool {
-    let count = model.rig.nodes().len();
-    if node >= count {
-        log_bad_call(format_args!(
-            "there is no node {node}, as the model has {count}, counted from 0; \
-                 get the number from this model's `node(name)`"
-        ));
+pub(crate) fn find_node(model: &Model, key: ItemKey) -> Option<usize> {
+    let found = ItemKind::Node.find(model, key);
+    if found.is_none() {
+        let item = Missing { kind: ItemKind::Node, key, model };
+        match key {
+            ItemKey::Name(_) => log_bad_call(format_args!("a pose was given {item}")),
+            ItemKey::Index(node) => log_bad_call(format_args!(
+                "there is no node {node}, as the model has {}, counted from 0; give the node's name",
+                model.rig.nodes().len()
+            )),
+        }
     }
-    node < count
+    found
 }

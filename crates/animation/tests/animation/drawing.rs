@@ -184,7 +184,7 @@ fn events_outside_the_clips_and_the_pose_of_another_model_are_reported() {
     assert!(is_marked(&draw(&clock, |stage| stage.posed(puppet.model(), &pose, Vec3::ZERO))));
     let faults = clock.assets.faults();
     let expected =
-        ["`add_event` was given clip 9", "at 35 s of clip 0, which lasts 1 s", "a pose of 5 nodes"];
+        ["`add_event` was given clip 9", "at 35 s of clip \"slide\", which lasts 1 s", "a pose of 5 nodes"];
     assert!(
         faults.len() == 3 && faults.iter().zip(expected).all(|(it, words)| it.contains(words)),
         "{faults:?}"

@@ -73,6 +73,8 @@ impl KeyValue for Quat {
 
 /// The keyframes of an animated value. Before the first keyframe and after the last, the value is constant.
 ///
+/// Clones share the keyframes, so they are cheap.
+///
 /// ```
 /// use fusee::prelude::*;
 ///
@@ -84,7 +86,7 @@ impl KeyValue for Quat {
 pub struct Keys<T> {
     interpolation: Interpolation,
     times: Arc<[f32]>,
-    values: Vec<T>,
+    values: Arc<[T]>,
 }
 
 impl<T: KeyValue> Keys<T> {
@@ -119,12 +121,17 @@ impl<T: KeyValue> Keys<T> {
         let (first, stride) = if interpolation == Interpolation::Cubic { (1, 3) } else { (0, 1) };
         let proper = values.iter_mut().skip(first).step_by(stride).filter(|value| value.is_finite());
         proper.for_each(|value| *value = value.settled());
-        Self { interpolation, times, values }
+        Self { interpolation, times, values: values.into() }
+    }
+
+    /// How the value is interpolated between the keys.
+    pub fn interpolation(&self) -> Interpolation {
+        self.interpolation
     }
 
     /// Applies an affine map to the values, and its linear part to the tangents of cubic keys.
     pub(super) fn transform(&mut self, of_value: impl Fn(T) -> T, of_tangent: impl Fn(T) -> T) {
-        for (index, value) in self.values.iter_mut().enumerate() {
+        for (index, value) in Arc::make_mut(&mut self.values).iter_mut().enumerate() {
             let is_tangent = self.interpolation == Interpolation::Cubic && index % 3 != 1;
             *value = if is_tangent { of_tangent(*value) } else { of_value(*value) };
         }
@@ -171,7 +178,8 @@ impl<T: KeyValue> Keys<T> {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.values[..]) + size_of_val(&self.times[..]) / Arc::strong_count(&self.times)
+        size_of_val(&self.values[..]) / Arc::strong_count(&self.values)
+            + size_of_val(&self.times[..]) / Arc::strong_count(&self.times)
     }
 }
 

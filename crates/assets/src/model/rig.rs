@@ -99,6 +99,12 @@ impl Rig {
         std::iter::successors((node < self.nodes.len()).then_some(node), |&node| self.nodes[node].parent)
     }
 
+    /// The path of the file that the model, or the one that it is derived from, was read from. It is empty for a model
+    /// that was built in code.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
     /// The custom properties of the file's scene.
     pub fn properties(&self) -> &Properties {
         &self.properties

@@ -159,6 +159,18 @@ impl<'a> Builder<'a> {
         asset
     }
 
+    /// Like [`get`](Self::get), but returns the error of an asset that failed, in place of its placeholder.
+    pub fn try_get<T: Asset>(&self, handle: Handle<T>) -> Result<Arc<T>> {
+        let (asset, source) = (self.get(handle), handle.id().source);
+        let failure = (source != self.source).then(|| self.assets.failure_of(source)).flatten();
+        failure.map_or(Ok(asset), |failure| Err(failure.into()))
+    }
+
+    /// Another asset's path as the game named it, or else the type name of its recipe or its data.
+    pub fn path_of<T>(&self, handle: Handle<T>) -> String {
+        self.assets.name_of(handle.id().source)
+    }
+
     /// Turns a path that is relative to this file's folder into a path on disk.
     pub fn locate(&self, path: impl AsRef<Path>) -> PathBuf {
         self.assets.locate(&self.beside(path.as_ref()))

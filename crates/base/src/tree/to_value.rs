@@ -124,7 +124,7 @@ impl<'de> Deserializer<'de> for &Tree {
         visitor.visit_newtype_struct(self)
     }
 
-    // A struct that had no fields may have gained some with defaults.
+    // A struct that had no fields may have gained some with defaults, and a number may have become a struct.
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         _: &str,
@@ -133,6 +133,7 @@ impl<'de> Deserializer<'de> for &Tree {
     ) -> Result<V::Value, TypeMismatch> {
         match self {
             Tree::Unit => visitor.visit_map(Entries::Fields(&[])),
+            Tree::Integer(number) if let Ok(number) = (*number).try_into() => visitor.visit_u64(number),
             Tree::List(_) => self.deserialize_seq(visitor),
             _ => self.deserialize_map(visitor),
         }

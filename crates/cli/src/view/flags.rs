@@ -6,7 +6,7 @@ use fusee::{UsageError, prelude::*, scene::Look, sim::Flags};
 
 use crate::file_kind::{FileKind, ReadOptions};
 
-pub const ALL: [Flag; 17] = [
+pub const ALL: [Flag; 18] = [
     Flag::value(
         "orbit",
         "THETA,PHI,RADIUS",
@@ -18,6 +18,7 @@ pub const ALL: [Flag; 17] = [
     Flag::value("exposure", "FACTOR", "[default: 1]"),
     Flag::value("environment", "FILE.hdr", "A panorama, which is then the only light"),
     Flag::value("clip", "NAME|INDEX", "The animation to play [default: the first, unless --orbit is given]"),
+    Flag::value("clips", "FILE", "Another model, whose animations are retargeted to this one"),
     Flag::value("time", "SECONDS", "Holds the clip at this time"),
     Flag::value("camera", "NAME|INDEX", "One of the model's own cameras"),
     Flag::value("hide", "NODE", "Hides a node of the model; NAME* stands for all that begin with NAME"),
@@ -68,6 +69,7 @@ pub struct ViewOptions {
     pub look: Look,
     pub environment: Option<Handle<Panorama>>,
     pub clip: Option<String>,
+    pub clips: Option<Handle<Model>>,
     pub time: Option<f32>,
     camera: Option<String>,
     hidden: Vec<String>,
@@ -105,6 +107,7 @@ impl ViewOptions {
             },
             environment,
             clip: flags.get("clip")?,
+            clips: flags.get::<std::path::PathBuf>("clips")?.map(|file| assets.load(file)),
             time: number("time", 0.0..1e9)?,
             camera: flags.get("camera")?,
             hidden: flags.all("hide")?,

@@ -143,7 +143,7 @@ impl Viewer {
     fn open(
         path: &Path,
         reading: ReadOptions,
-        wishes: ViewOptions,
+        mut wishes: ViewOptions,
         assets: &mut Loader,
         view: View,
     ) -> Result<Self> {
@@ -158,6 +158,7 @@ impl Viewer {
             }
             FileKind::Model => {
                 let handle = wishes.edited(assets.load(path), assets)?;
+                let handle = playback::with_clips(handle, &mut wishes, assets)?;
                 let model = assets.try_get(handle)?;
                 let shown = ModelView::new(handle, wishes.clone(), assets, view).about(path.display())?;
                 (Shown::Model(Box::new(shown)), Facts::of_model(&model))

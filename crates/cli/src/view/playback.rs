@@ -15,6 +15,23 @@ pub struct Playback {
     is_paused: bool,
 }
 
+/// Adds the clips of `--clips` to a model, and chooses the first of them unless `--clip` names one.
+pub fn with_clips(
+    handle: Handle<Model>,
+    wishes: &mut ViewOptions,
+    assets: &mut Loader,
+) -> Result<Handle<Model>> {
+    let Some(file) = wishes.clips else { return Ok(handle) };
+    let own = assets.try_get(handle)?;
+    assets.try_get(file)?;
+    let handle = assets.generate(WithClips::new(handle).from(file));
+    let model = assets.try_get(handle)?;
+    let first_new =
+        model.clips.iter().enumerate().position(|(index, clip)| own.clips.get(index) != Some(clip));
+    wishes.clip = wishes.clip.take().or(first_new.map(|index| model.clips[index].name.clone()));
+    Ok(handle)
+}
+
 impl Playback {
     pub fn new(model: &Model, wishes: &ViewOptions) -> Result<Self> {
         let names = model.clips.iter().map(|clip| clip.name.as_str());
