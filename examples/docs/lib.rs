@@ -15,6 +15,7 @@ pages! {
     games = "docs/games.md",
     assets = "docs/assets.md",
     data_files = "docs/data_files.md",
+    textures = "docs/textures.md",
     input = "docs/input.md",
     console = "docs/console.md",
     networking = "docs/networking.md",

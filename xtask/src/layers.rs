@@ -32,6 +32,7 @@ const LAYERS: &[(&str, &[&str])] = &[
             "block_compression",
             "ddsfile",
             "draco-core",
+            "exr",
             "image",
             "ktx2",
             "optimesh",

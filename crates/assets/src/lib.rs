@@ -25,6 +25,14 @@ mod sound;
 mod sprite;
 mod store;
 
+/// What the readers of files and the renderer share about an image's texels.
+#[doc(hidden)]
+pub mod texels {
+    pub use crate::image::{
+        BAND_ROWS, Band, BlockFormat, Blocks, Usage, for_each_band, level_count, level_size,
+    };
+}
+
 pub use atlas::Atlas;
 pub use gpu_data::{BlankImage, GpuBuffer};
 #[cfg(feature = "terrain")]

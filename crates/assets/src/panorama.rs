@@ -9,7 +9,7 @@ use crate::{Asset, Builder, Image};
 const BRIGHTEST_TEXEL: f32 = 65_408.0;
 
 /// An HDR environment map for a skybox and image-based lighting. It is an equirectangular image, not a cubemap, and
-/// loads from an `.hdr` file, a PNG or a JPEG.
+/// loads from any file that an [`Image`] loads from. An `.hdr` or `.exr` file keeps its full range.
 ///
 /// The middle of the image faces +X, three quarters across faces +Z, and the top row is straight up. 1 is white.
 ///
@@ -56,11 +56,11 @@ impl Panorama {
         (&self.texels, self.scale)
     }
 
-    /// Makes a panorama from rows of linear RGB texels, which must fill `size`.
+    /// Makes a panorama from rows of linear RGB texels, which must fill `size`. Further channels are ignored.
     #[doc(hidden)]
-    pub fn from_linear(size: UVec2, light: &[[f32; 3]]) -> Self {
-        let valid = |texel: &[f32; 3]| {
-            Vec3::from(texel.map(|part| if part.is_finite() { part.max(0.0) } else { 0.0 }))
+    pub fn from_linear<const N: usize>(size: UVec2, light: &[[f32; N]]) -> Self {
+        let valid = |texel: &[f32; N]| {
+            Vec3::from_slice(&texel.map(|part| if part.is_finite() { part.max(0.0) } else { 0.0 }))
         };
         // The sun in a photograph can be brighter than a texel can hold, and clamping it would lose its light.
         let scale =
@@ -104,7 +104,7 @@ mod tests {
         let mut random = Random::new(4);
         for _ in 0..5000 {
             let light = random.direction3().abs() * exp2(random.range(-12.0..24.0));
-            let Panorama { texels, scale, .. } = Panorama::from_linear(UVec2::ONE, &[light.into()]);
+            let Panorama { texels, scale, .. } = Panorama::from_linear(UVec2::ONE, &[light.to_array()]);
             let step = exp2((texels[0] >> 27) as f32 - 24.0) * scale;
             let read = Vec3::from([0, 9, 18].map(|shift| (texels[0] >> shift & 511) as f32 * step));
             assert!(

@@ -21,7 +21,7 @@ impl FileKind {
             "json" | "gif" if holds_sheet(path) => Ok(Self::Sheet),
             "hgt" | "tif" | "tiff" | "raw" | "r16" | "zip" | "gz" => Ok(Self::Heightmap),
             "png" if is_deep_grey_png(path) => Ok(Self::Heightmap),
-            "png" | "jpg" | "jpeg" | "bmp" | "tga" | "hdr" => Ok(Self::Image),
+            "png" | "jpg" | "jpeg" | "bmp" | "tga" | "hdr" | "webp" | "gif" | "exr" | "dds" | "ktx2" => Ok(Self::Image),
             "wav" | "ogg" | "oga" | "flac" | "mp3" | "mp2" => Ok(Self::Sound),
             "aiff" | "aif" | "aifc" | "opus" | "m4a" | "aac" => Ok(Self::Sound),
             "ldtk" | "ldtkl" | "tmx" | "tmj" | "json" => Ok(Self::Map),
@@ -30,7 +30,7 @@ impl FileKind {
             }
             _ if path.is_dir() => Ok(Self::Sheet),
             _ => Err(format!(
-                "{}: not a kind of file that Fusee reads; it takes .gltf, .glb, .fbx, .obj, .stl, .ply, .tmx, .tmj, .ldtk, .json, .aseprite, .wav, .aiff, .ogg, .opus, .m4a, .flac, .mp3, .mp2, .png, .jpg, .bmp, .tga, .hdr, .hgt, .tif, .raw, .r16 and .zip",
+                "{}: not a kind of file that Fusee reads; it takes .gltf, .glb, .fbx, .obj, .stl, .ply, .tmx, .tmj, .ldtk, .json, .aseprite, .wav, .aiff, .ogg, .opus, .m4a, .flac, .mp3, .mp2, .png, .jpg, .bmp, .tga, .hdr, .webp, .gif, .exr, .dds, .ktx2, .hgt, .tif, .raw, .r16 and .zip",
                 path.display()
             )
             .into()),

@@ -112,7 +112,10 @@ impl Facts {
                 },
             },
             FileKind::Map => Self::of_map(&*assets.try_get(assets.load(path))?),
-            FileKind::Image => Self::of_image(&*assets.try_get(assets.load(path))?),
+            FileKind::Image => {
+                let UVec2 { x: width, y: height } = Image::read_size(path)?;
+                Self::Image { width, height }
+            }
             FileKind::Sheet => Self::of_sheet(&*assets.try_get(assets.load(path))?),
             FileKind::Sound => Self::of_sound(&*assets.try_get(assets.load(path))?),
         })

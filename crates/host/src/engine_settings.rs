@@ -49,6 +49,8 @@ pub const SHADOW_SIZE: Setting<u32> = number(
     [0.0, 8192.0],
     "Texels along a side of each of the sun's shadow maps; 0 for no shadows.",
 );
+pub const COMPRESSED_TEXTURES: Setting<bool> =
+    switch("render.compressed_textures", true, "Keeps compressed textures compressed on the GPU.");
 pub const OCCLUSION: Setting<bool> =
     switch("render.occlusion", true, "Darkens corners that ambient light hardly reaches.");
 pub const TERRAIN_ERROR: Setting<f32> =
@@ -132,7 +134,7 @@ pub fn declare(settings: &mut Settings) -> Result {
     for setting in [TITLE, MONITOR, DISPLAY_MODE, ADAPTER, NET_ADDRESS] {
         settings.declare(&setting)?;
     }
-    for setting in [FULLSCREEN, VSYNC, MSAA, BLOOM, OCCLUSION, RELOAD, RUMBLE] {
+    for setting in [FULLSCREEN, VSYNC, MSAA, BLOOM, OCCLUSION, COMPRESSED_TEXTURES, RELOAD, RUMBLE] {
         settings.declare(&setting)?;
     }
     for setting in [FRAME_CAP, SHADOW_SIZE, TERRAIN_MEMORY, ASSET_BUDGET, VOICES] {
@@ -151,6 +153,7 @@ pub fn render_options(values: &SettingValues) -> RenderOptions {
         occlusion: values.get(&OCCLUSION),
         terrain_error: values.get(&TERRAIN_ERROR),
         terrain_memory: values.get(&TERRAIN_MEMORY),
+        compressed_textures: values.get(&COMPRESSED_TEXTURES),
         vsync: values.get(&VSYNC),
         time_passes: shows_overlay(values),
     }

@@ -6,7 +6,7 @@ use fusee_assets::{
 };
 use fusee_base::{Result, files};
 
-use crate::{FromFile, ImageFile, RegisterFile, common::input::Input};
+use crate::{FromFile, RegisterFile, common::input::Input};
 
 /// Calls a module's `import` if its feature is on, and otherwise gives an error that names the feature.
 macro_rules! read_with {
@@ -42,6 +42,8 @@ pub fn register_engine_types(assets: &Assets) {
     assets.register_data::<Mesh>();
     assets.register_data::<Material>();
     assets.register_data::<Scenery>();
+    #[cfg(feature = "texture-compression")]
+    crate::common::compression::register(assets);
     #[cfg(feature = "heightmaps")]
     {
         assets.register_file::<fusee_assets::Heightmap>();
@@ -118,7 +120,7 @@ impl FromFile for Image {
             Some("ase" | "aseprite") => {
                 read_with!(sheets::aseprite::still, "aseprite", "Aseprite files", bytes, builder)
             }
-            _ => Self::decode(bytes),
+            _ => crate::pictures::import(bytes, builder),
         }
     }
 }

@@ -72,7 +72,8 @@ impl Gpu {
             ..wgpu::Limits::default().using_resolution(offered.clone()).or_worse_values_from(&offered)
         };
         let descriptor = wgpu::DeviceDescriptor {
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: adapter.features()
+                & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::TEXTURE_COMPRESSION_BC),
             required_limits: limits.clone(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -214,6 +215,27 @@ impl Gpu {
             layout,
             size,
         );
+    }
+
+    /// Fills whole rows of a mip level.
+    pub fn write_rows(
+        &self,
+        texture: &wgpu::Texture,
+        mip_level: u32,
+        first_row: u32,
+        size: UVec2,
+        texels: &[u8],
+    ) {
+        let rows = size.y / texture.format().block_dimensions().1;
+        let bytes_per_row = Some(texels.len() as u32 / rows);
+        let origin = wgpu::Origin3d { x: 0, y: first_row, z: 0 };
+        self.queue.write_texture(
+            wgpu::TexelCopyTextureInfo { mip_level, origin, ..texture.as_image_copy() },
+            texels,
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None },
+            wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        );
+        self.note_staged(texels.len());
     }
 }
 

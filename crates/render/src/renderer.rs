@@ -42,6 +42,8 @@ pub struct RenderOptions {
     pub terrain_error: f32,
     /// The GPU memory for the tiles of each terrain, in MiB.
     pub terrain_memory: u32,
+    /// Keeps compressed textures compressed, if the GPU has the BC formats. Otherwise they are decoded.
+    pub compressed_textures: bool,
     /// Waits for the display between frames.
     pub vsync: bool,
     /// Measures each pass, for [`Renderer::pass_times`].
@@ -58,6 +60,7 @@ impl Default for RenderOptions {
             occlusion: true,
             terrain_error: 3.0,
             terrain_memory: 256,
+            compressed_textures: true,
             vsync: true,
             time_passes: false,
         }

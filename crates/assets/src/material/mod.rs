@@ -1,4 +1,5 @@
 mod layers;
+mod maps;
 mod raster;
 mod texture;
 

@@ -141,6 +141,17 @@ impl<'a> Builder<'a> {
         handle
     }
 
+    /// Like [`load_with`](Self::load_with), for the file that another asset came from. Gives `None` for a part of this
+    /// asset.
+    #[doc(hidden)]
+    pub fn load_file_of<T: Asset, U>(&self, other: Handle<U>, read: FileReader<T>) -> Option<Handle<T>> {
+        let source =
+            self.assets.use_source(other.id().source).filter(|_| other.id().source != self.source)?;
+        let handle = self.assets.load_with(&source.path, read);
+        lock(&self.dependencies).push(handle.id().source);
+        Some(handle)
+    }
+
     /// Returns a part that this build has added, or any other asset. It blocks if that asset is still loading.
     pub fn get<T: Asset>(&self, handle: Handle<T>) -> Arc<T> {
         let source = handle.id().source;

@@ -37,6 +37,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let config = map::picture_size(&arguments)
         .or_else(|| sheet::picture_size(&arguments))
         .map_or_else(config, |size| config().size(size.x, size.y));
+    let config = picture::pixel_for_pixel(config, &arguments);
     fusee::run::<Viewer>(config.arguments(arguments))
 }
 

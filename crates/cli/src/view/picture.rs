@@ -1,4 +1,8 @@
+use std::{ffi::OsString, path::Path};
+
 use fusee::prelude::*;
+
+use crate::file_kind::FileKind;
 
 /// The side in logical pixels of one square of the checkerboard behind transparent parts.
 const SQUARE: f32 = 10.0;
@@ -37,6 +41,22 @@ impl PictureView {
             canvas.triangles(&corners, &[0, 1, 2, 0, 2, 3]).image(self.squares);
         }
         canvas.sprite(self.image, Vec2::ZERO);
+    }
+}
+
+/// Makes a headless, transparent view of an image as large as the image, with its exact pixels.
+pub fn pixel_for_pixel(config: Config, arguments: &[OsString]) -> Config {
+    let has = |flag: &str| arguments.iter().any(|argument| argument == flag);
+    let is_image = |path: &&Path| matches!(FileKind::of(path), Ok(FileKind::Image));
+    // The picture that `--screenshot` names is an image too.
+    let files = arguments.iter().zip(0..).filter(|&(_, at)| at == 0 || arguments[at - 1] != "--screenshot");
+    let path = files
+        .map(|(path, _)| Path::new(path))
+        .find(is_image)
+        .filter(|_| has("--headless") && has("--transparent"));
+    match path.and_then(|path| Image::read_size(path).ok()) {
+        Some(size) => config.size(size.x, size.y).set("render.compressed_textures", false),
+        None => config,
     }
 }
 

@@ -57,5 +57,7 @@ mod terrain_shape;
 #[cfg(feature = "terrain")]
 mod terrain_surface;
 mod text;
+#[cfg(all(feature = "dds", feature = "texture-compression"))]
+mod textures;
 mod trails;
 mod views;

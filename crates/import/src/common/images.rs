@@ -1,6 +1,6 @@
 //! Loads the images that materials use. A bad one is reported once and becomes the placeholder.
 
-use std::{borrow::Cow, collections::BTreeMap};
+use std::{borrow::Cow, collections::BTreeMap, path::PathBuf};
 
 use fusee_assets::{
     Builder, Handle, Image,
@@ -8,8 +8,13 @@ use fusee_assets::{
 };
 use fusee_base::{Context, Result};
 
+#[cfg(feature = "texture-compression")]
+use super::compression;
 use super::linked;
-use crate::pictures::{count_pixels, decode_as_stored};
+use crate::{
+    LoadFile,
+    pictures::{Reader, count_pixels},
+};
 
 /// Fails if a model's materials use too many images.
 pub fn check_count(count: usize) -> Result {
@@ -18,19 +23,21 @@ pub fn check_count(count: usize) -> Result {
 
 pub enum ImageSource<'a> {
     /// An image in a file of its own. If that does not decode, the store reports it.
-    Shared(Handle<Image>),
+    File(PathBuf),
     Embedded {
         name: String,
+        /// The name of the model's part.
+        part: String,
         bytes: Cow<'a, [u8]>,
     },
 }
 
 impl<'a> ImageSource<'a> {
     /// Counts an embedded image against the limits. `name` is for errors.
-    pub fn embedded(name: String, bytes: Cow<'a, [u8]>, limits: &Limits) -> Result<Self> {
+    pub fn embedded(name: String, part: &str, bytes: Cow<'a, [u8]>, limits: &Limits) -> Result<Self> {
         limits.bytes.spend(bytes.len()).about(&name)?;
         count_pixels(&bytes).and_then(|pixels| limits.pixels.spend(pixels)).about(&name)?;
-        Ok(Self::Embedded { name, bytes })
+        Ok(Self::Embedded { name, part: part.into(), bytes })
     }
 }
 
@@ -39,22 +46,42 @@ pub fn add_all(
     sources: Vec<(usize, Result<ImageSource>)>,
     builder: &mut Builder,
 ) -> BTreeMap<usize, Handle<Image>> {
-    let (mut handles, mut embedded, mut failed) = (BTreeMap::new(), Vec::new(), Vec::new());
+    let (mut files, mut embedded, mut failed) = (Vec::new(), Vec::new(), Vec::new());
     for (index, source) in sources {
         match source {
-            Ok(ImageSource::Shared(handle)) => _ = handles.insert(index, handle),
-            Ok(ImageSource::Embedded { name, bytes }) => embedded.push((index, name, bytes)),
+            Ok(ImageSource::File(path)) => files.push((index, path)),
+            Ok(ImageSource::Embedded { name, part, bytes }) => embedded.push((index, name, part, bytes)),
             Err(error) => failed.push((index, error)),
         }
     }
-    let decoded = builder.jobs().map(&embedded, |(_, name, bytes)| decode_as_stored(bytes).about(name));
-    handles.values_mut().for_each(|shared| *shared = linked::as_stored(*shared, builder));
-    for (&(index, ..), image) in embedded.iter().zip(decoded) {
+    let mut handles = load_files(files, builder);
+    let (cache, jobs) = (builder.cache(), builder.jobs());
+    let loaded = jobs.map(&embedded, |(_, name, _, bytes)| {
+        #[cfg(feature = "texture-compression")]
+        if let Some(image) = compression::defer_file(bytes, cache) {
+            return Ok(image);
+        }
+        Reader::of(bytes).and_then(|reader| reader.load(bytes, cache, jobs)).about(name)
+    });
+    for ((index, _, part, _), image) in embedded.into_iter().zip(loaded) {
         match image {
-            Ok(image) => _ = handles.insert(index, builder.add(image)),
+            Ok(image) => _ = handles.insert(index, builder.add_named(part, image)),
             Err(error) => failed.push((index, error)),
         }
     }
     handles.extend(linked::replace_images(failed, builder));
     handles
+}
+
+/// Loads images that have files of their own, side by side, and waits for them all.
+pub fn load_files<K: Ord>(files: Vec<(K, PathBuf)>, builder: &mut Builder) -> BTreeMap<K, Handle<Image>> {
+    #[cfg(feature = "texture-compression")]
+    let deferred = compression::defer_linked(files.iter().map(|(_, path)| path.as_path()), builder);
+    #[cfg(not(feature = "texture-compression"))]
+    let deferred = vec![None; files.len()];
+    let load = |((key, path), deferred): ((K, PathBuf), Option<_>)| {
+        (key, deferred.unwrap_or_else(|| builder.load(path)))
+    };
+    let loading: Vec<_> = files.into_iter().zip(deferred).map(load).collect();
+    loading.into_iter().map(|(key, image)| (key, linked::as_stored(image, builder))).collect()
 }

@@ -1,5 +1,7 @@
 //! What the readers of several formats share.
 
+#[cfg(feature = "texture-compression")]
+pub mod compression;
 pub mod draft;
 pub mod images;
 pub mod input;

@@ -1,11 +1,13 @@
 //! Packs the maps of [`MaterialDraft`]s into the channels that materials expect. Materials that need the same image share it.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use fusee_assets::{Alpha, Asset, AssetId, Builder, Handle, Image, Material, Texture, Wrap, limits::Budget};
 use fusee_base::Result;
 use fusee_math::{Affine2, UVec2};
 
+#[cfg(feature = "texture-compression")]
+use super::compression;
 use super::{
     draft::{MaterialDraft, Roughness},
     texels::{self, Contents},
@@ -30,9 +32,13 @@ pub fn finish(
         normals: BTreeMap::new(),
         has_misplaced_maps: false,
     };
-    for (handle, draft) in drafts {
-        let material = repacker.material(draft)?;
-        repacker.builder.replace(handle, material);
+    let finish = |(handle, draft)| Ok((handle, repacker.material(draft)?));
+    #[allow(unused_mut, reason = "only compression changes them")]
+    let mut materials: Vec<_> = drafts.into_iter().map(finish).collect::<Result<_>>()?;
+    #[cfg(feature = "texture-compression")]
+    compression::compress_maps(materials.iter_mut().map(|(_, material)| material), builder)?;
+    for (handle, material) in materials {
+        builder.replace(handle, material);
     }
     Ok(())
 }
@@ -190,14 +196,42 @@ impl Repacker<'_, '_> {
         let size = sizes.fold(UVec2::ONE, UVec2::max);
         let count = size.x as usize * size.y as usize;
         self.pixels.spend(count)?;
-        let mut pixels = vec![[255; 4]; count];
-        for (index, source) in sources.iter().enumerate() {
-            let Some((channel, image)) = source else { continue };
-            for (pixel, texel) in pixels.iter_mut().zip(texels::tiled(image, channel.tiling, size)) {
-                pixel[index] = channel.read(texel);
+        let inputs: Vec<_> = sources.iter().flatten().map(|(_, image)| image.clone()).collect();
+        let recipe =
+            format!("{:?}", channels.map(|it| it.map(|it| (it.index, it.gloss, it.tiling.to_cols_array()))));
+        self.derive(size, &recipe, &inputs, move || {
+            let mut pixels = vec![[255; 4]; count];
+            let used: Vec<_> = (0..4).filter_map(|index| Some((index, sources[index].as_ref()?))).collect();
+            for shared in used.chunk_by(|(_, (_, a)), (_, (_, b))| Arc::ptr_eq(a, b)) {
+                let (_, (_, image)) = shared[0];
+                let image = image.decoded();
+                for &(index, (channel, _)) in shared {
+                    for (pixel, texel) in pixels.iter_mut().zip(texels::tiled(&image, channel.tiling, size)) {
+                        pixel[index] = channel.read(texel);
+                    }
+                }
             }
+            pixels
+        })
+    }
+
+    /// Makes an image from others, in the way that `recipe` names. If it is to be compressed, it is made only when the
+    /// cache lacks it.
+    #[allow(unused_variables, reason = "only compression needs to know the inputs")]
+    fn derive(
+        &self,
+        size: UVec2,
+        recipe: &str,
+        inputs: &[Arc<Image>],
+        make: impl Fn() -> Vec<[u8; 4]> + Clone + Send + Sync + 'static,
+    ) -> Result<Image> {
+        #[cfg(feature = "texture-compression")]
+        if let Some(image) =
+            compression::defer_derived(size, recipe, inputs, make.clone(), self.builder.cache())
+        {
+            return Ok(image);
         }
-        Image::from_pixels(size, pixels)
+        Image::from_pixels(size, make())
     }
 
     fn normals(&mut self, bump: Handle<Image>) -> Result<Handle<Image>> {
@@ -206,13 +240,19 @@ impl Repacker<'_, '_> {
         }
         if !self.normals.contains_key(&bump.id()) {
             let heights = self.builder.get(bump);
-            self.pixels.spend(heights.pixels().len())?;
-            self.normals.insert(bump.id(), self.builder.add(texels::normals_of_heights(&heights)?));
+            let (size, inputs) = (heights.size(), [heights.clone()]);
+            self.pixels.spend(size.element_product() as usize)?;
+            let normals = self
+                .derive(size, "normals", &inputs, move || texels::normals_of_heights(&heights.decoded()))?;
+            self.normals.insert(bump.id(), self.builder.add(normals));
         }
         Ok(self.normals[&bump.id()])
     }
 
     fn contents(&mut self, image: Handle<Image>) -> Contents {
-        *self.contents.entry(image.id()).or_insert_with(|| Contents::of(&self.builder.get(image)))
+        *self
+            .contents
+            .entry(image.id())
+            .or_insert_with(|| Contents::of(&self.builder.get(image), self.builder.cache()))
     }
 }

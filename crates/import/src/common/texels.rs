@@ -1,7 +1,6 @@
 //! Analyses and converts the texels of texture maps.
 
-use fusee_assets::{Alpha, Image};
-use fusee_base::Result;
+use fusee_assets::{Alpha, Cache, Image};
 use fusee_math::{Affine2, UVec2, uvec2, vec3};
 
 /// How far white stands above black in a height map, as a share of its side. No format says.
@@ -18,27 +17,40 @@ pub struct Contents {
 }
 
 impl Contents {
-    pub fn of(image: &Image) -> Self {
-        let texels = image.pixels();
-        // Normals mostly point out of the surface, which makes a normal map light blue.
-        let is_blue = |&&[r, g, b, _]: &&[u8; 4]| b >= 128 && b > r.max(g).saturating_add(16);
-        Self {
-            alpha: alpha_for(texels, 3),
-            grey_as_alpha: alpha_for(texels, 1),
-            holds_normals: texels.iter().filter(is_blue).count() * 2 > texels.len(),
-        }
+    /// For an image that is not decoded, the answer is cached.
+    pub fn of(image: &Image, cache: &Cache) -> Self {
+        let analyse = || analyse(image.decoded().pixels());
+        let found = match image.fingerprint() {
+            Some(fingerprint) => {
+                cache.get_or_make("texture-contents-1", &[&fingerprint.to_le_bytes()], analyse)
+            }
+            None => analyse(),
+        };
+        let mode = |index: usize| [Alpha::Opaque, Alpha::Mask(0.5), Alpha::Blend][usize::from(found[index])];
+        Self { alpha: mode(0), grey_as_alpha: mode(1), holds_normals: found[2] == 1 }
     }
 }
 
-/// Chooses a blend mode. A cut-out, such as a leaf, is masked, so that it casts a shadow and needs no sorting.
-fn alpha_for(texels: &[[u8; 4]], channel: usize) -> Alpha {
+/// Returns the fields of [`Contents`] as bytes.
+fn analyse(texels: &[[u8; 4]]) -> Vec<u8> {
+    // Normals mostly point out of the surface, which makes a normal map light blue, or olive if it has two channels.
+    let is_normal =
+        |&&[r, g, b, _]: &&[u8; 4]| b >= 128 && b > r.max(g).saturating_add(16) || b < 5 && r.min(g) > 32;
+    let holds_normals = texels.iter().filter(is_normal).count() * 2 > texels.len();
+    vec![alpha_for(texels, 3), alpha_for(texels, 1), holds_normals.into()]
+}
+
+/// Chooses a blend mode: 0 for opaque, 1 for masked and 2 for blended.
+///
+/// A cut-out, such as a leaf, is masked, so that it casts a shadow and needs no sorting.
+fn alpha_for(texels: &[[u8; 4]], channel: usize) -> u8 {
     let opacities = texels.iter().map(|texel| texel[channel]);
     let solid = opacities.clone().filter(|&opacity| opacity >= 240).count();
     let partial = opacities.filter(|opacity| (16..240).contains(opacity)).count();
     match (solid == texels.len(), partial * 4 <= solid) {
-        (true, _) => Alpha::Opaque,
-        (false, true) => Alpha::Mask(0.5),
-        (false, false) => Alpha::Blend,
+        (true, _) => 0,
+        (false, true) => 1,
+        (false, false) => 2,
     }
 }
 
@@ -62,7 +74,7 @@ pub fn tiled(image: &Image, tiling: Affine2, size: UVec2) -> impl Iterator<Item 
 }
 
 /// Converts a repeating height map (bump map) to a tangent-space normal map.
-pub fn normals_of_heights(heights: &Image) -> Result<Image> {
+pub fn normals_of_heights(heights: &Image) -> Vec<[u8; 4]> {
     let size = heights.size();
     let height = |x: u32, y: u32| f32::from(heights.pixel(x % size.x, y % size.y)[1]) / 255.0 * BUMP_HEIGHT;
     let normal = |x: u32, y: u32| {
@@ -72,5 +84,5 @@ pub fn normals_of_heights(heights: &Image) -> Result<Image> {
         normal.extend(1.0).to_array().map(|part| (part * 127.5 + 128.0) as u8)
     };
     let places = (0..size.y).flat_map(|y| (0..size.x).map(move |x| (x, y)));
-    Image::from_pixels(size, places.map(|(x, y)| normal(x, y)).collect())
+    places.map(|(x, y)| normal(x, y)).collect()
 }

@@ -5,10 +5,7 @@ use std::path::{Path, PathBuf};
 use fusee_assets::{Builder, limits::Limits};
 use fusee_base::Result;
 
-use crate::{
-    LoadFile,
-    common::{images::ImageSource, linked, text},
-};
+use crate::common::{images::ImageSource, linked, text};
 
 /// Looks for an image in the usual places and in any letter case, since artists cannot edit the paths in an FBX file.
 pub fn find<'a>(
@@ -26,6 +23,7 @@ pub fn find<'a>(
     if !picture.content.is_empty() {
         return ImageSource::embedded(
             format!("image {}", text::quoted(name)),
+            name,
             (*picture.content).into(),
             limits,
         );
@@ -39,7 +37,7 @@ pub fn find<'a>(
         exact.or_else(|| linked::look_up(in_any_case(place, builder)?.to_str()?, "image", builder).ok())
     });
     match found.next() {
-        Some((path, _)) => Ok(ImageSource::Shared(builder.load(path))),
+        Some((path, _)) => Ok(ImageSource::File(path)),
         None => {
             builder.note_missing(name);
             Err(format!("image {name:?} not found beside it; put it there, or embed it when exporting")

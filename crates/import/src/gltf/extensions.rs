@@ -15,6 +15,12 @@ const SUPPORTED: &[&str] = &[
     MESHOPT[0],
     #[cfg(feature = "meshopt")]
     MESHOPT[1],
+    #[cfg(feature = "webp")]
+    WEBP,
+    #[cfg(feature = "ktx2")]
+    BASIS,
+    #[cfg(feature = "dds")]
+    DDS,
     "EXT_mesh_gpu_instancing",
     "KHR_animation_pointer",
     "KHR_lights_punctual",
@@ -71,8 +77,10 @@ const ADDITIONS: &[&str] = &[
 
 const DRACO: &str = "KHR_draco_mesh_compression";
 const MESHOPT: &[&str] = &["EXT_meshopt_compression", "KHR_meshopt_compression"];
-const IMAGE_FORMATS: &[&str] =
-    &["EXT_texture_avif", "EXT_texture_webp", "KHR_texture_basisu", "MSFT_texture_dds"];
+const WEBP: &str = "EXT_texture_webp";
+const BASIS: &str = "KHR_texture_basisu";
+const DDS: &str = "MSFT_texture_dds";
+const IMAGE_FORMATS: &[&str] = &["EXT_texture_avif", WEBP, BASIS, DDS];
 
 /// Refuses a file that requires an extension that is not supported.
 pub fn check_required(names: &[String]) -> Result {
@@ -87,7 +95,7 @@ pub fn check_used(root: &json::Root, text: &str, has_binary_chunk: bool) -> Resu
     let (mut faults, mut unknown) = (Vec::new(), Vec::new());
     let lacks_meshes = lacks_plain_meshes(root);
     let lacks_buffers = root.buffers.iter().skip(has_binary_chunk.into()).any(|buffer| buffer.uri.is_none());
-    let lacks_images = root.textures.iter().any(|texture| texture.source.is_none());
+    let lacks_images = root.textures.iter().any(|texture| texture.image().is_none());
     for name in root.extensions_used.iter().map(String::as_str).filter(|name| !is_known(name)) {
         let (is_meshopt, is_image_format) = (MESHOPT.contains(&name), IMAGE_FORMATS.contains(&name));
         if name == DRACO && lacks_meshes || is_meshopt && lacks_buffers {
@@ -129,8 +137,14 @@ fn listed(names: &[&str]) -> String {
 }
 
 fn required(name: &str) -> Error {
-    if name == DRACO || MESHOPT.contains(&name) {
-        let feature = if name == DRACO { "draco" } else { "meshopt" };
+    let feature = match name {
+        DRACO => Some("draco"),
+        WEBP => Some("webp"),
+        BASIS => Some("ktx2"),
+        DDS => Some("dds"),
+        _ => MESHOPT.contains(&name).then_some("meshopt"),
+    };
+    if let Some(feature) = feature {
         return format!("it requires the extension {name:?}; turn on the cargo feature {feature:?} of fusee")
             .into();
     }

@@ -1,9 +1,6 @@
 //! Finds the images that materials use.
 
-use std::{
-    borrow::Cow,
-    collections::{BTreeMap, BTreeSet},
-};
+use std::{borrow::Cow, collections::BTreeMap};
 
 use fusee_assets::{Builder, Handle, Image};
 use fusee_base::{Context, Result};
@@ -14,10 +11,7 @@ use super::{
     item, json,
     uri::{self, UriContents},
 };
-use crate::{
-    LoadFile,
-    common::images::{self, ImageSource},
-};
+use crate::common::images::{self, ImageSource};
 
 /// The handles of images, by their indices in the file.
 pub type Images = BTreeMap<usize, Handle<Image>>;
@@ -29,18 +23,20 @@ pub fn add<'a>(
     known: &mut Images,
     builder: &mut Builder,
 ) -> Result {
-    let mut used = BTreeSet::new();
+    // Each image takes the place of its fallback among the model's parts, whichever formats this build reads.
+    let mut places = BTreeMap::new();
     for info in textures {
-        let source = item(&file.json.textures, info.index, "texture")?.source;
-        if let Some(index) = source.filter(|index| !known.contains_key(index)) {
-            used.insert(index);
+        let texture = item(&file.json.textures, info.index, "texture")?;
+        if let Some(index) = texture.image().filter(|index| !known.contains_key(index)) {
+            places.insert(index, texture.source.unwrap_or(index));
         }
     }
-    images::check_count(known.len() + used.len())?;
-    if let Some(&highest) = used.last() {
+    images::check_count(known.len() + places.len())?;
+    if let Some((&highest, _)) = places.last_key_value() {
         item(&file.json.images, highest, "image")?;
     }
-    let sources = used.into_iter().map(|index| (index, find(file, index, builder))).collect();
+    let mut sources: Vec<_> = places.keys().map(|&index| (index, find(file, index, builder))).collect();
+    sources.sort_by_key(|(index, _)| places[index]);
     known.extend(images::add_all(sources, builder));
     Ok(())
 }
@@ -51,9 +47,9 @@ fn find<'a>(file: &'a File, index: usize, builder: &Builder) -> Result<ImageSour
         (_, Some(view)) => file.view(view).about(&name)?.0.into(),
         (Some(uri), None) => match uri::follow(uri, "image", index, builder)? {
             UriContents::Data(bytes) => bytes.into(),
-            UriContents::File { path, .. } => return Ok(ImageSource::Shared(builder.load(path))),
+            UriContents::File { path, .. } => return Ok(ImageSource::File(path)),
         },
         (None, None) => return Err(damaged(format!("{name} has neither a URI nor a buffer view"))),
     };
-    ImageSource::embedded(name, bytes, &file.limits)
+    ImageSource::embedded(name, image.name.as_deref().unwrap_or("image"), bytes, &file.limits)
 }

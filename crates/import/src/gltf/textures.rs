@@ -14,11 +14,11 @@ pub struct Textures<'a> {
 }
 
 impl Textures<'_> {
-    /// Returns `None` if the slot is empty, or if only an extension gives the texture an image.
+    /// Returns `None` if the slot is empty, or if the texture has no image in a format that this build reads.
     pub fn read(&self, slot: &json::TextureSlot) -> Result<Option<Texture>> {
         let Some(info) = slot else { return Ok(None) };
         let source = item(&self.json.textures, info.index, "texture")?;
-        let Some(image) = source.source.map(|index| self.images[&index]) else { return Ok(None) };
+        let Some(image) = source.image().map(|index| self.images[&index]) else { return Ok(None) };
         let sampler = source.sampler.map(|index| item(&self.json.samplers, index, "sampler")).transpose()?;
         let json::TextureTransform { offset, rotation, scale, .. } = info.extensions.transform;
         // The angle is counter-clockwise as the picture is seen, where v runs down.

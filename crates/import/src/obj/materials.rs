@@ -9,10 +9,7 @@ use super::{
     convert,
     mtl::{self, Definition, Slot},
 };
-use crate::{
-    LoadFile,
-    common::{draft::MaterialDraft, images, linked, text},
-};
+use crate::common::{draft::MaterialDraft, images, linked, text};
 
 /// Returns a material for each of `used`, in the order of their numbers.
 pub fn load(
@@ -86,15 +83,15 @@ fn load_images<'a>(
         *names.entry(&map.name).or_default() |= matches!(slot, Slot::Diffuse | Slot::Emissive | Slot::Normal);
     }
     images::check_count(names.len())?;
-    let (mut images, mut failed) = (BTreeMap::new(), Vec::new());
+    let (mut files, mut failed) = (Vec::new(), Vec::new());
     for (name, needs_placeholder) in names {
         match linked::find_moved(name, "image", builder) {
-            Ok((path, _)) => _ = images.insert(name, builder.load(path)),
+            Ok((path, _)) => files.push((name, path)),
             Err(error) if needs_placeholder => failed.push((name, error)),
             Err(error) => builder.report(error),
         }
     }
-    images.values_mut().for_each(|image| *image = linked::as_stored(*image, builder));
+    let mut images = images::load_files(files, builder);
     images.extend(linked::replace_images(failed, builder));
     Ok(images)
 }

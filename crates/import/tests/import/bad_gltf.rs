@@ -52,7 +52,7 @@ fn bad_fields_are_named() {
             json!(["KHR_draco_mesh_compression"]),
             "\"KHR_draco_mesh_compression\"; turn on the cargo feature \"draco\"",
         ),
-        ("/extensionsRequired", json!(["KHR_texture_basisu"]), "with PNG or JPEG textures"),
+        ("/extensionsRequired", json!(["EXT_texture_avif"]), "with PNG or JPEG textures"),
         ("/extensionsRequired", json!(["ACME_magic"]), "ACME_magic"),
         ("/scene", json!(3), "scene 3 is used, but there are only 1"),
         ("/scene", json!(-1), "not valid glTF 2.0"),

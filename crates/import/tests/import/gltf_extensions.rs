@@ -129,7 +129,7 @@ fn an_unknown_extension_is_reported_where_it_may_change_geometry() {
 
 #[test]
 fn an_optional_extension_with_no_fallback_is_named() {
-    let names = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "EXT_texture_webp"];
+    let names = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "EXT_texture_avif"];
     let mut files = names.map(|name| extended(name, ""));
     files[0].json["accessors"][0]["bufferView"] = Value::Null;
     files[1].push("buffers", json!({"byteLength": 36}));

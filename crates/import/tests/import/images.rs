@@ -52,7 +52,7 @@ fn a_huge_declared_size_is_refused() {
 
 #[test]
 fn another_kind_of_file_is_named() {
-    for bytes in [&b""[..], b"plain text", b"GIF89a"] {
+    for bytes in [&b""[..], b"plain text", b"II*\0"] {
         assert!(error(bytes).contains("save it as PNG or JPEG"));
     }
 }

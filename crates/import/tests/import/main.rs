@@ -33,3 +33,12 @@ mod sheets;
 mod sounds;
 mod store;
 mod support;
+#[cfg(all(
+    feature = "dds",
+    feature = "exr",
+    feature = "gif",
+    feature = "ktx2",
+    feature = "texture-compression",
+    feature = "webp"
+))]
+mod textures;

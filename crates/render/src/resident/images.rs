@@ -1,12 +1,16 @@
-use std::{cell::Cell, rc::Rc};
+use std::{cell::Cell, rc::Rc, sync::Arc};
 
 use fusee_assets::{AssetId, Handle, Image};
 use fusee_draw::Frame;
+use fusee_jobs::{Task, TaskStage};
 use fusee_math::{Color, UVec2};
 use fusee_text::font;
 use wgpu::TextureUsages;
 
-use super::{Cache, Usage, mipmaps};
+use super::{
+    Cache, Usage,
+    uploads::{Upload, fitting_step},
+};
 use crate::{
     gpu::{Gpu, TextureShape},
     pipeline::LIGHT,
@@ -20,7 +24,10 @@ pub struct Images {
     pub waits: Cell<bool>,
     /// Whether any has a new texture or none, so that what binds it is stale.
     pub(super) were_replaced: bool,
+    allows_blocks: bool,
     pub(super) cache: Cache<(AssetId, Usage), wgpu::TextureView>,
+    /// Those that a job is decoding, or whose blocks it is making again.
+    preparing: Cache<(AssetId, Usage), Task<Upload>>,
     /// Those that a frame has drawn on. They show in place of their assets.
     live: Cache<AssetId, Rc<Surface>>,
     font: Option<wgpu::TextureView>,
@@ -29,9 +36,20 @@ pub struct Images {
 
 impl Images {
     pub fn new(gpu: &Gpu) -> Self {
-        let white = upload(gpu, &Image::from_fn(1, 1, |_, _| Color::WHITE), Usage::Data).0;
-        let (waits, were_replaced, cache, live, font, writable_stand_in) = Default::default();
-        Self { white, waits, were_replaced, cache, live, font, writable_stand_in }
+        let white =
+            Upload::Pixels(Arc::new(Image::from_fn(1, 1, |_, _| Color::WHITE))).finish(gpu, Usage::Data).0;
+        let (waits, were_replaced, cache, preparing, live, font, writable_stand_in) = Default::default();
+        Self {
+            white,
+            waits,
+            were_replaced,
+            allows_blocks: true,
+            cache,
+            preparing,
+            live,
+            font,
+            writable_stand_in,
+        }
     }
 
     pub fn get(
@@ -42,10 +60,30 @@ impl Images {
         usage: Usage,
     ) -> Option<&wgpu::TextureView> {
         let waits = frame.waits_for_assets || self.waits.get();
-        let make = || Some(upload(gpu, &*frame.assets.get_to_draw(image, waits)?, usage));
+        let key = (image.id(), usage);
+        let make = || {
+            let image = frame.assets.get_to_draw(image, waits)?;
+            let blocks =
+                image.blocks(usage).filter(|_| self.allows_blocks && takes_blocks(gpu, &image)).cloned();
+            let is_ready = blocks.as_ref().map_or(image.is_decoded(), |blocks| blocks.is_ready());
+            if is_ready || waits {
+                return Some(Upload::of(image, blocks).finish(gpu, usage));
+            }
+            let start = || {
+                let bytes = image.size().as_u64vec2().element_product() * 4;
+                Some((frame.jobs.spawn(move |_| Upload::of(image, blocks)), bytes))
+            };
+            let task = self.preparing.get_or_make(key, start)?;
+            if task.stage() != TaskStage::Completed && frame.jobs.workers() > 0 {
+                return None;
+            }
+            let upload = task.retrieve();
+            self.preparing.retain(|other| *other != key);
+            Some(upload.ok()?.finish(gpu, usage))
+        };
         match self.live.get(&image.id()) {
             Some(live) => Some(&live.whole),
-            None => self.cache.get_or_make((image.id(), usage), make),
+            None => self.cache.get_or_make(key, make),
         }
     }
 
@@ -89,7 +127,20 @@ impl Images {
         })
     }
 
+    pub(super) fn allow_blocks(&mut self, allows: bool) {
+        if std::mem::replace(&mut self.allows_blocks, allows) != allows {
+            self.retain(|_| false);
+            self.were_replaced = true;
+        }
+    }
+
+    pub(super) fn retain(&mut self, keeps: impl Fn(&AssetId) -> bool) {
+        self.cache.retain(|(id, _)| keeps(id));
+        self.preparing.retain(|(id, _)| keeps(id));
+    }
+
     pub(super) fn end_frame(&mut self) -> u64 {
+        self.preparing.end_frame();
         let before = self.cache.bytes() + self.live.bytes();
         let after = self.cache.end_frame() + self.live.end_frame();
         self.were_replaced |= after < before;
@@ -97,34 +148,7 @@ impl Images {
     }
 }
 
-/// How many times smaller an image must be to fit this GPU. If that is not 1, it says so.
-pub fn fitting_step(gpu: &Gpu, size: UVec2) -> u32 {
-    let limit = gpu.limits.max_texture_dimension_2d;
-    if size.max_element() > limit {
-        tracing::warn!(
-            "an image of {}x{} is scaled down to this GPU's limit of {limit} a side",
-            size.x,
-            size.y
-        );
-    }
-    size.max_element().div_ceil(limit).next_power_of_two()
-}
-
-fn upload(gpu: &Gpu, image: &Image, usage: Usage) -> (wgpu::TextureView, u64) {
-    let too_large = fitting_step(gpu, image.size()).ilog2() as usize;
-    let levels: Vec<_> = mipmaps::levels(image, usage).skip(too_large).collect();
-    let format = if matches!(usage, Usage::Data | Usage::Encoded) {
-        wgpu::TextureFormat::Rgba8Unorm
-    } else {
-        wgpu::TextureFormat::Rgba8UnormSrgb
-    };
-    let texture_usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-    let shape = TextureShape { levels: levels.len() as u32, ..TextureShape::PLAIN };
-    let texture = gpu.texture("image", levels[0].size, format, texture_usage, shape);
-    levels
-        .iter()
-        .zip(0..)
-        .for_each(|(level, index)| gpu.write_level(&texture, index, level.texels.as_flattened()));
-    let bytes = levels.iter().map(|level| size_of_val(&level.texels[..]) as u64).sum();
-    (texture.create_view(&Default::default()), bytes)
+fn takes_blocks(gpu: &Gpu, image: &Image) -> bool {
+    gpu.device.features().contains(wgpu::Features::TEXTURE_COMPRESSION_BC)
+        && image.size().max_element() <= gpu.limits.max_texture_dimension_2d
 }

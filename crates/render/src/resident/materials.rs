@@ -162,30 +162,6 @@ impl Materials {
     }
 }
 
-/// Those of the layers stand with the most visible first, since there may not be room for all.
-fn textures(material: &Material) -> [(Option<Texture>, Usage); MAPS] {
-    let Material { specular, clearcoat, sheen, transmission, .. } = material;
-    [
-        (
-            material.color_texture,
-            if material.alpha == Alpha::Opaque { Usage::Opaque } else { Usage::Translucent },
-        ),
-        (material.metallic_roughness_texture, Usage::Data),
-        (material.normal_texture, Usage::Data),
-        (material.occlusion_texture, Usage::Data),
-        (material.emissive_texture, Usage::Opaque),
-        (transmission.texture, Usage::Data),
-        (sheen.color_texture, Usage::Opaque),
-        (clearcoat.texture, Usage::Data),
-        (specular.color_texture, Usage::Opaque),
-        (specular.texture, Usage::Data),
-        (clearcoat.normal_texture, Usage::Data),
-        (clearcoat.roughness_texture, Usage::Data),
-        (sheen.roughness_texture, Usage::Data),
-        (transmission.thickness_texture, Usage::Data),
-    ]
-}
-
 type Slot = Option<(Handle<Image>, Usage, Sampler)>;
 
 fn room_of(material: &Material) -> usize {
@@ -195,8 +171,8 @@ fn room_of(material: &Material) -> usize {
 fn share_out(material: &Material) -> ([Slot; ALL_SLOTS], [Placement; MAPS]) {
     let (mut slots, mut maps) = ([None; ALL_SLOTS], [Placement::zeroed(); MAPS]);
     let room = room_of(material);
-    for (map, (texture, usage)) in textures(material).into_iter().enumerate() {
-        let Some(Texture { image, sampler, uses_uv2, transform }) = texture else { continue };
+    for (map, (texture, usage)) in material.clone().maps_mut().into_iter().enumerate() {
+        let Some(Texture { image, sampler, uses_uv2, transform }) = *texture else { continue };
         let wanted = Some((image, usage, sampler));
         let shared = || (BASE_SLOTS..room).find(|&slot| slots[slot].is_none() || slots[slot] == wanted);
         let Some(slot) = (map < BASE_SLOTS).then_some(map).or_else(shared) else {

@@ -7,19 +7,20 @@ mod hulls;
 mod images;
 mod materials;
 mod meshes;
-mod mipmaps;
 mod sceneries;
+mod uploads;
 
 pub use buffers::Buffers;
 pub use cache::Cache;
 pub use deformations::{Deformations, rigid};
+pub use fusee_assets::texels::Usage;
 use fusee_assets::{AssetId, Assets};
 pub use hulls::{Hull, Hulls};
-pub use images::{Images, fitting_step};
+pub use images::Images;
 pub use materials::{GpuMaterial, Materials, rgb};
 pub use meshes::{GpuMesh, Meshes, PackedVertex, VERTEX_LAYOUT, filled};
-pub use mipmaps::Usage;
 pub use sceneries::{Page, Sceneries};
+pub use uploads::fitting_step;
 
 use crate::{custom::FillLists, gpu::Gpu, stage::GpuPanorama};
 
@@ -55,15 +56,16 @@ impl Resident {
         }
     }
 
-    /// Drops what was made from files that have changed.
-    pub fn begin_frame(&mut self, assets: &Assets) {
+    /// Drops what was made from files that have changed, or with another setting.
+    pub fn begin_frame(&mut self, assets: &Assets, compressed_textures: bool) {
+        self.images.allow_blocks(compressed_textures);
         let changed = assets.reloaded(self.reloads_seen);
         if changed.is_empty() {
             return;
         }
         self.reloads_seen += changed.len();
         let is_current = |id: &AssetId| !changed.contains(&id.source);
-        self.images.cache.retain(|(id, _)| is_current(id));
+        self.images.retain(is_current);
         self.meshes.cache.retain(|(id, _)| is_current(id));
         self.deformations.cache.retain(is_current);
         self.panoramas.retain(is_current);

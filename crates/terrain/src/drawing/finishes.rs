@@ -146,7 +146,10 @@ fn texture_levels(
         None => Table::new(picture.size, FLAT),
         Some(normal) => resized(normal.size(), side, |at| {
             let normal = from_bytes(normal.pixel(at.x, at.y)) * 2.0 - 1.0;
-            FLAT + vec4(0.0, normal.x, -normal.y, 0.0) / (2.0 * normal.z.max(0.1))
+            // A two-channel map has no blue, so z follows from the normal's length.
+            let rest = 1.0 - normal.x * normal.x - normal.y * normal.y;
+            let z = if normal.z < -0.96 { rest.max(0.0).sqrt() } else { normal.z };
+            FLAT + vec4(0.0, normal.x, -normal.y, 0.0) / (2.0 * z.max(0.1))
         }),
     };
     let colors = mip_levels(picture, |texel| Color::linear(texel.x, texel.y, texel.z).to_srgb8());

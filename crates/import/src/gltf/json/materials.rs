@@ -7,6 +7,7 @@ use super::integers::whole;
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Image {
+    pub name: Option<String>,
     pub uri: Option<String>,
     #[serde(default, deserialize_with = "whole")]
     pub buffer_view: Option<usize>,
@@ -18,6 +19,35 @@ pub struct Texture {
     pub source: Option<usize>,
     #[serde(default, deserialize_with = "whole")]
     pub sampler: Option<usize>,
+    #[serde(default)]
+    extensions: OtherImages,
+}
+
+impl Texture {
+    /// The image to load: the best among the formats that this build reads.
+    pub fn image(&self) -> Option<usize> {
+        let OtherImages { basis, dds, webp } = &self.extensions;
+        let offered =
+            [(basis, cfg!(feature = "ktx2")), (dds, cfg!(feature = "dds")), (webp, cfg!(feature = "webp"))];
+        offered.iter().find_map(|(other, is_read)| other.source.filter(|_| *is_read)).or(self.source)
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct OtherImages {
+    #[serde(rename = "KHR_texture_basisu")]
+    basis: OtherImage,
+    #[serde(rename = "MSFT_texture_dds")]
+    dds: OtherImage,
+    #[serde(rename = "EXT_texture_webp")]
+    webp: OtherImage,
+}
+
+#[derive(Default, Deserialize)]
+struct OtherImage {
+    #[serde(default, deserialize_with = "whole")]
+    source: Option<usize>,
 }
 
 #[derive(Deserialize)]

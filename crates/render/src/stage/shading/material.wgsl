@@ -1,6 +1,6 @@
 // From a material and its textures to the surface at one pixel.
 
-// What each texture is for, in the order of `textures` in materials.rs.
+// What each texture is for, in the order of `Material::maps_mut`.
 const COLOR_MAP = 0u;
 const METALLIC_ROUGHNESS_MAP = 1u;
 const NORMAL_MAP = 2u;
@@ -83,7 +83,11 @@ fn map_uv(map: u32, f: Fragment) -> vec2f {
 
 // MikkTSpace's frame, turned round on the back of a triangle.
 fn tilted(f: Fragment, texel: vec3f, scale: f32) -> vec3f {
-    let tilt = texel * 2.0 - 1.0;
+    var tilt = texel * 2.0 - 1.0;
+    // A two-channel map has no blue, so z follows from the normal's length.
+    if texel.z < 0.02 {
+        tilt.z = sqrt(saturate(1.0 - dot(tilt.xy, tilt.xy)));
+    }
     let tangent = f.tangent.xyz * select(-1.0, 1.0, f.is_front);
     let bitangent = cross(f.normal, f.tangent.xyz) * f.tangent.w;
     return unit_or_zero((tangent * tilt.x + bitangent * tilt.y) * scale + f.normal * tilt.z);
@@ -128,7 +132,9 @@ fn material_surface(in: Varyings, f: Fragment) -> Surface {
     s.unlit = material.unlit != 0u;
     if has_map(COLOR_MAP) {
         let texel = textureSample(color_map, color_sampler, map_uv(COLOR_MAP, f));
-        color *= vec4f(texel.rgb / max(texel.a, 1e-4), texel.a);
+        // Only a texture whose alpha counts is premultiplied.
+        let alpha = select(1.0, texel.a, (material.features & (MASKED | BLENDED)) != 0u);
+        color *= vec4f(texel.rgb / max(alpha, 1e-4), alpha);
     }
     if has_map(METALLIC_ROUGHNESS_MAP) {
         let texel = textureSample(metallic_roughness_map, metallic_roughness_sampler, map_uv(METALLIC_ROUGHNESS_MAP, f));

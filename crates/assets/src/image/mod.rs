@@ -1,12 +1,28 @@
+mod blocks;
+mod deferred;
+mod mipmaps;
+
+use std::{
+    borrow::Cow,
+    fmt,
+    sync::{Arc, OnceLock},
+};
+
 use fusee_base::Result;
 use fusee_math::{Color, UVec2, uvec2};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use self::deferred::Deferred;
+pub use self::{
+    blocks::{BlockFormat, Blocks},
+    mipmaps::{BAND_ROWS, Band, Usage, for_each_band, level_count, level_size},
+};
 use crate::{Asset, Builder};
 
 /// An image in memory, which sprites and materials use as a texture.
 ///
-/// Pixels are 8-bit sRGB with straight alpha, top row first. It loads from a PNG, JPEG, BMP, TGA or Radiance HDR file.
+/// Pixels are 8-bit sRGB with straight alpha, top row first. It loads from a PNG, JPEG, BMP, TGA or Radiance HDR file,
+/// and, with the cargo feature of the same name, from a WebP, GIF, EXR, DDS or KTX2 file.
 /// The prelude's `ImageFile` trait adds `decode`, `to_png` and `save`.
 ///
 /// ```
@@ -20,18 +36,46 @@ use crate::{Asset, Builder};
 /// assert_eq!(stripes.pixel(1, 0), [0, 0, 0, 255]);
 /// ```
 #[doc(alias("Texture2D", "ImageTexture", "bitmap"))]
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Image {
     size: UVec2,
-    pixels: Vec<[u8; 4]>,
+    /// This is empty until the pixels of a deferred image are first read.
+    pixels: OnceLock<Vec<[u8; 4]>>,
+    deferred: Option<Arc<Deferred>>,
+    blocks: Vec<Arc<Blocks>>,
     /// The EXIF orientation, from 2 to 8, by which the file's pixels were rotated or mirrored, if any.
-    #[serde(skip)]
     orientation: Option<u8>,
+}
+
+/// What serde writes of an image.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Image")]
+struct Stored<'a> {
+    size: UVec2,
+    pixels: Cow<'a, [[u8; 4]]>,
+}
+
+impl Serialize for Image {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Stored { size: self.size, pixels: self.pixels().into() }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Image {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Stored::deserialize(deserializer).map(|stored| Self::plain(stored.size, stored.pixels.into_owned()))
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Image").field("size", &self.size).field("pixels", &self.pixels()).finish()
+    }
 }
 
 impl PartialEq for Image {
     fn eq(&self, other: &Self) -> bool {
-        self.size == other.size && self.pixels == other.pixels
+        self.size == other.size && self.pixels() == other.pixels()
     }
 }
 
@@ -43,7 +87,7 @@ impl Image {
     pub fn from_fn(width: u32, height: u32, mut color: impl FnMut(u32, u32) -> Color) -> Self {
         let size = uvec2(width, height).max(UVec2::ONE);
         let places = (0..size.y).flat_map(|y| (0..size.x).map(move |x| (x, y)));
-        Self { size, pixels: places.map(|(x, y)| color(x, y).to_srgb8()).collect(), orientation: None }
+        Self::plain(size, places.map(|(x, y)| color(x, y).to_srgb8()).collect())
     }
 
     /// Makes an image from rows of pixels, which must fill `size` exactly.
@@ -53,7 +97,11 @@ impl Image {
                 format!("{} pixels do not make a picture of {}x{}", pixels.len(), size.x, size.y).into()
             );
         }
-        Ok(Self { size, pixels, orientation: None })
+        Ok(Self::plain(size, pixels))
+    }
+
+    fn plain(size: UVec2, pixels: Vec<[u8; 4]>) -> Self {
+        Self { size, pixels: pixels.into(), deferred: None, blocks: Vec::new(), orientation: None }
     }
 
     /// Notes that the pixels were made upright by this EXIF orientation.
@@ -76,7 +124,9 @@ impl Image {
             if orientation >= 5 { self.pixel(y, x) } else { self.pixel(x, y) }
         };
         let pixels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| stored(x, y)));
-        Some(Self { size, pixels: pixels.collect(), orientation: None })
+        let mut turned = Vec::with_capacity(self.pixels().len());
+        turned.extend(pixels);
+        Some(Self::plain(size, turned))
     }
 
     /// The width and height in pixels.
@@ -84,15 +134,16 @@ impl Image {
         self.size
     }
 
-    /// All pixels, row by row.
+    /// All pixels, row by row. A compressed image decodes them on the first call, and then keeps them.
     pub fn pixels(&self) -> &[[u8; 4]] {
-        &self.pixels
+        self.pixels.get_or_init(|| self.decode_anew())
     }
 
     /// The pixel at a column and row. Coordinates beyond the edge are clamped.
     #[doc(alias("get_pixel", "GetImageColor"))]
     pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
-        self.pixels[y.min(self.size.y - 1) as usize * self.size.x as usize + x.min(self.size.x - 1) as usize]
+        self.pixels()
+            [y.min(self.size.y - 1) as usize * self.size.x as usize + x.min(self.size.x - 1) as usize]
     }
 }
 
@@ -104,6 +155,8 @@ impl Asset for Image {
     }
 
     fn bytes(&self) -> usize {
-        size_of_val(self.pixels())
+        self.pixels.get().map_or(0, |pixels| size_of_val(&pixels[..]))
+            + self.deferred.as_ref().map_or(0, |deferred| deferred.bytes)
+            + self.blocks.iter().map(|blocks| blocks.length).sum::<usize>()
     }
 }
