@@ -1,11 +1,10 @@
 //! Drivers, through which clips animate visibility, materials, lights and cameras.
 
-use std::{f32::consts::FRAC_PI_2, ops::Range};
+use std::ops::Range;
 
-use fusee_math::{Affine2, Color, Projection, Vec3, vec2};
+use fusee_math::{Affine2, Color, vec2};
 
-use super::{ModelCamera, ModelSun, Rig};
-use crate::{Handle, Light, Material, Texture};
+use crate::{Alpha, Handle, Material};
 
 /// A property that takes its value from the weights of a pose, as glTF's `KHR_animation_pointer` asks for.
 ///
@@ -32,7 +31,7 @@ pub enum Driven {
     Material(Handle<Material>, MaterialProperty),
 }
 
-/// A field of a [`Light`] or of a sun. The colour takes three numbers.
+/// A field of a [`Light`](crate::Light) or of a sun. The colour takes three numbers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub enum LightProperty {
@@ -43,7 +42,7 @@ pub enum LightProperty {
     OuterAngle,
 }
 
-/// A field of a [`Projection`].
+/// A field of a [`Projection`](fusee_math::Projection).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub enum CameraProperty {
@@ -84,98 +83,14 @@ pub enum MaterialProperty {
 
 impl Driver {
     /// The property's numbers in a pose with these weights, padded with zeros.
-    fn numbers(&self, weights: &[f32]) -> [f32; 5] {
+    pub(super) fn numbers(&self, weights: &[f32]) -> [f32; 5] {
         let own = weights.get(self.morphs.clone()).unwrap_or_default();
         std::array::from_fn(|index| own.get(index).copied().unwrap_or(0.0))
     }
 }
 
-impl Rig {
-    /// The properties, other than transforms and shapes, that the model's clips animate.
-    pub fn drivers(&self) -> &[Driver] {
-        &self.drivers
-    }
-
-    /// Fills in, for each node, whether it and its ancestors are visible in a pose with these weights.
-    pub fn visibility_in(&self, weights: &[f32], visible: &mut Vec<bool>) {
-        visible.clear();
-        visible.extend(self.nodes.iter().map(|node| node.visible));
-        for driver in &self.drivers {
-            if let Driven::Visibility(node) = driver.property {
-                visible[node] = driver.numbers(weights)[0] >= 0.5;
-            }
-        }
-        for (index, node) in self.nodes.iter().enumerate() {
-            visible[index] &= node.parent.is_none_or(|parent| visible[parent]);
-        }
-    }
-
-    /// Returns the light on a node as it is in a pose with these weights.
-    pub fn light_in(&self, weights: &[f32], node: usize, mut light: Light) -> Light {
-        for driver in &self.drivers {
-            let [x, y, z, ..] = driver.numbers(weights).map(|number| number.max(0.0));
-            match (driver.property, &mut light.cone) {
-                (Driven::Light(driven, _), _) if driven != node => {}
-                (Driven::Light(_, LightProperty::Color), _) => light.color = Color::linear(x, y, z),
-                (Driven::Light(_, LightProperty::Intensity), _) => light.candela = x,
-                (Driven::Light(_, LightProperty::Range), _) if x > 0.0 => light.range = x,
-                (Driven::Light(_, LightProperty::InnerAngle), Some(cone)) => cone.inner = x.min(FRAC_PI_2),
-                (Driven::Light(_, LightProperty::OuterAngle), Some(cone)) => cone.outer = x.min(FRAC_PI_2),
-                _ => {}
-            }
-        }
-        light
-    }
-
-    /// Returns one of the [`suns`](Self::suns) as it is in a pose with these weights.
-    pub fn sun_in(&self, weights: &[f32], sun: ModelSun) -> ModelSun {
-        let light =
-            self.light_in(weights, sun.node, Light::point(Vec3::ZERO, 1.0).color(sun.color).candela(sun.lux));
-        ModelSun { color: light.color, lux: light.candela, ..sun }
-    }
-
-    /// Returns the projection of one of the [`cameras`](Self::cameras) in a pose with these weights.
-    pub fn projection_in(&self, weights: &[f32], camera: &ModelCamera) -> Projection {
-        let mut projection = camera.projection;
-        for driver in &self.drivers {
-            let Driven::Camera(node, property) = driver.property else { continue };
-            let [number, ..] = driver.numbers(weights);
-            match (property, &mut projection) {
-                _ if node != camera.node => {}
-                (CameraProperty::Fov, Projection::Perspective { fov, .. }) => *fov = number,
-                (CameraProperty::Near, Projection::Perspective { near, .. }) => *near = number,
-                (CameraProperty::HalfHeight, Projection::Orthographic { height, .. }) => {
-                    *height = 2.0 * number.abs()
-                }
-                (CameraProperty::Far, Projection::Orthographic { far, .. }) => *far = number,
-                _ => {}
-            }
-        }
-        projection
-    }
-
-    /// Whether any driver changes this material.
-    pub fn drives(&self, material: Handle<Material>) -> bool {
-        self.drivers
-            .iter()
-            .any(|driver| matches!(driver.property, Driven::Material(own, _) if own == material))
-    }
-
-    /// Returns a material as it is in a pose with these weights. `material` is the asset behind `handle`.
-    pub fn material_in(&self, weights: &[f32], handle: Handle<Material>, mut material: Material) -> Material {
-        for driver in &self.drivers {
-            if let Driven::Material(driven, property) = driver.property
-                && driven == handle
-            {
-                property.set(&mut material, driver.numbers(weights));
-            }
-        }
-        material
-    }
-}
-
 impl MaterialProperty {
-    fn set(self, material: &mut Material, numbers: [f32; 5]) {
+    pub(super) fn set(self, material: &mut Material, numbers: [f32; 5]) {
         // Cubic keys can overshoot.
         let [x, y, z, w, _] = numbers.map(|number| number.max(0.0));
         let (color, fraction) = (Color::linear(x, y, z), x.min(1.0));
@@ -185,7 +100,7 @@ impl MaterialProperty {
             Self::Metallic => material.metallic = fraction,
             Self::Roughness => material.roughness = fraction,
             Self::AlphaCutoff => {
-                if let crate::Alpha::Mask(cutoff) = &mut material.alpha {
+                if let Alpha::Mask(cutoff) = &mut material.alpha {
                     *cutoff = x;
                 }
             }
@@ -212,28 +127,5 @@ impl MaterialProperty {
                 }
             }
         }
-    }
-}
-
-impl Material {
-    /// Lists the slots of all textures: colour, metallic-roughness, normal, occlusion and emissive, and then those of
-    /// the specular, clear coat, sheen and transmission layers, each in the order of its fields.
-    pub fn textures_mut(&mut self) -> [&mut Option<Texture>; 14] {
-        [
-            &mut self.color_texture,
-            &mut self.metallic_roughness_texture,
-            &mut self.normal_texture,
-            &mut self.occlusion_texture,
-            &mut self.emissive_texture,
-            &mut self.specular.texture,
-            &mut self.specular.color_texture,
-            &mut self.clearcoat.texture,
-            &mut self.clearcoat.roughness_texture,
-            &mut self.clearcoat.normal_texture,
-            &mut self.sheen.color_texture,
-            &mut self.sheen.roughness_texture,
-            &mut self.transmission.texture,
-            &mut self.transmission.thickness_texture,
-        ]
     }
 }

@@ -1,6 +1,7 @@
 //! Models: their parts, and the nodes, skins, morph targets and clips that animate them.
 
 mod clip;
+mod driven;
 mod driver;
 mod edit;
 mod keys;
