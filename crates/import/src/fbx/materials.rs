@@ -42,7 +42,7 @@ pub fn add_all(file: &ufbx::Scene, limits: &Limits, builder: &mut Builder) -> Re
             Some(Texture { uses_uv2: false, .. }) => Tangents::AlongUv,
             Some(Texture { uses_uv2: true, .. }) => Tangents::AlongUv2,
         };
-        let material = builder.add(Material::default());
+        let material = builder.add_named(&*source.element.name, Material::default());
         surfaces.push(MeshMaterial { material, tangents });
         drafts.push((material, draft));
     }

@@ -85,7 +85,7 @@ impl Polygons {
     }
 
     /// Builds the model. A material index beyond `materials` stands for a plain white material.
-    pub fn into_model(self, materials: Vec<Material>, builder: &mut Builder) -> Result<Model> {
+    pub fn into_model(self, materials: Vec<(&str, Material)>, builder: &mut Builder) -> Result<Model> {
         let Self { limits, mut attributes, mut parts, .. } = self;
         if parts.is_empty() {
             return Err(damaged("it holds no faces, lines or points"));
@@ -96,7 +96,7 @@ impl Polygons {
             parts.values().filter(|part| part.is_flat()).map(|part| part.groups.len()).sum::<usize>()
                 > LARGE_TRIANGLES;
         let is_bumped =
-            |material: usize| materials.get(material).is_some_and(|it| it.normal_texture.is_some());
+            |material: usize| materials.get(material).is_some_and(|(_, it)| it.normal_texture.is_some());
         normals::smooth(parts.values_mut(), &mut attributes);
         let with_normals = |((material, topology), mut part): ((usize, Topology), Part)| {
             let is_flat_shaded = is_large && part.is_flat() && !is_bumped(material);
@@ -107,8 +107,8 @@ impl Polygons {
         };
         let parts: Vec<_> = parts.into_iter().map(with_normals).collect();
 
-        let handles: Vec<_> = materials.iter().map(|material| builder.add(material.clone())).collect();
-        let plain = builder.add(Material::default());
+        let handles: Vec<_> = materials.iter().map(|(name, material)| builder.add_named(name, material.clone())).collect();
+        let plain = builder.add_named("default", Material::default());
         let mut plan = ModelPlan::default();
         let node = plan.node("", None, Transform::IDENTITY);
         // A closed surface has half as many vertices as triangles, so a file with more lists them twice.
