@@ -23,6 +23,7 @@ pub const ALL: [Flag; 18] = [
     Flag::value("camera", "NAME|INDEX", "One of the model's own cameras"),
     Flag::value("hide", "NODE", "Hides a node of the model; NAME* stands for all that begin with NAME"),
     Flag::value("only", "NODE", "Shows only this node of the model, even if it is hidden"),
+    Flag::value("variant", "NAME", "One of the model's material variants"),
     Flag::value("show", "shaded|normals|wireframe|skeleton", "[default: shaded]"),
     Flag::value("level", "NAME|INDEX", "One level of an LDtk project [default: all of them]"),
     Flag::value("as", "heightmap|image", ReadOptions::KIND_HELP),
@@ -72,6 +73,7 @@ pub struct ViewOptions {
     pub clips: Option<Handle<Model>>,
     pub time: Option<f32>,
     camera: Option<String>,
+    variant: Option<String>,
     hidden: Vec<String>,
     only: Vec<String>,
     pub mode: Mode,
@@ -110,6 +112,7 @@ impl ViewOptions {
             clips: flags.get::<std::path::PathBuf>("clips")?.map(|file| assets.load(file)),
             time: number("time", 0.0..1e9)?,
             camera: flags.get("camera")?,
+            variant: flags.get("variant")?,
             hidden: flags.all("hide")?,
             only: flags.all("only")?,
             mode,
@@ -125,14 +128,21 @@ impl ViewOptions {
         Self { orbit, target, fov, look, environment, mode, ..Self::default() }
     }
 
-    /// Returns the model without the nodes that the flags hide.
+    /// Returns the model in the variant that the flags choose, and without the nodes that they hide.
     pub fn edited(&self, handle: Handle<Model>, assets: &mut Loader) -> Result<Handle<Model>> {
-        if self.only.is_empty() && self.hidden.is_empty() {
+        if self.only.is_empty() && self.hidden.is_empty() && self.variant.is_none() {
             return Ok(handle);
         }
         let model = assets.try_get(handle)?;
         self.only.iter().chain(&self.hidden).try_for_each(|name| model.node(name).map(drop))?;
-        let edit = self.only.iter().fold(ModelEdit::new(handle), |edit, name| edit.only(name));
+        let mut edit = ModelEdit::new(handle);
+        if let Some(wanted) = &self.variant {
+            let variants = model.rig.variants();
+            edit = edit.variant(
+                &variants[find("variant", wanted, variants.iter().map(|variant| &*variant.name))?].name,
+            );
+        }
+        let edit = self.only.iter().fold(edit, |edit, name| edit.only(name));
         Ok(assets.generate(self.hidden.iter().fold(edit, |edit, name| edit.hide(name))))
     }
 

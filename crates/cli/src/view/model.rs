@@ -69,7 +69,7 @@ impl ModelView {
             Some(own) => {
                 let (_, rotation, position) = pose.matrix(&model, own.node).to_scale_rotation_translation();
                 Camera3d {
-                    projection: own.projection,
+                    projection: model.rig.projection_in(&pose.weights, own),
                     ..Camera3d::new(Transform::at(position).rotation(rotation))
                 }
             }
@@ -96,7 +96,12 @@ impl ModelView {
                 stage.clear_lights();
                 stage.environment(Environment { sky_box: !transparent, ..panorama.into() });
             }
-            None => self.studio.draw(&mut stage, self.bounds, !transparent && self.mode == Mode::Shaded),
+            None => {
+                if !model.rig.rest_suns().iter().any(|sun| sun.is_bright()) {
+                    Studio::add_sun(&mut stage, self.bounds);
+                }
+                self.studio.draw(&mut stage, self.bounds, !transparent && self.mode == Mode::Shaded);
+            }
         }
         match self.mode {
             Mode::Normals => stage.inspect(Inspection::Normals),

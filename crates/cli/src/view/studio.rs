@@ -38,7 +38,7 @@ impl Studio {
         Self { panorama: assets.generate(Room), floor: assets.add(fading_disc()), paint: assets.add(paint) }
     }
 
-    pub fn draw(&self, stage: &mut Stage, bounds: Aabb, has_floor: bool) {
+    pub fn add_sun(stage: &mut Stage, bounds: Aabb) {
         let (eye, radius) = (stage.camera().transform, bounds.radius());
         let distance = eye.position.distance(bounds.center());
         let shadows = Shadows {
@@ -48,6 +48,10 @@ impl Studio {
         };
         // The sun shines over the viewer's shoulder, so that the side in view is never the dark one.
         stage.sun(Sun { lux: 1900.0, shadows, ..Sun::along(eye.rotation * vec3(0.45, -0.55, -0.7)) });
+    }
+
+    pub fn draw(&self, stage: &mut Stage, bounds: Aabb, has_floor: bool) {
+        let radius = bounds.radius();
         stage.environment(Environment { sky_box: false, ..self.panorama.into() });
         if has_floor && !bounds.is_empty() {
             let middle = bounds.center().with_y(bounds.min.y - radius / 1000.0);

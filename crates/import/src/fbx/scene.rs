@@ -29,7 +29,10 @@ pub fn read(
         drivers: Drivers::new(),
         meshes: BTreeMap::new(),
         surfaces,
-        plain: MeshMaterial { material: builder.add_named("default", Material::default()), tangents: Tangents::None },
+        plain: MeshMaterial {
+            material: builder.add_named("default", Material::default()),
+            tangents: Tangents::None,
+        },
         limits,
         cache: builder.cache().clone(),
     };

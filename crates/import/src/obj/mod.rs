@@ -44,7 +44,8 @@ pub fn import(input: &mut Input, builder: &mut Builder) -> Result<Model> {
     let drafts = materials::load(&libraries, &used, &polygons.limits, builder)?;
     let mut names = Vec::from_iter(&used);
     names.sort_by_key(|(_, number)| **number);
-    let materials = names.iter().zip(&drafts).map(|((name, _), draft)| (name.as_str(), draft.material.clone()));
+    let materials =
+        names.iter().zip(&drafts).map(|((name, _), draft)| (name.as_str(), draft.material.clone()));
     let model = polygons.into_model(materials.collect(), builder)?;
     repack::finish(model.materials.iter().copied().zip(drafts), builder)?;
     Ok(model)

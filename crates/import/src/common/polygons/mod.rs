@@ -107,7 +107,8 @@ impl Polygons {
         };
         let parts: Vec<_> = parts.into_iter().map(with_normals).collect();
 
-        let handles: Vec<_> = materials.iter().map(|(name, material)| builder.add_named(name, material.clone())).collect();
+        let handles: Vec<_> =
+            materials.iter().map(|(name, material)| builder.add_named(name, material.clone())).collect();
         let plain = builder.add_named("default", Material::default());
         let mut plan = ModelPlan::default();
         let node = plan.node("", None, Transform::IDENTITY);
