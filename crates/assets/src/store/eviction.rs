@@ -10,7 +10,10 @@ use std::{
 
 use fusee_jobs::lock;
 
-use super::{Assets, SourceId, source::Source};
+use super::{
+    Assets, SourceId,
+    source::{Source, SourceStatus},
+};
 
 /// The number of calls of [`Assets::trim`] for which an asset must be unused before it can be evicted.
 const IDLE_ROUNDS: u64 = 2;
@@ -23,17 +26,18 @@ const SEARCH_EVERY: usize = 16 << 20;
 /// Unreachable sources stay while they take less than this, so that most games can keep a handle anywhere.
 const UNREACHABLE_LIMIT: usize = 64 << 20;
 
-/// What the store knows of its memory budget, in bytes.
+/// What the store knows of its memory budget.
 pub(super) struct Memory {
     budget: AtomicUsize,
     on_gpu: AtomicUsize,
+    frames: AtomicUsize,
     /// What was built since the store was last compared with its budget.
     unchecked: AtomicUsize,
 }
 
 impl Default for Memory {
     fn default() -> Self {
-        Self { budget: usize::MAX.into(), on_gpu: 0.into(), unchecked: 0.into() }
+        Self { budget: usize::MAX.into(), on_gpu: 0.into(), frames: 0.into(), unchecked: 0.into() }
     }
 }
 
@@ -78,10 +82,16 @@ impl Assets {
         self.0.memory.budget.load(Relaxed)
     }
 
-    /// Counts the renderer's copies of assets against the budget.
+    /// Notes that a frame was drawn, after which the renderer's copies of assets take this much of the budget.
     #[doc(hidden)]
-    pub fn set_bytes_on_gpu(&self, bytes: usize) {
-        self.0.memory.on_gpu.store(bytes, Relaxed);
+    pub fn end_frame(&self, bytes_on_gpu: usize) {
+        self.0.memory.on_gpu.store(bytes_on_gpu, Relaxed);
+        self.0.memory.frames.fetch_add(1, Relaxed);
+    }
+
+    /// Keeps a source through this frame and the next, so that nothing in view vanishes to make room.
+    pub(super) fn mark_drawn(&self, source: &Source) {
+        source.status.kept_for_frames.store(self.0.memory.frames.load(Relaxed) + 2, Relaxed);
     }
 
     /// Evicts assets for one that was just built, since a game can load far more than its budget within a second.
@@ -92,7 +102,11 @@ impl Assets {
         let (memory, round) = (&self.0.memory, self.0.round.load(Relaxed));
         if memory.unchecked.fetch_add(bytes, Relaxed) + bytes > self.budget() / CHECKS_PER_BUDGET {
             memory.unchecked.store(0, Relaxed);
-            self.evict(bytes, |source| source.is_idle(round) || !source.status.was_evicted.load(Relaxed));
+            let is_kept = |status: &SourceStatus| {
+                status.was_evicted.load(Relaxed)
+                    || status.kept_for_frames.load(Relaxed) > memory.frames.load(Relaxed)
+            };
+            self.evict(bytes, |source| source.is_idle(round) || !is_kept(&source.status));
         }
     }
 

@@ -41,7 +41,10 @@ impl Assets {
     ///
     /// The result depends on timing, so use it only for drawing.
     pub fn get_to_draw<T: Asset>(&self, handle: Handle<T>, wait: bool) -> Option<Arc<T>> {
-        (wait || self.is_ready(handle.id().source)).then(|| self.get_unnoted(handle))
+        let Some(source) = self.use_source(handle.id().source) else { return Some(self.get_unnoted(handle)) };
+        self.mark_drawn(&source);
+        (wait || source.status.ready.load(Relaxed) || self.is_ready(handle.id().source))
+            .then(|| self.get_unnoted(handle))
     }
 
     /// Whether the game has read the asset, rather than only drawn or played it.

@@ -5,7 +5,7 @@ use std::{
     path::PathBuf,
     sync::{
         Arc, Mutex,
-        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed},
     },
 };
 
@@ -89,6 +89,8 @@ pub struct SourceStatus {
     pub last_use: AtomicU64,
     /// Whether the source was last evicted before it had become idle.
     pub was_evicted: AtomicBool,
+    /// The source is in view until the store has counted this many frames.
+    pub kept_for_frames: AtomicUsize,
     /// The name of every part that a build has had, or that a save or the game has asked for.
     pub part_names: Mutex<BTreeMap<u32, Arc<str>>>,
     /// Each [`Retained`](crate::Retained) that holds the source has a clone.

@@ -144,12 +144,14 @@ impl Recipe for Large {
 fn a_burst_of_loads_stays_within_the_budget_and_keeps_what_is_in_use() {
     let assets = Assets::new("", Jobs::default());
     assets.trim(10 << 20);
+    assets.get_to_draw(assets.generate(Large(0, 1000)), true);
     for number in 1..=100 {
         assets.get(assets.generate(Large(0, number)));
         assets.get(assets.generate(Large(0, 0)));
         assert!(COUNTS[0][0].load(Relaxed) <= 10);
     }
-    assert_eq!(COUNTS[0][1].load(Relaxed), 101);
+    assets.get(assets.generate(Large(0, 1000)));
+    assert_eq!(COUNTS[0][1].load(Relaxed), 102);
 }
 
 #[test]

@@ -149,12 +149,21 @@ fn lights_and_cameras_hang_on_their_nodes() {
 }
 
 #[test]
-fn the_parts_keep_the_numbers_that_saves_know_them_by() {
+fn the_parts_keep_the_positions_that_the_first_saves_know_them_by() {
     let mut gltf = skinned();
     gltf.json["nodes"][1]["mesh"] = json!(0);
-    let model = gltf.open().model;
-    let numbers = model.parts.iter().map(|part| serde_json::to_value(part.mesh).unwrap()["part"].take());
-    assert_eq!(numbers.collect::<Vec<_>>(), [2, 3]);
+    let opened = gltf.open();
+    assert_eq!(opened.model.parts.len(), 2);
+    for (part, position) in opened.model.parts.iter().zip([2, 3]) {
+        let mut saved = fusee_base::Tree::of(&part.mesh).unwrap();
+        saved.insert("part", &position).unwrap();
+        assert!(std::sync::Arc::ptr_eq(
+            &opened.assets.get(saved.to().unwrap()),
+            &opened.assets.get(part.mesh)
+        ));
+        opened.assets.name_parts_in(&mut saved);
+        assert_eq!(saved, fusee_base::Tree::of(&part.mesh).unwrap());
+    }
 }
 
 #[test]

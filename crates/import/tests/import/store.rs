@@ -77,6 +77,7 @@ fn trimming_drops_what_is_idle_and_a_part_brings_its_model_back() {
         assets.trim(budget)
     });
     assert!(sizes[0] == sizes[1] && sizes[2] < sizes[1], "{sizes:?}");
+    assets.set_budget(usize::MAX);
     assert!(assets.get_to_draw(assets.load::<Model>("idle.glb"), false).is_none());
     assert!(before.iter().all(|(handle, mesh)| assets.get(*handle) == *mesh));
     assert_eq!(before.map(|(handle, mesh)| Arc::ptr_eq(&assets.get(handle), &mesh)), [false, true, true]);

@@ -96,7 +96,7 @@ impl Resident {
             + self.sceneries.cache.end_frame()
             + self.panoramas.end_frame()
             + self.buffers.cache.end_frame();
-        assets.set_bytes_on_gpu(bytes as usize);
+        assets.end_frame(bytes as usize);
         bytes
     }
 }
