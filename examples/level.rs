@@ -56,8 +56,8 @@ impl Layout {
 #[derive(Serialize, Deserialize)]
 struct Rigged {
     animator: Animator,
-    /// The clips for standing and for running, each with its speed.
-    gaits: [(f32, usize); 2],
+    idle: String,
+    run: String,
     scale: f32,
 }
 
@@ -69,9 +69,10 @@ impl Rigged {
         let handle =
             setup.assets.generate(hidden.iter().fold(ModelEdit::new(file), |edit, node| edit.hide(node)));
         let model = setup.assets.try_get(file)?;
-        let clip = |flag, usual: &str| model.clip(&setup.flags.get::<String>(flag)?.unwrap_or(usual.into()));
-        let gaits = [(0.0, clip("idle", "Idle")?), (RUN_SPEED, clip("run", "Running_A")?)];
-        Ok(Some(Self { animator: Animator::new(handle), gaits, scale: HEIGHT / model.bounds.max.y }))
+        let idle = setup.flags.get::<String>("idle")?.unwrap_or("Idle".into());
+        let run = setup.flags.get::<String>("run")?.unwrap_or("Running_A".into());
+        model.clip(&idle).and(model.clip(&run))?;
+        Ok(Some(Self { animator: Animator::new(handle), idle, run, scale: HEIGHT / model.bounds.max.y }))
     }
 }
 
@@ -187,8 +188,8 @@ impl Courtyard {
             *self.facing.edit(tick) = self.facing.rotate_towards(wanted, 12.0 * tick.dt);
         }
         self.speed += (velocity.length() - self.speed).clamp(-30.0 * tick.dt, 30.0 * tick.dt);
-        if let Some(Rigged { animator, gaits, .. }) = &mut self.rigged {
-            animator.blend(tick, &gaits[..], self.speed);
+        if let Some(Rigged { animator, idle, run, .. }) = &mut self.rigged {
+            animator.blend(tick, &[(0.0, &**idle), (RUN_SPEED, &**run)], self.speed);
             animator.advance(tick);
         }
     }
