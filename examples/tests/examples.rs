@@ -264,8 +264,8 @@ examples! {
         game.run("axis move 0 1; wait 200")?;
         assert!(feet(&game).distance(vec3(0.0, 0.0, -7.5)) < 0.05, "the door stops it at {}", feet(&game));
         assert_eq!((game.state().purse, game.state().has_won), (2, false));
-        if let Some(Rigged { animator, gaits, .. }) = &game.state().rigged {
-            assert_eq!(animator.playing().and_then(|playing| playing.clip()), Some(gaits[1].1));
+        if let Some(Rigged { animator, .. }) = &game.state().rigged {
+            assert!(animator.is_playing("Running_A"));
             let knight = game.runner().assets().get(animator.model());
             let names = knight.rig.pieces().iter().map(|piece| &knight.rig.nodes()[piece.node].name);
             assert!(names.filter(|name| name.contains("Sword")).eq(["1H_Sword"]));

@@ -69,10 +69,9 @@ impl Cache {
         let path = folder.join(&name);
         lock(&folders.used).insert(name);
         if let Some(result) = read_checked(&path, key[0]) {
-            _ = fs::File::options()
-                .append(true)
-                .open(&path)
-                .and_then(|file| file.set_modified(SystemTime::now()));
+            #[expect(clippy::disallowed_methods, reason = "it only orders the files for pruning")]
+            let touch = |file: fs::File| file.set_modified(SystemTime::now());
+            _ = fs::File::options().append(true).open(&path).and_then(touch);
             return result;
         }
         let mut result = make();

@@ -16,7 +16,7 @@ pub fn add(project: &Project, files: &mut Files) -> Result {
     let cache_folder = project.target_folder.join(Cache::SHIPPED);
     for name in prepare(&project.folder.join("assets"), &cache_folder, files)? {
         // The tool compresses textures, also for a game that is built not to.
-        if compresses_textures || !name.starts_with("texture") {
+        if compresses_textures || !name.starts_with("bc7") {
             files.insert(format!("assets/{}/{name}", Cache::SHIPPED), Content::File(cache_folder.join(name)));
         }
     }

@@ -312,9 +312,10 @@ fn flat_shading_looks_like_flat_normals() {
                     shadows: Shadows::OFF,
                     ..Sun::along(vec3(-1.0, -1.0, -0.5))
                 });
-                match is_live {
-                    true => _ = stage.live_mesh(mesh, material, place),
-                    false => _ = stage.mesh(assets.add(mesh.clone()), material, place),
+                if is_live {
+                    stage.live_mesh(mesh, material, place);
+                } else {
+                    stage.mesh(assets.add(mesh.clone()), material, place);
                 }
             })
         };

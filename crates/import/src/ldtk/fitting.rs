@@ -31,7 +31,7 @@ pub fn fitted(
     let scaled = |factor: f32| Stamp::new(picture, aligned(area, own * factor, pivot));
     let stamp = match definition.tile_render_mode {
         Fit::Stretch => Some(Stamp::new(picture, area)),
-        Fit::FitInside => Some(scaled((area.size() / own).min_element())),
+        Fit::Inside => Some(scaled((area.size() / own).min_element())),
         Fit::Cover => scaled((area.size() / own).max_element()).cropped(area),
         Fit::FullSizeCropped => scaled(1.0).cropped(area),
         Fit::FullSizeUncropped => Some(scaled(1.0)),

@@ -116,7 +116,8 @@ pub struct EntityDefinition {
 pub enum Fit {
     Cover,
     #[default]
-    FitInside,
+    #[serde(rename = "FitInside")]
+    Inside,
     Repeat,
     Stretch,
     #[serde(alias = "Crop")]

@@ -64,10 +64,10 @@ fn open(mut file: impl Read + Seek) -> Result<Layer> {
     let layer = &first[..first.rfind('.').map_or(0, |dot| dot + 1)];
     let is_grey = !first[layer.len()..].eq_ignore_ascii_case("R");
     // A grey layer's other channels get names that no file has, since no channel may be read twice.
-    let sibling = |name: &str| match first[layer.len()..].as_bytes() {
-        b"r" => format!("{layer}{}", name.to_lowercase()),
-        b"R" => format!("{layer}{name}"),
-        b"Y" if name == "A" => format!("{layer}A"),
+    let sibling = |name: &str| match &first[layer.len()..] {
+        "r" => format!("{layer}{}", name.to_lowercase()),
+        "R" => format!("{layer}{name}"),
+        "Y" if name == "A" => format!("{layer}A"),
         _ => format!("{first} lacks {name}"),
     };
     let channels = [first.clone(), sibling("G"), sibling("B"), sibling("A")];

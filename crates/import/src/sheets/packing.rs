@@ -68,7 +68,7 @@ impl Packer {
                 waiting.extend([later, pictures]);
                 continue;
             };
-            let page = builder.add_named(&format!("page {pages}"), image);
+            let page = builder.add_named(format!("page {pages}"), image);
             pages += 1;
             sprites.extend(
                 corners.into_iter().zip(sizes).map(|(corner, size)| Sprite::region(page, corner, size)),

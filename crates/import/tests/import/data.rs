@@ -166,7 +166,9 @@ struct Named {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Game(Option<(Handle<Data<Hero>>, Handle<Data<Named>>)>);
+struct Game(Option<BothFiles>);
+
+type BothFiles = (Handle<Data<Hero>>, Handle<Data<Named>>);
 
 impl Application for Game {
     fn new(setup: &mut Setup<Self>) -> Result<Self> {
