@@ -1,6 +1,9 @@
 //! Hot reloading: builds assets again when their files change.
 
-use std::sync::{Arc, atomic::Ordering::Relaxed};
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, atomic::Ordering::Relaxed},
+};
 
 use fusee_base::files::stamp;
 use fusee_jobs::lock;
@@ -16,6 +19,8 @@ impl Assets {
     pub fn rebuild_changed(&self) {
         // Files are checked once, so that one which never stops changing cannot keep this going.
         let mut checks_files = true;
+        // One file may be several assets, and none may erase what another has just reported.
+        let mut forgotten = BTreeSet::new();
         loop {
             let (sources, mut is_settled) = (lock(&self.0.sources).clone(), true);
             for (id, source) in sources {
@@ -25,7 +30,9 @@ impl Assets {
                 };
                 let build_inputs = lock(&source.status.build_inputs).clone();
                 if build_inputs.iter().any(has_changed) {
-                    self.forget_faults_of(&source.name);
+                    if forgotten.insert(source.name.clone()) {
+                        self.forget_faults_of(&source.name);
+                    }
                     if let Some(built) =
                         self.run_build(id, &source, true).filter(|built| built.failure.is_none())
                     {

@@ -20,7 +20,11 @@ use fusee_math::UVec2;
 
 use crate::{
     FromFile, LoadFile, RegisterFile,
-    pictures::{Reader, decode_as_stored, encoder, kind::Kind},
+    pictures::{
+        Reader, decode_as_stored,
+        encoder::{self, cached},
+        kind::Kind,
+    },
 };
 
 /// A texture with no more texels than this gains too little.
@@ -28,16 +32,20 @@ const SMALL: u32 = 256 * 256;
 /// A texture with no more colours than this is a palette or pixel art, whose exact colours matter.
 const PALETTE: usize = 256;
 
-/// Returns the picture undecoded, if it is to be compressed. One that does not decode is not.
-pub fn defer_file(bytes: &[u8], cache: &Cache) -> Option<Image> {
-    Kind::of(bytes).ok().filter(|kind| !matches!(kind, Kind::Dds | Kind::Ktx2))?;
-    let header = Reader::of(bytes).ok()?.header;
-    if header.orientation != 1 || !is_large(header.size) {
-        return None;
+/// Returns the picture undecoded, if it is to be compressed.
+pub fn defer_file(bytes: &[u8], cache: &Cache) -> Result<Option<Image>> {
+    let header = Reader::of(bytes)?.header;
+    if matches!(Kind::of(bytes)?, Kind::Dds | Kind::Ktx2) || header.orientation != 1 || !is_large(header.size)
+    {
+        return Ok(None);
     }
-    let file = bytes.to_vec();
-    let decode = move || decode_as_stored(&file).map(Image::into_pixels).unwrap_or_default();
-    defer(header.size, hash_bytes(0, bytes), bytes.len(), decode, cache)
+    let fingerprint = hash_bytes(0, bytes);
+    let is_detailed = survey(fingerprint, cache, || Ok(decode_as_stored(bytes)?.into_pixels()))?;
+    Ok(is_detailed.then(|| {
+        let file = bytes.to_vec();
+        let decode = move || decode_as_stored(&file).map(Image::into_pixels).unwrap_or_default();
+        Image::deferred(header.size, fingerprint, bytes.len(), decode)
+    }))
 }
 
 /// The same for an image that `make` makes from others, in the way that `recipe` names.
@@ -52,20 +60,14 @@ pub fn defer_derived(
         let of_pixels = || hash_bytes(input.size().x.into(), input.pixels().as_flattened());
         hash_bytes(hash, &input.fingerprint().unwrap_or_else(of_pixels).to_le_bytes())
     });
-    defer(size, fingerprint, 0, make, cache)
+    let suits = is_large(size) && matches!(survey(fingerprint, cache, || Ok(make())), Ok(true));
+    suits.then(|| Image::deferred(size, fingerprint, 0, make))
 }
 
-fn defer(
-    size: UVec2,
-    fingerprint: u64,
-    bytes: usize,
-    make: impl Fn() -> Vec<[u8; 4]> + Send + Sync + 'static,
-    cache: &Cache,
-) -> Option<Image> {
-    let survey = || vec![u8::from(is_detailed(&make()))];
-    let suits =
-        is_large(size) && cache.get_or_make("texture-survey-1", &[&fingerprint.to_le_bytes()], survey) == [1];
-    suits.then(|| Image::deferred(size, fingerprint, bytes, make))
+/// Checks that an image decodes, and returns whether it is more than a palette.
+fn survey(fingerprint: u64, cache: &Cache, decode: impl Fn() -> Result<Vec<[u8; 4]>>) -> Result<bool> {
+    let make = || Ok(vec![u8::from(is_detailed(&decode()?))]);
+    Ok(cached(cache, "texture-survey-1", &[&fingerprint.to_le_bytes()], make)? == [1])
 }
 
 fn is_large(size: UVec2) -> bool {
@@ -85,8 +87,13 @@ pub fn defer_linked<'a>(
     paths: impl Iterator<Item = &'a Path>,
     builder: &Builder,
 ) -> Vec<Option<Handle<Image>>> {
-    let files: Vec<Handle<TextureFile>> = paths.map(|path| builder.load(path)).collect();
-    files.into_iter().map(|file| builder.get(file).0).collect()
+    let may_compress = |path: &Path| {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        !matches!(extension.to_str(), Some("ase" | "aseprite" | "dds" | "ktx2"))
+    };
+    let files: Vec<Option<Handle<TextureFile>>> =
+        paths.map(|path| may_compress(path).then(|| builder.load(path))).collect();
+    files.into_iter().map(|file| builder.get(file?).0).collect()
 }
 
 /// Compresses the deferred images of a model's materials, or decodes those that must stay exact.
@@ -197,7 +204,7 @@ impl Asset for TextureFile {
 
 impl FromFile for TextureFile {
     fn from_file(bytes: &[u8], builder: &mut Builder) -> Result<Self> {
-        Ok(Self(defer_file(bytes, builder.cache()).map(|image| builder.add_named("texture", image))))
+        Ok(Self(defer_file(bytes, builder.cache())?.map(|image| builder.add_named("texture", image))))
     }
 }
 

@@ -58,7 +58,7 @@ pub fn add_all(
     let (cache, jobs) = (builder.cache(), builder.jobs());
     let loaded = jobs.map(&embedded, |(_, name, _, bytes)| {
         #[cfg(feature = "texture-compression")]
-        if let Some(image) = compression::defer_file(bytes, cache) {
+        if let Some(image) = compression::defer_file(bytes, cache).about(name)? {
             return Ok(image);
         }
         Reader::of(bytes).and_then(|reader| reader.load(bytes, cache, jobs)).about(name)

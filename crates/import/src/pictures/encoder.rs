@@ -3,11 +3,23 @@
 use basisu::fastenc::bc7f;
 use block_compression::{CompressionVariant, encode::compress_rgba8};
 use fusee_assets::{
-    Image,
+    Cache, Image,
     texels::{self, BlockFormat, Usage},
 };
+use fusee_base::Result;
 use fusee_jobs::Jobs;
 use fusee_math::UVec2;
+
+/// Caches work on a texture that may fail. A failure is cached as no bytes, and its error is found by failing again.
+pub fn cached(
+    cache: &Cache,
+    kind: &str,
+    inputs: &[&[u8]],
+    make: impl Fn() -> Result<Vec<u8>>,
+) -> Result<Vec<u8>> {
+    let result = cache.get_or_make(kind, inputs, || make().unwrap_or_default());
+    if result.is_empty() { make() } else { Ok(result) }
+}
 
 /// Appends the blocks of an image's mip levels, from `first_level` down to one texel.
 pub fn append_mipmaps(

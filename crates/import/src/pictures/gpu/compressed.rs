@@ -140,10 +140,7 @@ impl TextureFile {
         Ok(blocks)
     }
 
-    /// Caches work on this file. A failure is cached as no bytes, and its error is found by failing again.
     fn cached(&self, kind: &str, detail: &[u8], make: impl Fn() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
-        let inputs = [&self.fingerprint.to_le_bytes()[..], detail];
-        let result = self.cache.get_or_make(kind, &inputs, || make().unwrap_or_default());
-        if result.is_empty() { make() } else { Ok(result) }
+        encoder::cached(&self.cache, kind, &[&self.fingerprint.to_le_bytes(), detail], make)
     }
 }

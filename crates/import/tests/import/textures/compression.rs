@@ -90,6 +90,20 @@ fn a_large_texture_that_does_not_decode_is_reported() {
     }
 }
 
+#[test]
+fn a_changed_texture_is_compressed_again_and_a_broken_one_leaves_the_last() {
+    let folder = Folder::with("a.png", clouds(320, 256).to_png().unwrap());
+    let opened = folder.open("a.glb", Gltf::textured(json!({"uri": "a.png"})).glb());
+    let changed = clouds(384, 256).to_png().unwrap();
+    for (bytes, faults) in [(&changed[..], 0), (&changed[..5000], 1)] {
+        folder.write("a.png", bytes);
+        folder.assets.rebuild_changed();
+        folder.assets.swap_rebuilt();
+        let image = color_image(&opened);
+        assert_eq!((image.size().x, image.has_blocks(), folder.assets.faults().len()), (384, true, faults));
+    }
+}
+
 #[cfg(feature = "meshopt")]
 #[test]
 fn bistros_textures_lose_little() {
