@@ -45,6 +45,8 @@ pub const SOURCE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 pub mod assets {
     pub use fusee_animation::{Goal, Pose, WithClips};
     pub use fusee_assets::*;
+    #[doc(hidden)]
+    pub use fusee_host::cache_folder;
     pub use fusee_import::*;
 }
 

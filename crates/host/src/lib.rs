@@ -33,6 +33,6 @@ mod window;
 
 pub use config::{Config, Flag};
 #[doc(hidden)]
-pub use folders::files_built_into;
+pub use folders::{cache_folder, files_built_into};
 pub use run::run;
 pub use session::Session;

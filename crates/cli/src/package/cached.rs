@@ -26,15 +26,23 @@ pub fn add(project: &Project, files: &mut Files) -> Result {
 /// Returns the names of the results in `cache_folder`.
 fn prepare(assets_folder: &Path, cache_folder: &Path, files: &Files) -> Result<Vec<String>> {
     let is_model = |name: &&str| matches!(FileKind::of(&assets_folder.join(name)), Ok(FileKind::Model));
-    let models: Vec<_> =
-        files.keys().filter_map(|name| name.strip_prefix("assets/")).filter(is_model).collect();
+    let is_texture = |name: &str| [".dds", ".ktx2"].iter().any(|end| name.to_lowercase().ends_with(end));
+    let slow: Vec<_> = files
+        .keys()
+        .filter_map(|name| name.strip_prefix("assets/"))
+        .filter(|name| is_model(name) || is_texture(name))
+        .collect();
     let workers = Workers::start(Workers::usual_count())?;
     let mut results = Vec::new();
-    for (name, number) in models.iter().zip(1..) {
-        print_line(&format!("Preparing {name} ({number} of {})", models.len()))?;
-        // Each model has a store of its own, so that its memory is freed before the next.
+    for (name, number) in slow.iter().zip(1..) {
+        print_line(&format!("Preparing {name} ({number} of {})", slow.len()))?;
+        // Each file has a store of its own, so that its memory is freed before the next.
         let assets = Assets::with_cache(assets_folder, workers.jobs().clone(), Some(cache_folder.into()));
-        assets.get(assets.load::<Model>(name));
+        if is_texture(name) {
+            assets.get(assets.load::<Image>(name));
+        } else {
+            assets.get(assets.load::<Model>(name));
+        }
         for fault in assets.faults() {
             eprintln!("warning: {fault}");
         }

@@ -41,7 +41,8 @@ pub fn defer_file(bytes: &[u8], cache: &Cache) -> Result<Option<Image>> {
     }
     let fingerprint = hash_bytes(0, bytes);
     let is_detailed = survey(fingerprint, cache, || Ok(decode_as_stored(bytes)?.into_pixels()))?;
-    Ok(is_detailed.then(|| {
+    // A JPEG has no exact colours to keep, however few it has.
+    Ok((is_detailed || bytes.starts_with(&[0xff, 0xd8])).then(|| {
         let file = bytes.to_vec();
         let decode = move || decode_as_stored(&file).map(Image::into_pixels).unwrap_or_default();
         Image::deferred(header.size, fingerprint, bytes.len(), decode)

@@ -23,6 +23,7 @@ enum Format {
     Gpu(super::gpu::Layout),
 }
 
+#[allow(clippy::match_single_binding, reason = "a build may have only the common formats")]
 impl Reader {
     pub fn of(bytes: &[u8]) -> Result<Self> {
         Self::open(Cursor::new(bytes), bytes.len() as u64)

@@ -126,5 +126,5 @@ fn bistros_textures_lose_little() {
         found[0],
         found[found.len() / 2]
     );
-    assert!(found.len() > 70 && found[0] > 35.0);
+    assert!(found.len() > 40 && found[0] > 38.0);
 }

@@ -87,7 +87,7 @@ fn formats_for_phones_are_decoded() {
     let etc = [0x44, 0x88, 0xcc, 0, 0, 0, 0, 0];
     assert_eq!(first_column(&Ktx2::of([4, 4], 147, &etc).bytes()), [[0x46, 0x8a, 0xce, 255]; 4]);
     // The first column has the modifiers -3, -15, 2 and 14, times 2.
-    let eac = [100, 0x20, 0b000_011_10, 0b0_111_0000, 0, 0, 0, 0];
+    let eac = [100, 0x20, 0x0e, 0x70, 0, 0, 0, 0];
     let alphas: Vec<_> =
         first_column(&Ktx2::of([4, 4], 151, &[eac, etc].concat()).bytes()).iter().map(|it| it[3]).collect();
     assert_eq!(alphas, [94, 70, 104, 128]);
