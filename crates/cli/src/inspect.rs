@@ -76,7 +76,7 @@ struct Report<'a> {
 /// Prints what could be read of a file, and then fails if anything was wrong with it.
 pub fn run(path: &Path, reading: ReadOptions, as_json: bool) -> Result {
     let workers = Workers::start(Workers::usual_count())?;
-    let assets = Assets::with_cache("", workers.jobs().clone(), fusee::assets::cache_folder());
+    let assets = Assets::with_cache("", workers.jobs().clone(), fusee::cache_folder());
     let facts = Facts::read(path, reading, &assets)?;
     let report = Report { facts: &facts, missing: assets.missing() };
     let text = if as_json { fusee::json::to_string(&report)? } else { facts.describe() };

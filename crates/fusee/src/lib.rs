@@ -14,9 +14,9 @@ pub use fusee_audio as audio;
 pub use fusee_base::{Context, Error, Id, Pool, Result, Tree, UsageError, files};
 pub use fusee_console as console;
 pub use fusee_draw as draw;
-#[doc(hidden)]
-pub use fusee_host::files_built_into;
 pub use fusee_host::{Config, Flag};
+#[doc(hidden)]
+pub use fusee_host::{cache_folder, files_built_into};
 pub use fusee_jobs as jobs;
 pub use fusee_math as math;
 pub use fusee_net as net;
@@ -45,8 +45,6 @@ pub const SOURCE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 pub mod assets {
     pub use fusee_animation::{Goal, Pose, WithClips};
     pub use fusee_assets::*;
-    #[doc(hidden)]
-    pub use fusee_host::cache_folder;
     pub use fusee_import::*;
 }
 

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use fusee_assets::texels::level_size;
 use fusee_base::Result;
-use ktx2::{KeyValueDataIterator, LevelIndex, SupercompressionScheme, dfd};
+use ktx2::{ColorModel, KeyValueDataIterator, LevelIndex, SupercompressionScheme, TransferFunction};
 
 use super::{
     basis, bc,
@@ -39,15 +39,8 @@ pub fn layout(start: &[u8], length: u64) -> Result<Layout> {
     if file.level_count > Layout::usable_levels(header, file.level_count) {
         return Err(damaged("it has more mip levels than its size allows"));
     }
-    // The descriptor's first block follows its total size and the block's own header.
     let descriptor = part(file.index.dfd_byte_offset as usize, file.index.dfd_byte_length as usize)?;
-    let descriptor = match descriptor {
-        [_, _, _, _, _, _, _, _, _, _, low, high, block @ ..] => {
-            block.get(..usize::from(u16::from_le_bytes([*low, *high])).saturating_sub(8)).unwrap_or_default()
-        }
-        _ => &[],
-    };
-    let descriptor = dfd::Basic::parse(descriptor).map_err(damaged)?;
+    let descriptor = Descriptor::read(descriptor).ok_or_else(|| damaged("in its data format descriptor"))?;
 
     let swizzle = value("KTXswizzle").and_then(|value| value.first_chunk::<4>().copied());
     let swizzle = swizzle.filter(|names| names.iter().all(|name| b"rgba01".contains(name)));
@@ -90,17 +83,38 @@ pub fn layout(start: &[u8], length: u64) -> Result<Layout> {
     if file.index.sgd_byte_offset.saturating_add(file.index.sgd_byte_length) > length {
         return Err(header.cut_short());
     }
-    let is_premultiplied = descriptor.flags.contains(dfd::DataFormatFlags::ALPHA_PREMULTIPLIED);
-    let is_color = descriptor.transfer_function == Some(ktx2::TransferFunction::SRGB);
+    let Descriptor { is_color, is_premultiplied, .. } = descriptor;
     Layout { header, encoding, levels, inflate, swizzle, is_premultiplied, is_color }.checked(length)
 }
 
+/// What is needed of the data format descriptor. The library's own parser panics on some damaged ones.
+struct Descriptor {
+    model: Option<ColorModel>,
+    is_color: bool,
+    is_premultiplied: bool,
+    channels: Vec<u8>,
+}
+
+impl Descriptor {
+    fn read(bytes: &[u8]) -> Option<Self> {
+        // The first block follows the total size.
+        let block = bytes.get(4..)?;
+        let &[_, _, _, _, _, _, low, high, model, _, transfer, flags] = block.first_chunk::<12>()?;
+        let samples = block.get(24..usize::from(u16::from_le_bytes([low, high])))?;
+        Some(Self {
+            model: ColorModel::new(model),
+            is_color: TransferFunction::new(transfer) == Some(TransferFunction::SRGB),
+            is_premultiplied: flags & 1 != 0,
+            channels: samples.as_chunks::<16>().0.iter().map(|sample| sample[3] & 15).collect(),
+        })
+    }
+}
+
 /// Basis always stores RGB or RGBA. With two channels, the first is in RGB and the second in alpha.
-fn basis_encoding(descriptor: &dfd::Basic, swizzle: Option<Swizzle>) -> Result<(Encoding, Swizzle)> {
-    let channels: Vec<_> = descriptor.sample_information.iter().map(|sample| sample.channel_type).collect();
-    let (has_alpha, has_two_channels) = match (descriptor.color_model, &channels[..]) {
-        (Some(ktx2::ColorModel::ETC1S), channels) => (channels.len() > 1, channels.get(1) == Some(&4)),
-        (Some(ktx2::ColorModel::UASTC), channels) => (matches!(channels, [3 | 5]), channels == [5]),
+fn basis_encoding(descriptor: &Descriptor, swizzle: Option<Swizzle>) -> Result<(Encoding, Swizzle)> {
+    let (has_alpha, has_two_channels) = match (descriptor.model, &descriptor.channels[..]) {
+        (Some(ColorModel::ETC1S), channels) => (channels.len() > 1, channels.get(1) == Some(&4)),
+        (Some(ColorModel::UASTC), channels) => (matches!(channels, [3 | 5]), channels == [5]),
         (model, _) => {
             return Err(unknown_format(format_args!("colour model {}", model.map_or(0, |it| it.value()))));
         }
