@@ -6,7 +6,7 @@ use fusee::{UsageError, prelude::*, scene::Look, sim::Flags};
 
 use crate::file_kind::{FileKind, ReadOptions};
 
-pub const ALL: [Flag; 18] = [
+pub const ALL: [Flag; 19] = [
     Flag::value(
         "orbit",
         "THETA,PHI,RADIUS",
