@@ -14,9 +14,9 @@ pub use fusee_audio as audio;
 pub use fusee_base::{Context, Error, Id, Pool, Result, Tree, UsageError, files};
 pub use fusee_console as console;
 pub use fusee_draw as draw;
-#[doc(hidden)]
-pub use fusee_host::files_built_into;
 pub use fusee_host::{Config, Flag};
+#[doc(hidden)]
+pub use fusee_host::{cache_folder, files_built_into};
 pub use fusee_jobs as jobs;
 pub use fusee_math as math;
 pub use fusee_net as net;
