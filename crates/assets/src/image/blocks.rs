@@ -44,6 +44,8 @@ pub struct Blocks {
     pub usages: Vec<Usage>,
     pub(super) length: usize,
     ready: Mutex<Option<Vec<u8>>>,
+    /// Whether `remake` only reads a file.
+    is_cached: bool,
     remake: Box<dyn Fn() -> Vec<u8> + Send + Sync>,
 }
 
@@ -56,12 +58,17 @@ impl Blocks {
         remake: impl Fn() -> Vec<u8> + Send + Sync + 'static,
     ) -> Self {
         let (length, ready) = (bytes.len(), Mutex::new(Some(bytes)));
-        Self { format, levels, usages, length, ready, remake: Box::new(remake) }
+        Self { format, levels, usages, length, ready, is_cached: false, remake: Box::new(remake) }
+    }
+
+    /// Frees the bytes if `remake` finds them in the cache, so that they are in memory only while they are uploaded.
+    pub fn cached(self, is_cached: bool) -> Self {
+        if is_cached { Self { length: 0, ready: Mutex::new(None), is_cached, ..self } } else { self }
     }
 
     /// Whether [`take`](Self::take) returns at once.
     pub fn is_ready(&self) -> bool {
-        lock(&self.ready).is_some()
+        self.is_cached || lock(&self.ready).is_some()
     }
 
     /// Hands over the bytes, so that only the GPU keeps them. A later call makes them again.

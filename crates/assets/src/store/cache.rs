@@ -57,18 +57,14 @@ impl Cache {
     /// `make` must depend on the inputs alone. `kind` names the work, and must change whenever its result would.
     pub fn get_or_make(&self, kind: &str, inputs: &[&[u8]], make: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
         let Some(folders) = &self.0 else { return make() };
-        let key = [0, 1].map(|seed| {
-            let start = hash_bytes(hash_bytes(seed, env!("CARGO_PKG_VERSION").as_bytes()), kind.as_bytes());
-            inputs.iter().fold(start, |hash, input| hash_bytes(hash, input))
-        });
-        let name = format!("{}-{:016x}{:016x}", fusee_base::slug(kind), key[0], key[1]);
-        if let Some(result) = read_checked(&folders.shipped.join(&name), key[0]) {
+        let (name, key) = name_of(kind, inputs);
+        if let Some(result) = read_checked(&folders.shipped.join(&name), key) {
             return result;
         }
         let Some(folder) = &folders.writable else { return make() };
         let path = folder.join(&name);
         lock(&folders.used).insert(name);
-        if let Some(result) = read_checked(&path, key[0]) {
+        if let Some(result) = read_checked(&path, key) {
             #[expect(clippy::disallowed_methods, reason = "it only orders the files for pruning")]
             let touch = |file: fs::File| file.set_modified(SystemTime::now());
             _ = fs::File::options().append(true).open(&path).and_then(touch);
@@ -78,12 +74,24 @@ impl Cache {
         folders.pruned.call_once(|| prune(folder, FOLDER_LIMIT));
         // The write need not be atomic: a reader checks the sum, and two writers write the same bytes.
         result.reserve_exact(CHECKSUM_BYTES);
-        result.extend(hash_bytes(key[0], &result).to_le_bytes());
+        result.extend(hash_bytes(key, &result).to_le_bytes());
         if let Err(error) = fs::create_dir_all(folder).and_then(|()| fs::write(&path, &result)) {
             tracing::debug!("{}: not cached: {error}", path.display());
+            _ = fs::remove_file(&path);
         }
         result.truncate(result.len() - CHECKSUM_BYTES);
         result
+    }
+
+    /// Whether there is a file with the result for these inputs.
+    #[doc(hidden)]
+    pub fn holds(&self, kind: &str, inputs: &[&[u8]]) -> bool {
+        let Some(folders) = &self.0 else { return false };
+        let (name, _) = name_of(kind, inputs);
+        [&folders.shipped]
+            .into_iter()
+            .chain(&folders.writable)
+            .any(|folder| files::exists(&folder.join(&name)))
     }
 
     /// Lists the names of the files in the cache's folder that this run has read or written.
@@ -91,6 +99,15 @@ impl Cache {
     pub fn files_used(&self) -> Vec<String> {
         self.0.as_ref().map_or_else(Vec::new, |folders| lock(&folders.used).iter().cloned().collect())
     }
+}
+
+/// Returns the name of a result's file, and the seed of its checksum.
+fn name_of(kind: &str, inputs: &[&[u8]]) -> (String, u64) {
+    let key = [0, 1].map(|seed| {
+        let start = hash_bytes(hash_bytes(seed, env!("CARGO_PKG_VERSION").as_bytes()), kind.as_bytes());
+        inputs.iter().fold(start, |hash, input| hash_bytes(hash, input))
+    });
+    (format!("{}-{:016x}{:016x}", fusee_base::slug(kind), key[0], key[1]), key[0])
 }
 
 fn read_checked(path: &Path, seed: u64) -> Option<Vec<u8>> {

@@ -27,6 +27,8 @@ use crate::{
     },
 };
 
+/// The kind of the cache's results.
+const BLOCKS: &str = "bc7-1";
 /// A texture with no more texels than this gains too little.
 const SMALL: u32 = 256 * 256;
 /// A texture with no more colours than this is a palette or pixel art, whose exact colours matter.
@@ -162,24 +164,28 @@ fn compress(image: &Image, usages: &[Usage], cache: &Cache, jobs: &Jobs) -> Imag
         if compressed.blocks(usage).is_some() {
             continue;
         }
+        let (blocks, is_opaque) = cached_blocks(image, usage, cache, jobs);
+        let is_cached = cache.holds(BLOCKS, &[&key_of(image, usage)]);
         let (source, cache, jobs) = (image.clone(), cache.clone(), jobs.clone());
-        let make = move || cached_blocks(&source, usage, &cache, &jobs);
-        let (blocks, is_opaque) = make();
+        let remake = move || cached_blocks(&source, usage, &cache, &jobs).0;
         let usages = if is_opaque && usage.is_srgb() {
             vec![Usage::Opaque, Usage::TranslucentMap]
         } else {
             vec![usage]
         };
         let shape = (BlockFormat::Bc7, level_count(image.size()));
-        compressed = compressed.with_blocks(Blocks::new(shape, usages, blocks, move || make().0));
+        compressed = compressed.with_blocks(Blocks::new(shape, usages, blocks, remake).cached(is_cached));
     }
     compressed
 }
 
+fn key_of(image: &Image, usage: Usage) -> Vec<u8> {
+    [&image.fingerprint().unwrap_or_default().to_le_bytes()[..], &[usage as u8]].concat()
+}
+
 /// Returns the blocks of all levels, and whether the image is opaque.
 fn cached_blocks(image: &Image, usage: Usage, cache: &Cache, jobs: &Jobs) -> (Vec<u8>, bool) {
-    let inputs = [&image.fingerprint().unwrap_or_default().to_le_bytes()[..], &[usage as u8]];
-    let mut blocks = cache.get_or_make("bc7-1", &inputs, || {
+    let mut blocks = cache.get_or_make(BLOCKS, &[&key_of(image, usage)], || {
         let (image, mut blocks) = (image.decoded(), Vec::new());
         encoder::append_mipmaps(&image, (usage, 0), BlockFormat::Bc7, jobs, &mut blocks);
         blocks.reserve_exact(1);

@@ -33,18 +33,32 @@ impl Hulls {
     ) -> Option<&Hull> {
         self.cache.get_or_make((mesh.id(), deformation.map(Handle::id)), || {
             let bends = deformation.map_or(Some(None), |handle| frame.asset(handle).map(Some))?;
-            let mesh = frame.asset(mesh)?;
-            // Its vertices are shared already.
-            if mesh.flat_shaded {
-                return Some((Hull::default(), 0));
-            }
-            let depth = welded(&mesh, bends.as_deref().unwrap_or(&Deformation::default()));
-            let facets = depth.as_ref().filter(|_| bends.is_none()).and_then(|welded| faceted(&mesh, welded));
-            let [depth, facets] = [depth, facets]
-                .map(|indices| Some(gpu.buffer_with("hull", &indices?, wgpu::BufferUsages::INDEX)));
-            let bytes = depth.iter().chain(&facets).map(wgpu::Buffer::size).sum();
-            Some((Hull { depth, facets }, bytes))
+            Some(HullIndices::of(&*frame.asset(mesh)?, bends.as_deref()).upload(gpu))
         })
+    }
+}
+
+/// A [`Hull`] before it is uploaded.
+#[derive(Default)]
+pub(super) struct HullIndices([Option<Vec<u32>>; 2]);
+
+impl HullIndices {
+    pub fn of(mesh: &Mesh, bends: Option<&Deformation>) -> Self {
+        // Its vertices are shared already.
+        if mesh.flat_shaded {
+            return Self::default();
+        }
+        let depth = welded(mesh, bends.unwrap_or(&Deformation::default()));
+        let facets = depth.as_ref().filter(|_| bends.is_none()).and_then(|welded| faceted(mesh, welded));
+        Self([depth, facets])
+    }
+
+    /// Also returns its size in bytes.
+    pub fn upload(self, gpu: &Gpu) -> (Hull, u64) {
+        let [depth, facets] =
+            self.0.map(|indices| Some(gpu.buffer_with("hull", &indices?, wgpu::BufferUsages::INDEX)));
+        let bytes = depth.iter().chain(&facets).map(wgpu::Buffer::size).sum();
+        (Hull { depth, facets }, bytes)
     }
 }
 

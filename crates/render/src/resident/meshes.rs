@@ -67,6 +67,10 @@ impl Meshes {
         self.get_if_loaded(gpu, frame, mesh, fill)?.clone()
     }
 
+    pub fn holds(&mut self, mesh: Handle<Mesh>, fill: Fill) -> bool {
+        self.cache.get(&(mesh.id(), fill)).is_some()
+    }
+
     pub(super) fn get_if_loaded(
         &mut self,
         gpu: &Gpu,
@@ -76,21 +80,25 @@ impl Meshes {
     ) -> Option<&Option<GpuMesh>> {
         self.cache.get_or_make((mesh.id(), fill), || {
             let uploaded = upload(gpu, &*frame.asset(mesh)?, fill);
-            let bytes = uploaded.as_ref().map_or(0, |mesh| mesh.vertices.size() + mesh.indices.size());
+            let bytes = uploaded.as_ref().map_or(0, GpuMesh::bytes);
             Some((uploaded, bytes))
         })
     }
 }
 
-impl GpuMesh {
-    /// The buffers hold these vertices and these indices.
-    pub fn new(
-        buffers: [wgpu::Buffer; 2],
-        vertices: &[Vertex],
-        indices: &[u32],
-        topology: Topology,
-        flat_shaded: bool,
-    ) -> Self {
+/// What the renderer knows of a mesh's shape.
+#[derive(Clone, Copy)]
+pub struct Measures {
+    topology: Topology,
+    index_count: u32,
+    colored: bool,
+    bounds: Aabb,
+    radius: f32,
+    facing: Vec3,
+}
+
+impl Measures {
+    pub fn of(vertices: &[Vertex], indices: &[u32], topology: Topology) -> Self {
         let bounds = Aabb::around(vertices.iter().map(|vertex| vertex.position));
         let center = bounds.center();
         let squared_radius =
@@ -100,19 +108,36 @@ impl GpuMesh {
             (b - a).cross(c - a)
         };
         let triangles = if topology == Topology::Triangles { indices.as_chunks().0 } else { &[] };
-        let [vertex_buffer, index_buffer] = buffers;
         Self {
-            vertices: vertex_buffer,
-            indices: index_buffer,
-            index_count: indices.len() as u32,
             topology,
+            index_count: indices.len() as u32,
             colored: vertices.iter().any(|vertex| vertex.color != Color::WHITE),
-            is_flat_shaded: flat_shaded && topology == Topology::Triangles,
-            center,
+            bounds,
             radius: squared_radius.sqrt(),
-            half_size: bounds.size() / 2.0,
             facing: triangles.iter().map(area).sum(),
         }
+    }
+}
+
+impl GpuMesh {
+    pub fn new([vertices, indices]: [wgpu::Buffer; 2], measures: Measures, flat_shaded: bool) -> Self {
+        let Measures { topology, index_count, colored, bounds, radius, facing } = measures;
+        Self {
+            vertices,
+            indices,
+            index_count,
+            topology,
+            colored,
+            is_flat_shaded: flat_shaded && topology == Topology::Triangles,
+            center: bounds.center(),
+            radius,
+            half_size: bounds.size() / 2.0,
+            facing,
+        }
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.vertices.size() + self.indices.size()
     }
 }
 
@@ -153,5 +178,5 @@ fn upload(gpu: &Gpu, mesh: &Mesh, fill: Fill) -> Option<GpuMesh> {
         gpu.buffer_of("vertices", mesh.vertices.iter().map(PackedVertex::from), wgpu::BufferUsages::VERTEX),
         gpu.buffer_with("indices", &indices, wgpu::BufferUsages::INDEX),
     ];
-    Some(GpuMesh::new(buffers, &mesh.vertices, &indices, topology, mesh.flat_shaded))
+    Some(GpuMesh::new(buffers, Measures::of(&mesh.vertices, &indices, topology), mesh.flat_shaded))
 }

@@ -1,6 +1,7 @@
 //! Assets as the GPU holds them. Each goes up when it is first drawn, and stays.
 
 mod buffers;
+mod bulk;
 mod cache;
 mod deformations;
 mod hulls;
@@ -18,7 +19,7 @@ use fusee_assets::{AssetId, Assets};
 pub use hulls::{Hull, Hulls};
 pub use images::Images;
 pub use materials::{GpuMaterial, Materials, rgb};
-pub use meshes::{GpuMesh, Meshes, PackedVertex, VERTEX_LAYOUT, filled};
+pub use meshes::{GpuMesh, Measures, Meshes, PackedVertex, VERTEX_LAYOUT, filled};
 pub use sceneries::{Page, Sceneries};
 pub use uploads::fitting_step;
 

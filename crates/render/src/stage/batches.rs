@@ -19,7 +19,7 @@ use crate::{
     custom::{Found, Library},
     gpu::Gpu,
     recording::Recorder,
-    resident::{GpuMaterial, GpuMesh, Hull, PackedVertex, Page, Resident, filled},
+    resident::{GpuMaterial, GpuMesh, Hull, Measures, PackedVertex, Page, Resident, filled},
 };
 
 /// Where a batch's copies come from.
@@ -226,12 +226,17 @@ impl Batches {
     fn add_listed(&mut self, shop: &mut Workshop) {
         let draws = &shop.lists.draws;
         let keys = draws.iter().map(|draw| [draw.material.id(), draw.mesh.id(), draw.mesh.id()]);
+        let mut has_uploaded = false;
         self.for_each_group(
             keys,
             |index| draws[index].range.clone(),
             |batches, first, runs| {
                 let paint = batches.paint(shop, draws[first].material)?;
                 let mesh = draws[first].mesh;
+                if !has_uploaded && !shop.resident.meshes.holds(mesh, shop.fill_of(&paint)) {
+                    shop.resident.upload_meshes(shop.gpu, shop.frame, draws.iter().map(|draw| draw.mesh));
+                    has_uploaded = true;
+                }
                 Some(
                     Batch::new(shop.mesh(mesh, &paint)?, paint, Copies::Listed(runs))
                         .with_hull(shop, mesh, None),
@@ -295,7 +300,7 @@ impl Batches {
                     gpu.upload("live indices", BufferUsages::INDEX, &indices)?,
                 ];
                 (!indices.is_empty())
-                    .then(|| GpuMesh::new(buffers, vertices, &indices, topology, flat_shaded))
+                    .then(|| GpuMesh::new(buffers, Measures::of(vertices, &indices, topology), flat_shaded))
             }
         };
         let Some(mesh) = mesh else { return Ok(()) };
