@@ -27,7 +27,8 @@ pub enum Facts {
     },
     Map {
         orientation: &'static str,
-        levels: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        levels: Option<usize>,
         layers: usize,
         tiles: usize,
         objects: usize,
@@ -147,7 +148,7 @@ impl Facts {
         let tile_layers = map.layers.iter().filter_map(|layer| layer.cells());
         Self::Map {
             orientation: map.grid.orientation.name(),
-            levels: map.levels.len(),
+            levels: (!map.levels.is_empty()).then_some(map.levels.len()),
             layers: map.layers.len(),
             tiles: tile_layers.map(|cells| cells.iter().count()).sum(),
             objects: map.objects().count(),
@@ -192,7 +193,10 @@ impl Facts {
                 )
             }
             Self::Map { orientation, levels, layers, tiles, objects, width, height } => {
-                let levels = if *levels > 1 { format!("{levels} levels, ") } else { String::new() };
+                let levels = match levels {
+                    Some(count @ 2..) => format!("{count} levels, "),
+                    _ => String::new(),
+                };
                 format!(
                     "{orientation} map of {width} × {height} pixels: {levels}{layers} layers, {tiles} tiles, {objects} objects"
                 )

@@ -111,6 +111,25 @@ impl Renderer {
         Self::open(options, None)
     }
 
+    /// Starts to open a GPU for drawing offscreen, on a job. The function that it returns waits for the renderer.
+    ///
+    /// A driver takes a tenth of a second or more to start, in which a game can load its assets.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn start_opening(
+        options: RenderOptions,
+        jobs: &fusee_jobs::Jobs,
+    ) -> impl FnOnce() -> Result<Self> + use<> {
+        let adapter = options.adapter.clone();
+        let task = jobs.spawn(move |_| -> Result<_> {
+            let instance = new_instance();
+            Ok((wait(Gpu::open(&instance, &adapter, None))??, instance))
+        });
+        move || {
+            let (gpu, instance) = task.retrieve()??;
+            Ok(Self::with(gpu, instance, options, None))
+        }
+    }
+
     /// Opens a GPU that can draw to this window too.
     pub fn for_window(options: RenderOptions, window: Arc<dyn wgpu::DisplayAndWindowHandle>) -> Result<Self> {
         Self::open(options, Some(Screen::new(window)))

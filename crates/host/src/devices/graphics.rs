@@ -17,6 +17,8 @@ const STALL_SECONDS: f64 = 1.0;
 #[derive(Default)]
 pub struct Graphics {
     renderer: Option<Part<Renderer>>,
+    /// Waits for the renderer, if that is being opened in the background.
+    opening: Option<Box<dyn FnOnce() -> Result<Renderer>>>,
     pub window: Option<Part<GameWindow>>,
     /// Whether the next frame that is shown is drawn only to break a stall.
     is_stalled: bool,
@@ -51,10 +53,24 @@ impl Graphics {
         })
     }
 
+    /// For a headless run that will draw a picture.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn opening(settings: &SettingValues, jobs: &fusee_jobs::Jobs) -> Self {
+        Self {
+            opening: Some(Box::new(Renderer::start_opening(render_options(settings), jobs))),
+            ..Self::default()
+        }
+    }
+
     pub fn renderer(&mut self, settings: &SettingValues) -> Result<&mut Renderer> {
-        let renderer = match self.renderer.take() {
-            Some(renderer) => renderer,
-            None => Part::started("renderer", Renderer::new(render_options(settings))?),
+        let renderer = match (self.renderer.take(), self.opening.take()) {
+            (Some(renderer), _) => renderer,
+            (None, Some(finish)) => {
+                let mut renderer = finish()?;
+                renderer.set_options(render_options(settings))?;
+                Part::started("renderer", renderer)
+            }
+            (None, None) => Part::started("renderer", Renderer::new(render_options(settings))?),
         };
         Ok(&mut **self.renderer.insert(renderer))
     }

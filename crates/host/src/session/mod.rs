@@ -92,6 +92,10 @@ impl Session {
                 let window = GameWindow::open(event_loop, &config, size, position, settings.values())?;
                 Graphics::for_window(window, &mut settings, launch.renderer)?
             }
+            #[cfg(not(target_family = "wasm"))]
+            None if arguments.outputs.screenshot.is_some() => {
+                Graphics::opening(settings.values(), workers.jobs())
+            }
             None => Graphics::default(),
         };
         let size = size.unwrap_or(config.size);

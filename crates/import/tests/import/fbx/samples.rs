@@ -96,7 +96,9 @@ fn a_kits_texture_is_found_beside_its_models() {
     for name in ["sword_1handed", "shield_badge"] {
         let opened = open(&data, &format!("fbx/kaykit-adventurers/{name}.fbx"));
         let image = opened.material(0).color_texture.unwrap().image;
-        assert_eq!(image, opened.assets.load("fbx/kaykit-adventurers/knight_texture.png"));
+        let file = "fbx/kaykit-adventurers/knight_texture.png";
+        assert_eq!(opened.assets.name_of(image.id().source), file);
+        assert!(opened.assets.get(image) == opened.assets.get(opened.assets.load(file)));
         assert!((0.5..2.0).contains(&opened.model.bounds.size().y), "{:?}", opened.model.bounds);
     }
 }
