@@ -30,7 +30,6 @@ const LAYERS: &[(&str, &[&str])] = &[
         &[
             "basisu",
             "block_compression",
-            "ddsfile",
             "draco-core",
             "exr",
             "image",

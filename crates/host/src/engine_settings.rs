@@ -153,7 +153,7 @@ pub fn render_options(values: &SettingValues) -> RenderOptions {
         occlusion: values.get(&OCCLUSION),
         terrain_error: values.get(&TERRAIN_ERROR),
         terrain_memory: values.get(&TERRAIN_MEMORY),
-        compressed_textures: values.get(&COMPRESSED_TEXTURES),
+        compressed_textures: if values.get(&COMPRESSED_TEXTURES) { None } else { Some(false) },
         vsync: values.get(&VSYNC),
         time_passes: shows_overlay(values),
     }

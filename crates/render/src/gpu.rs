@@ -38,6 +38,7 @@ pub struct Gpu {
     pub scratch: RefCell<Scratch>,
     pub groups: RefCell<Groups>,
     pub loss: Loss,
+    pub is_software: bool,
     error: Arc<Mutex<Option<String>>>,
     /// How many bytes this frame has written that the GPU may not have taken yet.
     staged: Cell<usize>,
@@ -110,6 +111,7 @@ impl Gpu {
             scratch,
             groups,
             loss,
+            is_software: info.device_type == wgpu::DeviceType::Cpu,
             error,
             staged: Cell::new(0),
         })

@@ -101,7 +101,8 @@ impl Painter {
         let Self { gpu, passes } = self;
         gpu.begin_frame(frame.waits_for_assets, options.time_passes);
         passes.shared.targets.begin_frame(if options.msaa { MSAA_SAMPLES } else { 1 });
-        passes.shared.resident.begin_frame(&frame.assets, options.compressed_textures);
+        let keeps_blocks = options.compressed_textures.unwrap_or(!gpu.is_software);
+        passes.shared.resident.begin_frame(&frame.assets, keeps_blocks);
         passes.shared.counts = FrameCounts::default();
         let mut recorder = Recorder { gpu, encoder: gpu.device.create_command_encoder(&Default::default()) };
 

@@ -43,7 +43,9 @@ pub struct RenderOptions {
     /// The GPU memory for the tiles of each terrain, in MiB.
     pub terrain_memory: u32,
     /// Keeps compressed textures compressed, if the GPU has the BC formats. Otherwise they are decoded.
-    pub compressed_textures: bool,
+    ///
+    /// `None` keeps them so unless the adapter is a software one, which samples them about twenty times more slowly.
+    pub compressed_textures: Option<bool>,
     /// Waits for the display between frames.
     pub vsync: bool,
     /// Measures each pass, for [`Renderer::pass_times`].
@@ -60,7 +62,7 @@ impl Default for RenderOptions {
             occlusion: true,
             terrain_error: 3.0,
             terrain_memory: 256,
-            compressed_textures: true,
+            compressed_textures: None,
             vsync: true,
             time_passes: false,
         }
@@ -111,23 +113,32 @@ impl Renderer {
         Self::open(options, None)
     }
 
-    /// Starts to open a GPU for drawing offscreen, on a job. The function that it returns waits for the renderer.
+    /// Starts to open a GPU for drawing offscreen, on a thread. The function that it returns waits for the renderer.
     ///
     /// A driver takes a tenth of a second or more to start, in which a game can load its assets.
     #[cfg(not(target_family = "wasm"))]
-    pub fn start_opening(
-        options: RenderOptions,
-        jobs: &fusee_jobs::Jobs,
-    ) -> impl FnOnce() -> Result<Self> + use<> {
+    pub fn start_opening(options: RenderOptions) -> Result<impl FnOnce() -> Result<Self>> {
+        /// The thread must end before the driver is unloaded, since NVIDIA's leaves destructors on it.
+        struct Joined(Option<std::thread::JoinHandle<Result<(Gpu, wgpu::Instance)>>>);
+
+        impl Drop for Joined {
+            fn drop(&mut self) {
+                _ = self.0.take().map(std::thread::JoinHandle::join);
+            }
+        }
+
         let adapter = options.adapter.clone();
-        let task = jobs.spawn(move |_| -> Result<_> {
+        let open = move || {
             let instance = new_instance();
             Ok((wait(Gpu::open(&instance, &adapter, None))??, instance))
-        });
-        move || {
-            let (gpu, instance) = task.retrieve()??;
+        };
+        let opening = Joined(Some(std::thread::Builder::new().name("opening the GPU".into()).spawn(open)?));
+        Ok(move || {
+            let thread = { opening }.0.take().expect("only this takes it");
+            let (gpu, instance) =
+                thread.join().map_err(|_| "opening the GPU panicked; update its driver")??;
             Ok(Self::with(gpu, instance, options, None))
-        }
+        })
     }
 
     /// Opens a GPU that can draw to this window too.

@@ -61,9 +61,13 @@ impl Blocks {
         Self { format, levels, usages, length, ready, is_cached: false, remake: Box::new(remake) }
     }
 
-    /// Frees the bytes if `remake` finds them in the cache, so that they are in memory only while they are uploaded.
-    pub fn cached(self, is_cached: bool) -> Self {
-        if is_cached { Self { length: 0, ready: Mutex::new(None), is_cached, ..self } } else { self }
+    /// Makes blocks that `read` gets from the cache, so that they are in memory only while they are uploaded.
+    pub fn cached(
+        shape: (BlockFormat, u32),
+        usages: Vec<Usage>,
+        read: impl Fn() -> Vec<u8> + Send + Sync + 'static,
+    ) -> Self {
+        Self { ready: Mutex::new(None), is_cached: true, ..Self::new(shape, usages, Vec::new(), read) }
     }
 
     /// Whether [`take`](Self::take) returns at once.

@@ -83,15 +83,19 @@ impl Cache {
         result
     }
 
-    /// Whether there is a file with the result for these inputs.
+    /// Whether there is a file with the result for these inputs. That file then counts as used.
     #[doc(hidden)]
     pub fn holds(&self, kind: &str, inputs: &[&[u8]]) -> bool {
         let Some(folders) = &self.0 else { return false };
         let (name, _) = name_of(kind, inputs);
-        [&folders.shipped]
-            .into_iter()
-            .chain(&folders.writable)
-            .any(|folder| files::exists(&folder.join(&name)))
+        if files::exists(&folders.shipped.join(&name)) {
+            return true;
+        }
+        let is_there = folders.writable.as_ref().is_some_and(|folder| files::exists(&folder.join(&name)));
+        if is_there {
+            lock(&folders.used).insert(name);
+        }
+        is_there
     }
 
     /// Lists the names of the files in the cache's folder that this run has read or written.

@@ -31,7 +31,7 @@ fn dds(
 
 /// A studio that keeps textures compressed, and one that must decode them.
 fn studios(side: u32) -> [Studio; 2] {
-    [true, false].map(|compressed_textures| {
+    [Some(true), Some(false)].map(|compressed_textures| {
         let mut studio = Studio::new(side, side, false);
         let options =
             RenderOptions { compressed_textures, msaa: false, shadow_size: 0, ..Default::default() };

@@ -55,11 +55,9 @@ impl Graphics {
 
     /// For a headless run that will draw a picture.
     #[cfg(not(target_family = "wasm"))]
-    pub fn opening(settings: &SettingValues, jobs: &fusee_jobs::Jobs) -> Self {
-        Self {
-            opening: Some(Box::new(Renderer::start_opening(render_options(settings), jobs))),
-            ..Self::default()
-        }
+    pub fn opening(settings: &SettingValues) -> Result<Self> {
+        let finish = Renderer::start_opening(render_options(settings))?;
+        Ok(Self { opening: Some(Box::new(finish)), ..Self::default() })
     }
 
     pub fn renderer(&mut self, settings: &SettingValues) -> Result<&mut Renderer> {

@@ -93,9 +93,7 @@ impl Session {
                 Graphics::for_window(window, &mut settings, launch.renderer)?
             }
             #[cfg(not(target_family = "wasm"))]
-            None if arguments.outputs.screenshot.is_some() => {
-                Graphics::opening(settings.values(), workers.jobs())
-            }
+            None if arguments.outputs.screenshot.is_some() => Graphics::opening(settings.values())?,
             None => Graphics::default(),
         };
         let size = size.unwrap_or(config.size);

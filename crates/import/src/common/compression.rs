@@ -5,6 +5,7 @@
 //! is decoded.
 
 use std::{
+    cell::OnceCell,
     collections::{BTreeMap, BTreeSet},
     path::Path,
     sync::Arc,
@@ -28,7 +29,7 @@ use crate::{
 };
 
 /// The kind of the cache's results.
-const BLOCKS: &str = "bc7-1";
+const BLOCKS: &str = "bc7-2";
 /// A texture with no more texels than this gains too little.
 const SMALL: u32 = 256 * 256;
 /// A texture with no more colours than this is a palette or pixel art, whose exact colours matter.
@@ -164,36 +165,34 @@ fn compress(image: &Image, usages: &[Usage], cache: &Cache, jobs: &Jobs) -> Imag
         if compressed.blocks(usage).is_some() {
             continue;
         }
-        let (blocks, is_opaque) = cached_blocks(image, usage, cache, jobs);
-        let is_cached = cache.holds(BLOCKS, &[&key_of(image, usage)]);
+        let key = [&image.fingerprint().unwrap_or_default().to_le_bytes()[..], &[usage as u8]].concat();
+        // Each of the two results decodes the image only if the cache lacks it, and they share that work.
+        let decoded = OnceCell::new();
+        let pixels = || &**decoded.get_or_init(|| image.decoded());
+        let check_alpha = || vec![u8::from(pixels().pixels().iter().all(|pixel| pixel[3] == 255))];
+        let is_opaque = usage.is_srgb() && cache.get_or_make("bc7-opaque-1", &[&key], check_alpha) == [1];
+        let is_cached = || cache.holds(BLOCKS, &[&key]);
+        let made =
+            (!is_cached()).then(|| cache.get_or_make(BLOCKS, &[&key], || encode(pixels(), usage, jobs)));
+        let made = made.filter(|_| !is_cached());
+
         let (source, cache, jobs) = (image.clone(), cache.clone(), jobs.clone());
-        let remake = move || cached_blocks(&source, usage, &cache, &jobs).0;
-        let usages = if is_opaque && usage.is_srgb() {
-            vec![Usage::Opaque, Usage::TranslucentMap]
-        } else {
-            vec![usage]
-        };
+        let read = move || cache.get_or_make(BLOCKS, &[&key], || encode(&source.decoded(), usage, &jobs));
+        let usages = if is_opaque { vec![Usage::Opaque, Usage::TranslucentMap] } else { vec![usage] };
         let shape = (BlockFormat::Bc7, level_count(image.size()));
-        compressed = compressed.with_blocks(Blocks::new(shape, usages, blocks, remake).cached(is_cached));
+        compressed = compressed.with_blocks(match made {
+            Some(bytes) => Blocks::new(shape, usages, bytes, read),
+            None => Blocks::cached(shape, usages, read),
+        });
     }
     compressed
 }
 
-fn key_of(image: &Image, usage: Usage) -> Vec<u8> {
-    [&image.fingerprint().unwrap_or_default().to_le_bytes()[..], &[usage as u8]].concat()
-}
-
-/// Returns the blocks of all levels, and whether the image is opaque.
-fn cached_blocks(image: &Image, usage: Usage, cache: &Cache, jobs: &Jobs) -> (Vec<u8>, bool) {
-    let mut blocks = cache.get_or_make(BLOCKS, &[&key_of(image, usage)], || {
-        let (image, mut blocks) = (image.decoded(), Vec::new());
-        encoder::append_mipmaps(&image, (usage, 0), BlockFormat::Bc7, jobs, &mut blocks);
-        blocks.reserve_exact(1);
-        blocks.push(image.pixels().iter().all(|pixel| pixel[3] == 255).into());
-        blocks
-    });
-    let is_opaque = blocks.pop() == Some(1);
-    (blocks, is_opaque)
+/// Returns the blocks of all levels.
+fn encode(image: &Image, usage: Usage, jobs: &Jobs) -> Vec<u8> {
+    let mut blocks = Vec::new();
+    encoder::append_mipmaps(image, (usage, 0), BlockFormat::Bc7, jobs, &mut blocks);
+    blocks
 }
 
 /// A file that a model names as a texture, with its deferred image if it is to be compressed.

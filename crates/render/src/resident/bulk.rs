@@ -6,7 +6,10 @@ use fusee_assets::{AssetId, Fill, Handle, Mesh, Topology};
 use fusee_draw::Frame;
 use wgpu::BufferUsages;
 
-use super::{GpuMesh, Measures, PackedVertex, Resident, hulls::HullIndices};
+use super::{
+    GpuMesh, Measures, PackedVertex, Resident,
+    hulls::{HullIndices, WeldMemory},
+};
 use crate::gpu::Gpu;
 
 /// The vertices that are prepared at a time. A larger mesh is uploaded by itself, in pieces.
@@ -36,17 +39,23 @@ impl Resident {
     }
 
     fn upload_group(&mut self, gpu: &Gpu, frame: &Frame, group: &[(AssetId, Arc<Mesh>)]) {
-        let prepared = frame.jobs.map(group, |(_, mesh)| {
-            mesh.validate().ok()?;
-            let packed: Vec<_> = mesh.vertices.iter().map(PackedVertex::from).collect();
-            Some((
-                packed,
-                Measures::of(&mesh.vertices, &mesh.indices, mesh.topology),
-                HullIndices::of(mesh, None),
-            ))
-        });
-        for ((id, mesh), prepared) in group.iter().zip(prepared) {
-            let Some((packed, measures, hull)) = prepared else { continue };
+        // This thread allocates, since the C library keeps for each thread the most memory that it ever had.
+        let start = |(_, mesh): &(_, Arc<Mesh>)| {
+            (Vec::with_capacity(mesh.vertices.len()), WeldMemory::for_mesh(mesh), None)
+        };
+        let mut work: Vec<_> = group.iter().map(start).collect();
+        frame.jobs.for_each_piece(
+            group.iter().zip(&mut work).rev(),
+            |((_, mesh), (packed, memory, result))| {
+                if mesh.validate().is_ok() {
+                    packed.extend(mesh.vertices.iter().map(PackedVertex::from));
+                    let measures = Measures::of(&mesh.vertices, &mesh.indices, mesh.topology);
+                    *result = Some((measures, HullIndices::of(mesh, None, memory)));
+                }
+            },
+        );
+        for ((id, mesh), (packed, _, result)) in group.iter().zip(work) {
+            let Some((measures, hull)) = result else { continue };
             let buffers = [
                 gpu.buffer_with("vertices", &packed, BufferUsages::VERTEX),
                 gpu.buffer_with("indices", &mesh.indices, BufferUsages::INDEX),

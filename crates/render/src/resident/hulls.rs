@@ -33,7 +33,10 @@ impl Hulls {
     ) -> Option<&Hull> {
         self.cache.get_or_make((mesh.id(), deformation.map(Handle::id)), || {
             let bends = deformation.map_or(Some(None), |handle| frame.asset(handle).map(Some))?;
-            Some(HullIndices::of(&*frame.asset(mesh)?, bends.as_deref()).upload(gpu))
+            Some(
+                HullIndices::of(&*frame.asset(mesh)?, bends.as_deref(), &mut WeldMemory::default())
+                    .upload(gpu),
+            )
         })
     }
 }
@@ -43,12 +46,12 @@ impl Hulls {
 pub(super) struct HullIndices([Option<Vec<u32>>; 2]);
 
 impl HullIndices {
-    pub fn of(mesh: &Mesh, bends: Option<&Deformation>) -> Self {
+    pub fn of(mesh: &Mesh, bends: Option<&Deformation>, memory: &mut WeldMemory) -> Self {
         // Its vertices are shared already.
         if mesh.flat_shaded {
             return Self::default();
         }
-        let depth = welded(mesh, bends.unwrap_or(&Deformation::default()));
+        let depth = welded(mesh, bends.unwrap_or(&Deformation::default()), memory);
         let facets = depth.as_ref().filter(|_| bends.is_none()).and_then(|welded| faceted(mesh, welded));
         Self([depth, facets])
     }
@@ -60,6 +63,28 @@ impl HullIndices {
         let bytes = depth.iter().chain(&facets).map(wgpu::Buffer::size).sum();
         (Hull { depth, facets }, bytes)
     }
+}
+
+/// The lists that welding fills.
+#[derive(Default)]
+pub(super) struct WeldMemory {
+    slots: Vec<u32>,
+    firsts: Vec<u32>,
+    indices: Vec<u32>,
+}
+
+impl WeldMemory {
+    pub fn for_mesh(mesh: &Mesh) -> Self {
+        Self {
+            slots: Vec::with_capacity(slot_count(mesh)),
+            firsts: Vec::with_capacity(mesh.vertices.len()),
+            indices: Vec::with_capacity(mesh.indices.len()),
+        }
+    }
+}
+
+fn slot_count(mesh: &Mesh) -> usize {
+    (3 * mesh.vertices.len()).next_power_of_two()
 }
 
 /// Each face claims one of its corners, and borrows the others from whichever face has claimed those.
@@ -94,7 +119,11 @@ fn faceted(mesh: &Mesh, welded: &[u32]) -> Option<Vec<u32>> {
     Some(turned.collect())
 }
 
-fn welded(mesh: &Mesh, Deformation { influences, targets }: &Deformation) -> Option<Vec<u32>> {
+fn welded(
+    mesh: &Mesh,
+    Deformation { influences, targets }: &Deformation,
+    memory: &mut WeldMemory,
+) -> Option<Vec<u32>> {
     let is_alike = |a: usize, b: usize| {
         mesh.vertices[a].position == mesh.vertices[b].position
             && influences.iter().all(|list| list.get(a) == list.get(b))
@@ -103,22 +132,26 @@ fn welded(mesh: &Mesh, Deformation { influences, targets }: &Deformation) -> Opt
                 .all(|list| list.get(a).map(|it| it.position) == list.get(b).map(|it| it.position))
     };
     // A corner that finds no slot within a few steps is only not shared.
-    let mut slots = vec![u32::MAX; (3 * mesh.vertices.len()).next_power_of_two()];
-    let firsts: Vec<u32> = (mesh.vertices.iter().zip(0..))
-        .map(|(vertex, index)| {
-            let hash = hash_bytes(0, bytemuck::bytes_of(&vertex.position)) as usize;
-            let mut near = (0..8).map(|step| hash.wrapping_add(step) & (slots.len() - 1));
-            let slot =
-                near.find(|&slot| slots[slot] == u32::MAX || is_alike(slots[slot] as usize, index as usize));
-            slot.map_or(index, |slot| {
-                slots[slot] = slots[slot].min(index);
-                slots[slot]
-            })
+    let WeldMemory { slots, firsts, indices } = memory;
+    slots.resize(slot_count(mesh), u32::MAX);
+    firsts.extend(mesh.vertices.iter().zip(0..).map(|(vertex, index)| {
+        let hash = hash_bytes(0, bytemuck::bytes_of(&vertex.position)) as usize;
+        let mut near = (0..8).map(|step| hash.wrapping_add(step) & (slots.len() - 1));
+        let slot =
+            near.find(|&slot| slots[slot] == u32::MAX || is_alike(slots[slot] as usize, index as usize));
+        slot.map_or(index, |slot| {
+            slots[slot] = slots[slot].min(index);
+            slots[slot]
         })
-        .collect();
+    }));
     let shared = firsts.iter().zip(0..).filter(|&(&first, index)| first != index).count();
-    (shared > firsts.len() / 4)
-        .then(|| mesh.indices.iter().map(|&index| firsts.get(index as usize).copied()).collect())?
+    if shared <= firsts.len() / 4 {
+        return None;
+    }
+    for &index in &mesh.indices {
+        indices.push(*firsts.get(index as usize)?);
+    }
+    Some(std::mem::take(indices))
 }
 
 #[cfg(test)]
@@ -129,23 +162,27 @@ mod tests {
 
     use super::*;
 
+    fn weld(mesh: &Mesh, bends: &Deformation) -> Option<Vec<u32>> {
+        welded(mesh, bends, &mut WeldMemory::default())
+    }
+
     #[test]
     fn corners_are_shared_unless_they_move_apart() {
         let cube = Mesh::cube(1.0);
-        let hull = welded(&cube, &Deformation::default()).unwrap();
+        let hull = weld(&cube, &Deformation::default()).unwrap();
         let places = |indices: &[u32]| {
             indices.iter().map(|&index| cube.vertices[index as usize].position).collect::<Vec<_>>()
         };
         assert_eq!((places(&hull), BTreeSet::from_iter(&hull).len()), (places(&cube.indices), 8));
         let apart =
             Deformation { influences: vec![(0..24).map(Influence::of).collect()], targets: Vec::new() };
-        assert_eq!(welded(&cube, &apart), None);
+        assert_eq!(weld(&cube, &apart), None);
     }
 
     #[test]
     fn facets_keep_their_shape_their_turning_and_their_normal() {
         let cube = Mesh::cube(1.0);
-        let facets = faceted(&cube, &welded(&cube, &Deformation::default()).unwrap()).unwrap();
+        let facets = faceted(&cube, &weld(&cube, &Deformation::default()).unwrap()).unwrap();
         assert!(BTreeSet::from_iter(&facets).len() <= 10);
         for (new, old) in facets.chunks(3).zip(cube.indices.chunks(3)) {
             let [new, old] =
