@@ -1,4 +1,4 @@
-//! Reads files as assets. Each format has a folder, and all but pictures have a cargo feature.
+//! Reads files as assets. Each format has a folder, and most have a cargo feature.
 
 #![warn(missing_docs)]
 // The formats share helpers, some of which a build without the default formats does not use.

@@ -103,6 +103,7 @@ pub fn import(bytes: &[u8], builder: &Builder) -> Result<Image> {
 }
 
 /// Decodes an image with its pixels in the order that the file stores them, whatever its orientation.
+#[cfg(any(feature = "sheets", feature = "texture-compression", feature = "tiled"))]
 pub fn decode_as_stored(bytes: &[u8]) -> Result<Image> {
     Reader::of(bytes)?.decode(bytes)
 }

@@ -12,7 +12,14 @@ use fusee_assets::{
 use fusee_base::Result;
 use fusee_math::{Transform, Vec2, Vec3, signed_area, triangulate, vec2};
 
-pub use self::corners::{Attributes, Corner, NONE, position};
+#[cfg(any(
+    feature = "obj",
+    feature = "ply",
+    feature = "stl",
+    all(feature = "fbx", not(target_family = "wasm"))
+))]
+pub use self::corners::position;
+pub use self::corners::{Attributes, Corner, NONE};
 use self::{
     corners::Indexer,
     normals::{FLAT, Part, SAME_FACE},
