@@ -1,4 +1,4 @@
-//! Skeletal animation: poses, IK goals, the [`Animator`] that plays and crossfades a model's clips, and [`WithClips`],
+//! Skeletal animation: poses, IK goals, the [`Animator`] that plays and crossfades a model's clips, and `WithClips`,
 //! which retargets clips from other files.
 //!
 //! An animator's state is only clips, times and weights. Poses are computed from that on demand.
@@ -16,6 +16,7 @@ mod overrides;
 mod playback;
 mod pose;
 mod reference;
+#[cfg(feature = "retargeting")]
 mod retarget;
 mod root_motion;
 mod sprite_clip;
@@ -28,6 +29,7 @@ pub use layer::Layer;
 pub use mixer::Mixer;
 pub use playback::Playback;
 pub use pose::Pose;
+#[cfg(feature = "retargeting")]
 pub use retarget::WithClips;
 pub use root_motion::RootMotion;
 pub use sprite_clip::SpriteClip;

@@ -43,7 +43,9 @@ pub const SOURCE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 
 /// The asset store, handles, and the data of images, meshes, models, maps and sounds.
 pub mod assets {
-    pub use fusee_animation::{Goal, Pose, WithClips};
+    #[cfg(feature = "retargeting")]
+    pub use fusee_animation::WithClips;
+    pub use fusee_animation::{Goal, Pose};
     pub use fusee_assets::*;
     pub use fusee_import::*;
 }
@@ -84,7 +86,9 @@ pub mod prelude {
         process::ExitCode,
     };
 
-    pub use fusee_animation::{Animator, Goal, Pose, SpriteClip, WithClips};
+    #[cfg(feature = "retargeting")]
+    pub use fusee_animation::WithClips;
+    pub use fusee_animation::{Animator, Goal, Pose, SpriteClip};
     pub use fusee_assets::{
         Alpha, Assets, BlankImage, Builder, Clearcoat, Clip, DeformableMesh, DepthTest, Fill, GpuBuffer,
         Handle, Image, Influence, Instance, Keys, Light, Material, Mesh, Model, ModelEdit, ModelPlan,

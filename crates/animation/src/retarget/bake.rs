@@ -21,20 +21,35 @@ pub struct Retargeter<'a> {
     morphs: Vec<Option<usize>>,
 }
 
+/// A morph target with no name goes by its node's name and its place among that node's targets.
+fn morph_names(model: &Model) -> Vec<String> {
+    let mut names = Vec::new();
+    for of_node in model.rig.morphs().chunk_by(|one, next| one.node == next.node) {
+        for (place, morph) in of_node.iter().enumerate() {
+            let node = &model.rig.nodes()[morph.node].name;
+            names.push(if morph.name.is_empty() {
+                format!("{node} target {place}")
+            } else {
+                morph.name.clone()
+            });
+        }
+    }
+    names
+}
+
 impl<'a> Retargeter<'a> {
     /// `pairs` are nodes of the source and of the target that the game has matched.
     pub fn new(source: &'a Model, target: &'a Model, pairs: &[(usize, usize)]) -> Result<Self> {
-        let (theirs, own) = (source.rig.morphs(), target.rig.morphs());
+        let (theirs, own) = (morph_names(source), morph_names(target));
         let (source, target) = (Skeleton::new(source), Skeleton::new(target));
         let mapping = Mapping::new(&source, &target, pairs)?;
         let alignment = Alignment::new(&source, &target, &mapping);
         let poser = Poser { source, target, mapping, alignment };
 
         // A face's shapes are often repeated on its teeth and lashes, which then all follow the first.
-        let mut morphs =
-            names::matches(theirs.iter().map(|morph| &*morph.name), own.iter().map(|morph| &*morph.name));
+        let mut morphs = names::matches(theirs.iter().map(String::as_str), own.iter().map(String::as_str));
         for index in 0..own.len() {
-            let earlier = own[..index].iter().position(|morph| morph.name == own[index].name);
+            let earlier = own[..index].iter().position(|name| *name == own[index]);
             morphs[index] = morphs[index].or(earlier.and_then(|earlier| morphs[earlier]));
         }
         Ok(Self { twins: twins(&poser).filter(|_| pairs.is_empty()), poser, morphs })

@@ -6,7 +6,7 @@ use std::{
 
 use fusee::assets::LoadFile;
 use fusee_animation::{Animator, Pose, WithClips};
-use fusee_assets::{Assets, Handle, Model};
+use fusee_assets::{Assets, Builder, Clip, Handle, Keys, Model, ModelPlan, Recipe, Track};
 use fusee_math::{Quat, Transform, Vec3};
 
 use super::{figures::*, support::*};
@@ -118,6 +118,31 @@ fn the_same_rig_shares_the_keys_and_the_meshes() {
     let recipe = WithClips::new(puppet.model()).pick("again", puppet.model(), "hold");
     let [base, model] = [puppet.model(), clock.assets.generate(recipe)].map(|model| clock.assets.get(model));
     assert_eq!((&model.clips[4].tracks, model.parts[0].mesh), (&base.clips[HOLD].tracks, base.parts[0].mesh));
+}
+
+/// A node with two morph targets that have no names, and a clip that moves the second.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Nameless;
+
+impl Recipe for Nameless {
+    type Asset = Model;
+
+    fn build(&self, builder: &mut Builder) -> fusee_base::Result<Model> {
+        let mut plan = ModelPlan::default();
+        let face = plan.node("face", None, Transform::IDENTITY);
+        let [_, second] = [plan.morph("", face), plan.morph("", face)];
+        let keys = Keys::step([(0.0, 1.0)]);
+        plan.clips.push(Clip::new("smile", [Track::Weight(second, keys)]));
+        plan.build(builder)
+    }
+}
+
+#[test]
+fn morph_targets_with_no_names_match_by_their_node_and_their_place() {
+    let assets = Assets::default();
+    let face = assets.generate(Nameless);
+    let model = assets.get(assets.generate(WithClips::new(face).named("again", face)));
+    assert_eq!((assets.faults(), &model.clips[1].tracks), (Vec::new(), &model.clips[0].tracks));
 }
 
 #[test]

@@ -44,16 +44,25 @@ impl PictureView {
     }
 }
 
-/// Makes a headless, transparent view of an image as large as the image, with its exact pixels.
-pub fn pixel_for_pixel(config: Config, arguments: &[OsString]) -> Config {
+/// If the command line asks for a headless, transparent picture, finds the file that it is of.
+pub fn bare_file(arguments: &[OsString], is_wanted: impl Fn(&Path) -> bool) -> Option<&Path> {
     let has = |flag: &str| arguments.iter().any(|argument| argument == flag);
-    let is_image = |path: &&Path| matches!(FileKind::of(path), Ok(FileKind::Image));
-    // The picture that `--screenshot` names is an image too.
-    let files = arguments.iter().zip(0..).filter(|&(_, at)| at == 0 || arguments[at - 1] != "--screenshot");
-    let path = files
-        .map(|(path, _)| Path::new(path))
-        .find(is_image)
-        .filter(|_| has("--headless") && has("--transparent"));
+    let is_file = |&at: &usize| {
+        // The picture that `--screenshot` names is an image too.
+        !arguments[at].as_encoded_bytes().starts_with(b"--")
+            && (at == 0 || arguments[at - 1] != "--screenshot")
+    };
+    let mut files = (0..arguments.len()).filter(is_file).map(|at| Path::new(&arguments[at]));
+    files.find(|path| is_wanted(path)).filter(|_| has("--headless") && has("--transparent"))
+}
+
+/// Makes a headless, transparent view of an image as large as the image, and draws it uncompressed.
+pub fn pixel_for_pixel(config: Config, arguments: &[OsString]) -> Config {
+    let is_forced = arguments.windows(2).any(|pair| pair == ["--as", "image"])
+        || arguments.contains(&"--as=image".into());
+    let is_image =
+        |path: &Path| is_forced && path.is_file() || matches!(FileKind::of(path), Ok(FileKind::Image));
+    let path = bare_file(arguments, is_image);
     match path.and_then(|path| Image::read_size(path).ok()) {
         Some(size) => config.size(size.x, size.y).set("render.compressed_textures", false),
         None => config,

@@ -1,6 +1,6 @@
 //! Plays the tags of a sprite sheet.
 
-use std::{ffi::OsString, path::Path};
+use std::ffi::OsString;
 
 use fusee::{
     assets::{SheetTag, WhichFrame},
@@ -10,7 +10,7 @@ use fusee::{
 use super::{
     FAINT,
     flags::ViewOptions,
-    picture::{fitting, steer},
+    picture::{bare_file, fitting, steer},
 };
 use crate::file_kind::FileKind;
 
@@ -89,7 +89,7 @@ impl SheetView {
         let is_still = transparent && self.tag.is_none() && self.held.is_none();
         let number = if is_still { 0 } else { self.number(&sheet) };
         let (camera, picture) = (frame.blend(&self.camera), sheet.frames()[number].picture);
-        let mut canvas = frame.canvas_through(&Camera2d { pixel_art: camera.zoom >= 1.0, ..camera });
+        let mut canvas = frame.canvas_through(&Camera2d { pixel_art: camera.zoom > 1.0, ..camera });
         if !transparent {
             canvas.rect(picture.bounds()).color(Color::hex(0x808080));
         }
@@ -145,13 +145,7 @@ fn framing(bounds: Rect, view: View) -> Camera2d {
 
 /// If the command line asks for a bare picture of a sheet, the size of its first frame.
 pub fn picture_size(arguments: &[OsString]) -> Option<UVec2> {
-    let has = |flag: &str| arguments.iter().any(|argument| argument == flag);
-    let is_sheet = |path: &&Path| matches!(FileKind::of(path), Ok(FileKind::Sheet));
-    let path = arguments
-        .iter()
-        .map(Path::new)
-        .filter(|_| has("--headless") && has("--transparent"))
-        .find(is_sheet)?;
+    let path = bare_file(arguments, |path| matches!(FileKind::of(path), Ok(FileKind::Sheet)))?;
     let assets = Assets::default();
     Some(assets.try_get(assets.load::<Sheet>(path)).ok()?.frames()[0].picture.size)
 }

@@ -30,3 +30,17 @@ fn a_sheet_is_inspected_and_shown_pixel_for_pixel() -> Result {
     }
     Ok(())
 }
+
+#[test]
+fn a_picture_of_odd_size_is_shown_whole_however_the_flags_are_given() -> Result {
+    let folder = tempfile::tempdir()?;
+    let image = Image::from_fn(5, 7, |x, y| Color::from_srgb8([40 * x as u8, 30 * y as u8, 7, 255]));
+    image.save(folder.path().join("frames/a.png"))?;
+    for words in ["frames", "frames/a.png", "frames/a.png --as image"] {
+        let line = format!("view --screenshot=shot.png {words} --headless --transparent --ticks 1");
+        let (status, _, errors) = fusee(folder.path(), &Vec::from_iter(line.split(' ')));
+        assert_eq!(status, 0, "{errors}");
+        assert_eq!(Image::decode(&fs::read(folder.path().join("shot.png"))?)?, image, "{words}");
+    }
+    Ok(())
+}

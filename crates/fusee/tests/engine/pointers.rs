@@ -174,6 +174,20 @@ fn a_props_dim_preview_light_leaves_the_default_sun() -> Result {
 }
 
 #[test]
+fn a_lamp_that_starts_dark_reaches_as_far_as_its_brightest_keyframe() -> Result {
+    let studio = Studio::new(4, 4, false);
+    let json = json!({
+        "nodes": [{"extensions": {"KHR_lights_punctual": {"light": 0}}}],
+        "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point", "intensity": 0}]}},
+    });
+    let flash = ("/extensions/KHR_lights_punctual/lights/0/intensity", &[0.0, 1e6][..]);
+    let model = studio.assets.get(load(&studio, json, &[flash])?);
+    // A million candela give 1 lux at a kilometre.
+    assert!((model.rig.lights()[0].light.range - 1000.0).abs() < 0.01);
+    Ok(())
+}
+
+#[test]
 fn a_clip_zooms_a_camera() -> Result {
     let studio = Studio::new(4, 4, false);
     let json = json!({"nodes": [{"camera": 0}], "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.5}}]});

@@ -2,12 +2,15 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use fusee_assets::{CameraProperty, Driven, Driver, LightProperty, MaterialProperty, ModelPlan, Morph};
+use fusee_assets::{
+    CameraProperty, Driven, Driver, LightProperty, MaterialProperty, ModelPlan, Morph, Track,
+};
 use fusee_base::Result;
 use fusee_math::Transform;
 use serde_json::Value;
 
 use super::{file::File, item, json, nodes::Nodes};
+use crate::common::lights::range_of;
 
 /// The JSON paths that make up one property, each with its default value.
 type Paths = &'static [(&'static str, &'static [f32])];
@@ -148,6 +151,11 @@ impl Pointers {
         let (lights, cameras) =
             (holders(|node| node.extensions.punctual.light)?, holders(|node| node.camera)?);
         for (property, morphs) in self.properties {
+            if let Property::Light(index, LightProperty::Intensity) = property
+                && file.json.extensions.punctual.lights.get(index).is_some_and(|light| light.range.is_none())
+            {
+                widen_ranges(plan, lights.get(&index).map_or(&[], Vec::as_slice), morphs.start);
+            }
             let driven = match property {
                 Property::Visibility(index) => vec![Driven::Visibility(nodes.number(index, "node")?)],
                 Property::Light(index, field) => {
@@ -167,6 +175,21 @@ impl Pointers {
                 .extend(driven.into_iter().map(|property| Driver { morphs: morphs.clone(), property }));
         }
         Ok(())
+    }
+}
+
+/// Lets the lights on these nodes reach as far as they can be seen at the brightest keyframe of a morph target.
+fn widen_ranges(plan: &mut ModelPlan, nodes: &[usize], morph: usize) {
+    let (rest, mut brightest) = (plan.morphs[morph].rest, 0.0_f32);
+    for track in plan.clips.iter().flat_map(|clip| &clip.tracks) {
+        if let Track::Weight(own, keys) = track
+            && *own == morph
+        {
+            brightest = keys.times().iter().filter_map(|&time| keys.at(time)).fold(brightest, f32::max);
+        }
+    }
+    for held in plan.lights.iter_mut().filter(|held| nodes.contains(&held.node)) {
+        held.light.range *= (range_of(brightest) / range_of(rest.max(0.0))).max(1.0);
     }
 }
 

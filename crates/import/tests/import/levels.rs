@@ -243,6 +243,16 @@ fn the_suffix_of_a_mesh_or_a_group_applies_to_the_nodes_that_hold_it() {
 }
 
 #[test]
+fn a_mesh_on_an_unnamed_child_keeps_its_suffix_from_the_other_children() {
+    let gltf = level(json!([
+        {"name": "ramp-colonly", "children": [1, 2]},
+        {"mesh": 0},
+        {"name": "stairs", "mesh": 0},
+    ]));
+    assert_eq!(drawn(&gltf.open().model), "stairs");
+}
+
+#[test]
 fn a_hidden_mesh_does_not_renumber_the_meshes_and_morph_targets_that_saves_hold() {
     let shown = |hidden_mesh: Option<usize>| {
         let mut gltf = level(json!([

@@ -144,6 +144,7 @@ impl Runner {
         settings.declare(&TICK_RATE)?;
         Font::register(&assets);
         assets.register::<SlotThumbnail>();
+        #[cfg(feature = "retargeting")]
         assets.register::<fusee_animation::WithClips>();
         let mut state =
             EngineState { random: Random::new(seed), input: Input::new(view), ..Default::default() };

@@ -36,7 +36,8 @@ pub fn import(bytes: &[u8], builder: &mut Builder) -> Result<Sheet> {
     }
     let (mut draft, mut pages, mut animations, mut count) =
         (Draft::default(), Pages::default(), Vec::new(), 0_usize);
-    for (path, file) in with_related(bytes, builder)? {
+    let (files, is_whole) = with_related(bytes, builder)?;
+    for (path, file) in files {
         let (start, File { frames, mut textures, animations: own, meta }) = (draft.frames.len(), file);
         animations.extend(own.into_iter().flat_map(|own| own.0));
         for slice in meta.slices {
@@ -51,10 +52,13 @@ pub fn import(bytes: &[u8], builder: &mut Builder) -> Result<Sheet> {
             pages.add(&image.to_string_lossy(), frames, &mut draft, builder)?;
         }
         for tag in meta.tags {
-            draft.add_range(convert_tag(tag, start))?;
+            // Aseprite also lists the tags of frames that it did not export.
+            if let Err(error) = convert_tag(tag, start).and_then(|tag| draft.add_range(tag)) {
+                builder.report(error);
+            }
         }
     }
-    add_animations(animations, &mut draft)?;
+    add_animations(animations, is_whole, &mut draft)?;
     draft.imply_tags_from_names();
     draft.finish(builder)
 }
@@ -83,14 +87,22 @@ fn parse(bytes: &[u8]) -> Result<File> {
 }
 
 /// Parses the file and the others of its multipack, and returns each with its path from the first one's folder.
-fn with_related(bytes: &[u8], builder: &Builder) -> Result<Vec<(PathBuf, File)>> {
-    let (first, mut total) = (parse(bytes)?, bytes.len());
+/// It also returns whether all were found.
+fn with_related(bytes: &[u8], builder: &mut Builder) -> Result<(Vec<(PathBuf, File)>, bool)> {
+    let (first, mut total, mut is_whole) = (parse(bytes)?, bytes.len(), true);
     let related = first.meta.related_multi_packs.clone();
     PAGES.check(related.len())?;
     let mut all = vec![(Path::new(builder.path().file_name().unwrap_or_default()).to_owned(), first)];
     for name in related {
         builder.track_file(&builder.locate(&name));
-        let (path, size) = linked::find(&name, "the multipack's file", builder)?;
+        let (path, size) = match linked::find(&name, "the multipack's file", builder) {
+            Ok(found) => found,
+            Err(error) => {
+                builder.report(error);
+                is_whole = false;
+                continue;
+            }
+        };
         if all.iter().all(|(known, _)| *known != path) {
             total = total.saturating_add(size);
             BYTES.check(total)?;
@@ -98,11 +110,15 @@ fn with_related(bytes: &[u8], builder: &Builder) -> Result<Vec<(PathBuf, File)>>
             all.push((path, file));
         }
     }
-    Ok(all)
+    Ok((all, is_whole))
 }
 
 /// Adds PixiJS's animations, which list frames by name. Each file of a multipack may repeat them.
-fn add_animations(animations: Vec<(Option<String>, Vec<String>)>, draft: &mut Draft) -> Result {
+fn add_animations(
+    animations: Vec<(Option<String>, Vec<String>)>,
+    is_whole: bool,
+    draft: &mut Draft,
+) -> Result {
     let names: Vec<_> = draft.frames.iter().map(|frame| frame.name.clone()).collect();
     let stems = names.iter().map(|name| SheetFrame::stem(name)).zip(0..);
     let numbers: BTreeMap<&str, usize> = stems.chain(names.iter().map(String::as_str).zip(0..)).collect();
@@ -110,7 +126,8 @@ fn add_animations(animations: Vec<(Option<String>, Vec<String>)>, draft: &mut Dr
     for (name, frames) in animations {
         let name =
             name.ok_or("`animations` is an array; make it an object that lists frames under each name")?;
-        if frames.is_empty() || !seen.insert(name.clone()) {
+        let is_lost = !is_whole && frames.iter().any(|frame| !numbers.contains_key(frame.as_str()));
+        if frames.is_empty() || is_lost || !seen.insert(name.clone()) {
             continue;
         }
         let number = |frame: &String| {
@@ -125,15 +142,20 @@ fn add_animations(animations: Vec<(Option<String>, Vec<String>)>, draft: &mut Dr
     Ok(())
 }
 
-fn convert_tag(tag: schema::Tag, start: usize) -> RangeTag {
-    RangeTag {
+fn convert_tag(tag: schema::Tag, start: usize) -> Result<RangeTag> {
+    let (Ok(from), Ok(to)) = (usize::try_from(tag.from), usize::try_from(tag.to)) else {
+        return Err(
+            format!("the tag {:?} has no frames; export it again with the empty ones", tag.name).into()
+        );
+    };
+    Ok(RangeTag {
         name: tag.name,
-        first: start + usize::from(tag.from),
-        last: start + usize::from(tag.to),
+        first: start + from,
+        last: start + to,
         is_reversed: matches!(tag.direction, Direction::Reverse | Direction::PingpongReverse),
         is_ping_pong: matches!(tag.direction, Direction::Pingpong | Direction::PingpongReverse),
         passes: tag.repeat,
-    }
+    })
 }
 
 fn convert_slice(slice: schema::Slice, start: usize) -> SheetSlice {

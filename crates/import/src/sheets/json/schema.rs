@@ -122,8 +122,9 @@ pub struct Borders {
 #[derive(Deserialize)]
 pub struct Tag {
     pub name: String,
-    pub from: u16,
-    pub to: u16,
+    /// Aseprite writes −1 for a tag whose frames it has all left out.
+    pub from: i32,
+    pub to: i32,
     #[serde(default)]
     pub direction: Direction,
     #[serde(default, deserialize_with = "count")]

@@ -107,7 +107,6 @@ fn bad_files_say_why() {
         (good[..60].to_owned(), "cut short"),
         (r#"{"layers": []}"#.to_owned(), "no `frames`"),
         (r#"{"frames": []}"#.to_owned(), "has no frames"),
-        (good.replace(r#""to":2"#, r#""to":3"#), "the tag \"swing\" runs from frame 0 to 3"),
         (good.replace(r#""x":2"#, r#""x":3"#), "frame \"a 11.ase\", of 1x1 at (3, 0), reaches past"),
         (good.replace("200", "-1"), "duration is negative"),
         (good.replace("pingpong_reverse", "sideways"), "line 1"),
@@ -116,6 +115,21 @@ fn bad_files_say_why() {
         let error = with_page().try_load::<Sheet>("art/a.json", text).unwrap_err().to_string();
         assert!(error.contains("a.json: ") && error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_tag_or_a_page_that_was_not_exported_is_reported_and_the_frames_stay() -> Result {
+    let good = from_aseprite().to_string();
+    for (text, cause) in [
+        (good.replace(r#""to":2"#, r#""to":3"#), "the tag \"swing\" runs from frame 0 to 3"),
+        (good.replace(r#""to":2"#, r#""to":-1"#), "the tag \"swing\" has no frames"),
+        (good.replace(r#""meta":{"#, r#""meta":{"related_multi_packs":["gone.json"],"#), "gone.json"),
+    ] {
+        let folder = with_page();
+        assert_eq!(folder.try_load::<Sheet>("art/a.json", text)?.frames().len(), 3);
+        crate::support::assert_one_fault(&folder.assets, cause);
+    }
+    Ok(())
 }
 
 #[test]
