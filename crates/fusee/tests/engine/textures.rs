@@ -114,7 +114,7 @@ fn a_models_compressed_texture_looks_like_its_file_even_when_it_is_uploaded_agai
     };
     let ((compressed, few), (exact, many)) = (draw(&mut studio), draw(&mut decoding));
     assert!(differing(&compressed, &exact, 3) == 0 && few * 3 < many, "{few} and {many} bytes");
-    std::mem::swap(&mut studio.renderer, &mut Studio::new(1, 1, false).renderer);
+    std::mem::swap(&mut studio.renderer, &mut studios(1)[0].renderer);
     assert_eq!(differing(&draw(&mut studio).0, &compressed, 0), 0);
 }
 

@@ -36,18 +36,19 @@ fn a_large_texture_is_compressed_alike_with_any_cache_and_keeps_its_exact_pixels
         ("embedded.glb", workers.jobs().clone(), Some(cache.clone())),
         ("linked.glb", workers.jobs().clone(), Some(cache.clone())),
     ] {
+        let is_cached = cache.is_some();
         let assets = Assets::with_cache(folder.root.path(), jobs, cache);
         let image = color_image(&Opened::new(&assets, name).without_faults());
         let blocks = image.blocks(Usage::Opaque).unwrap();
         results.push(blocks.take());
-        assert!(blocks.levels == 9 && !blocks.is_ready() && !image.is_decoded());
+        assert!(blocks.levels == 9 && blocks.is_ready() == is_cached && !image.is_decoded());
         assert!(*image == source && image.blocks(Usage::Translucent).is_none());
         assert!(!assets.get(assets.load::<Image>("a.png")).has_blocks());
     }
     assert!(results.iter().all(|blocks| *blocks == results[0]));
     assert!(decibels(&results[0], &source) > 45.0);
-    // Both models found the same survey and the same blocks.
-    assert_eq!(fs::read_dir(cache).unwrap().count(), 2);
+    // Both models found the same survey, the same opacity and the same blocks.
+    assert_eq!(fs::read_dir(cache).unwrap().count(), 3);
 }
 
 #[test]
