@@ -151,6 +151,11 @@ impl Loader<'_> {
         self.store.renamed(old, new);
     }
 
+    /// Returns the handle of a named part of an asset, such as a model's material. It does not wait for the asset.
+    pub fn part<T: Asset>(&self, of: Handle<impl Asset>, name: &str) -> Handle<T> {
+        self.store.part(of, name)
+    }
+
     /// Returns the asset, and waits for it if it is still loading.
     pub fn get<T: Asset>(&self, handle: Handle<T>) -> Arc<T> {
         self.store.get(handle)

@@ -93,3 +93,27 @@ fn a_package_has_the_program_its_assets_and_its_libraries_licences() -> Result {
     assert!(fusee(root.path(), &["dev"]).2.contains("not a game's folder"));
     Ok(())
 }
+
+#[test]
+fn a_package_has_the_results_of_slow_work_on_its_models() -> Result {
+    let game = tempfile::tempdir()?;
+    // Enough triangles with a normal map for their tangents to be cached.
+    let corners = "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nvn 0 0 1\n";
+    let model = corners.to_owned() + &"f 1/1/1 2/2/1 3/3/1\n".repeat(2000);
+    for (file, text) in [
+        ("Cargo.toml", "[package]\nname = 'tiny-game'\nedition = '2024'\n[workspace]"),
+        ("src/main.rs", "fn main() {}"),
+        ("assets/a.obj", &model),
+        ("assets/a.mtl", "newmtl a\nnorm a.png"),
+    ] {
+        write_atomically(&game.path().join(file), text.as_bytes())?;
+    }
+    Image::from_fn(2, 2, |_, _| Color::srgb(0.5, 0.5, 1.0)).save(game.path().join("assets/a.png"))?;
+    for _ in 0..2 {
+        let (status, printed, errors) = fusee(game.path(), &["package", "--out", "out"]);
+        assert!(status == 0 && printed.contains("Preparing a.obj (1 of 1)"), "{printed}{errors}");
+        let shipped = fusee::files::names_in(&game.path().join("out/assets/fusee-cache"));
+        assert!(matches!(&shipped[..], [name] if name.starts_with("tangents")), "{shipped:?}");
+    }
+    Ok(())
+}
