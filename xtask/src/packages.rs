@@ -35,6 +35,7 @@ pub const TO_TEST: &[&str] = &[
     "node-typescript",
     "tiled",
     "ffmpeg",
+    "gltfpack",
     "fonts-dejavu-core",
     "freedoom",
 ];

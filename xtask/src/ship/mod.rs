@@ -2,6 +2,7 @@
 
 mod browser;
 mod editing;
+mod formats;
 mod installing;
 mod systems;
 mod web;
@@ -20,10 +21,11 @@ use crate::{
 
 type Check = fn(&Sandbox) -> Result;
 
-const CHECKS: [(&str, Check); 5] = [
+const CHECKS: [(&str, Check); 6] = [
     ("git", installing::from_git),
     ("packages", installing::from_packages),
     ("web", systems::web),
+    ("formats", formats::on_the_web),
     ("windows", systems::windows),
     ("macos", systems::macos),
 ];

@@ -61,7 +61,7 @@ int main(int count, char **arguments) {
 }
 "#;
 
-pub fn web(sandbox: &Sandbox) -> Result {
+pub fn install_wasm_bindgen() -> Result {
     let lock = fs::read_to_string(root().join("Cargo.lock"))?;
     let version = lock
         .split_once("name = \"wasm-bindgen\"\nversion = \"")
@@ -72,7 +72,11 @@ pub fn web(sandbox: &Sandbox) -> Result {
         ensure(crate::packages::agreed("wasm-bindgen")?, "the web build needs wasm-bindgen")?;
         run(cargo("install --debug --locked wasm-bindgen-cli --bin wasm-bindgen --version").arg(version))?;
     }
+    Ok(())
+}
 
+pub fn web(sandbox: &Sandbox) -> Result {
+    install_wasm_bindgen()?;
     for (game, _, script) in GAMES {
         let (recording, hash) = record(sandbox, game, script)?;
         let folder = package(sandbox, &write_games(sandbox)?, game, "web")?;
@@ -199,13 +203,13 @@ fn record(sandbox: &Sandbox, game: &str, script: &str) -> Result<(PathBuf, Strin
 }
 
 /// Checks that a replay in another `place` ended with the same hash as the game did on Linux.
-fn compare(game: &str, hash: &str, replayed: &str, place: &str) -> Result {
+pub fn compare(game: &str, hash: &str, replayed: &str, place: &str) -> Result {
     ensure(replayed == hash, format!("{game} ends with {hash} on Linux, and with {replayed} {place}"))?;
     println!("{game}: {hash} on Linux and {place}");
     Ok(())
 }
 
-fn last_line(command: &mut Command) -> Result<String> {
+pub fn last_line(command: &mut Command) -> Result<String> {
     let printed = output(command).ok_or_else(|| format!("{command:?} failed"))?;
     Ok(printed.lines().last().unwrap_or_default().trim().into())
 }
@@ -217,7 +221,7 @@ fn write_games(sandbox: &Sandbox) -> Result<PathBuf> {
     write_project(&project, &programs, "'physics3d'").map(|()| project)
 }
 
-fn package(sandbox: &Sandbox, project: &Path, game: &str, platform: &str) -> Result<PathBuf> {
+pub fn package(sandbox: &Sandbox, project: &Path, game: &str, platform: &str) -> Result<PathBuf> {
     let mut tool = sandbox.command(target_folder().join("debug/fusee"), project);
     let out = sandbox.folder.join(format!("{game} for {platform}"));
     let tool = match platform {
@@ -229,7 +233,7 @@ fn package(sandbox: &Sandbox, project: &Path, game: &str, platform: &str) -> Res
     Ok(out)
 }
 
-fn write_project(project: &Path, programs: &[(&str, String)], features: &str) -> Result {
+pub fn write_project(project: &Path, programs: &[(&str, String)], features: &str) -> Result {
     run(&mut cargo("build --workspace --all-features --bin fusee"))?;
     let [engine, starship] = ["crates/fusee", "games/starship"].map(|folder| root().join(folder));
     let programs: String = programs

@@ -103,27 +103,6 @@ impl Material {
         }
     }
 
-    /// Lists the slots of all textures: colour, metallic-roughness, normal, occlusion and emissive, and then those of
-    /// the specular, clear coat, sheen and transmission layers, each in the order of its fields.
-    pub fn textures_mut(&mut self) -> [&mut Option<Texture>; 14] {
-        [
-            &mut self.color_texture,
-            &mut self.metallic_roughness_texture,
-            &mut self.normal_texture,
-            &mut self.occlusion_texture,
-            &mut self.emissive_texture,
-            &mut self.specular.texture,
-            &mut self.specular.color_texture,
-            &mut self.clearcoat.texture,
-            &mut self.clearcoat.roughness_texture,
-            &mut self.clearcoat.normal_texture,
-            &mut self.sheen.color_texture,
-            &mut self.sheen.roughness_texture,
-            &mut self.transmission.texture,
-            &mut self.transmission.thickness_texture,
-        ]
-    }
-
     /// Makes a matte material with a base colour map.
     pub fn textured(texture: impl Into<Texture>) -> Self {
         Self { color_texture: Some(texture.into()), ..Self::default() }

@@ -77,7 +77,7 @@ pub enum MaterialProperty {
     Thickness,
     AbsorbedTo,
     AbsorbedOver,
-    /// The offset (two numbers), angle and scale (two) of the texture at this index of [`Material::textures_mut`].
+    /// The offset (two numbers), angle and scale (two) of the texture at this index of [`Material::maps_mut`].
     TextureTransform(usize),
 }
 
@@ -120,7 +120,7 @@ impl MaterialProperty {
             Self::AbsorbedOver => material.transmission.absorbed_over = x,
             Self::TextureTransform(index) => {
                 let [u, v, angle, width, height] = numbers;
-                if let Some(Some(texture)) = material.textures_mut().into_iter().nth(index) {
+                if let Some((Some(texture), _)) = material.maps_mut().into_iter().nth(index) {
                     // The angle is counter-clockwise as the picture is seen, where v runs down.
                     texture.transform =
                         Affine2::from_scale_angle_translation(vec2(width, height), -angle, vec2(u, v));

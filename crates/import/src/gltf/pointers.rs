@@ -46,21 +46,21 @@ const MATERIAL: &[(MaterialProperty, Paths)] = {
     ]
 };
 
-/// A material's textures, in the order of `Material::textures_mut`.
+/// A material's textures, in the order of `Material::maps_mut`.
 const TEXTURES: [&str; 14] = [
     "pbrMetallicRoughness/baseColorTexture",
     "pbrMetallicRoughness/metallicRoughnessTexture",
     "normalTexture",
     "occlusionTexture",
     "emissiveTexture",
-    "extensions/KHR_materials_specular/specularTexture",
-    "extensions/KHR_materials_specular/specularColorTexture",
-    "extensions/KHR_materials_clearcoat/clearcoatTexture",
-    "extensions/KHR_materials_clearcoat/clearcoatRoughnessTexture",
-    "extensions/KHR_materials_clearcoat/clearcoatNormalTexture",
-    "extensions/KHR_materials_sheen/sheenColorTexture",
-    "extensions/KHR_materials_sheen/sheenRoughnessTexture",
     "extensions/KHR_materials_transmission/transmissionTexture",
+    "extensions/KHR_materials_sheen/sheenColorTexture",
+    "extensions/KHR_materials_clearcoat/clearcoatTexture",
+    "extensions/KHR_materials_specular/specularColorTexture",
+    "extensions/KHR_materials_specular/specularTexture",
+    "extensions/KHR_materials_clearcoat/clearcoatNormalTexture",
+    "extensions/KHR_materials_clearcoat/clearcoatRoughnessTexture",
+    "extensions/KHR_materials_sheen/sheenRoughnessTexture",
     "extensions/KHR_materials_volume/thicknessTexture",
 ];
 const TRANSFORM: &str = "/extensions/KHR_texture_transform/";

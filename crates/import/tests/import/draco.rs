@@ -1,13 +1,13 @@
 //! Primitives that are compressed with Draco.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use fusee_assets::{Mesh, Topology, Vertex};
+use fusee_assets::Topology;
 use fusee_math::Random;
 use serde_json::json;
 
 use crate::{
     mutations::mutate,
-    samples::{data_folder, open},
+    samples::{assert_twins, data_folder, open},
     support::*,
 };
 
@@ -90,26 +90,6 @@ fn no_mutation_panics() {
         folder.write("mutant.glb", gltf.glb());
         folder.open_mutant("mutant.glb", format_args!("round {round}"));
     }
-}
-
-/// Checks that each vertex has a twin in the other mesh, as near as Draco's quantisation allows.
-#[track_caller]
-fn assert_twins(found: &Mesh, plain: &Mesh) {
-    assert_eq!(found.triangles(), plain.triangles());
-    let step = plain.bounds().size().max_element() / 500.0;
-    let is_twin = |a: &Vertex, b: &Vertex| {
-        a.position.abs_diff_eq(b.position, step)
-            && a.normal.dot(b.normal) > 0.98
-            && a.uv.abs_diff_eq(b.uv, 0.01)
-    };
-    for vertex in &found.vertices {
-        assert!(plain.vertices.iter().any(|other| is_twin(vertex, other)), "{vertex:?}");
-    }
-    let volume = |mesh: &Mesh| {
-        let corners = |triangle: &[u32; 3]| triangle.map(|index| mesh.vertices[index as usize].position);
-        mesh.indices.as_chunks().0.iter().map(corners).map(|[a, b, c]| a.dot(b.cross(c))).sum::<f32>()
-    };
-    assert!((volume(found) / volume(plain) - 1.0).abs() < 0.01);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Buffer views that are compressed with meshopt.
 
+use std::process::Command;
+
 use bytemuck::{Pod, cast_slice};
 use fusee_math::{Quat, Random, Vec3, Vec4};
 use optimesh::{indexcodec, vertexcodec};
@@ -8,7 +10,7 @@ use serde_json::{Value, json};
 use crate::{
     gltf_animation::animate,
     mutations::mutate,
-    samples::{data_folder, open},
+    samples::{assert_twins, data_folder, open},
     support::*,
 };
 
@@ -143,4 +145,20 @@ fn bistro_has_all_its_meshes() {
     let opened = open(&data, "scenes/bistro/Bistro.glb");
     let meshes = std::collections::BTreeSet::from_iter(opened.model.parts.iter().map(|part| part.mesh.id()));
     assert_eq!(meshes.len(), 473);
+}
+
+#[test]
+fn what_gltfpack_writes_matches_its_plain_twin_when_posed() {
+    let Some(data) = data_folder() else { return };
+    let name = "gltf/CesiumMan/glTF-Binary/CesiumMan.glb";
+    let (plain, folder) = (open(&data, name), Folder::new());
+    // The second level adds the filters. Quantised texture coordinates would move into the material's transform.
+    for level in ["-c", "-cc"] {
+        let packed = format!("packed{level}.glb");
+        let mut gltfpack = Command::new("gltfpack");
+        gltfpack.args([level, "-noq", "-i"]).arg(data.join(name));
+        assert!(gltfpack.arg("-o").arg(folder.root.path().join(&packed)).status().unwrap().success());
+        let found = open(folder.root.path(), &packed);
+        assert_twins(&found.posed(&found.pose(0, 0.6), 0), &plain.posed(&plain.pose(0, 0.6), 0));
+    }
 }

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use fusee_assets::{Assets, Track};
+use fusee_assets::{Assets, Mesh, Track, Vertex};
 use fusee_jobs::{Jobs, Workers};
 use fusee_math::{DVec3, Vec3};
 
@@ -146,4 +146,24 @@ fn samples_move_as_the_specification_says() {
         let Track::Rotation(node, _) = curves.model.clips[clip].tracks[0] else { panic!("clip {clip}") };
         assert_near(curves.pose(clip, 0.62).locals[node].right(), Vec3::X.rotate_z(radians));
     }
+}
+
+/// Checks that each vertex has a twin in the other mesh, as near as quantisation allows.
+#[track_caller]
+pub fn assert_twins(found: &Mesh, plain: &Mesh) {
+    assert_eq!(found.triangles(), plain.triangles());
+    let step = plain.bounds().size().max_element() / 500.0;
+    let is_twin = |a: &Vertex, b: &Vertex| {
+        a.position.abs_diff_eq(b.position, step)
+            && a.normal.dot(b.normal) > 0.98
+            && a.uv.abs_diff_eq(b.uv, 0.01)
+    };
+    for vertex in &found.vertices {
+        assert!(plain.vertices.iter().any(|other| is_twin(vertex, other)), "{vertex:?}");
+    }
+    let volume = |mesh: &Mesh| {
+        let corners = |triangle: &[u32; 3]| triangle.map(|index| mesh.vertices[index as usize].position);
+        mesh.indices.as_chunks().0.iter().map(corners).map(|[a, b, c]| a.dot(b.cross(c))).sum::<f32>()
+    };
+    assert!((volume(found) / volume(plain) - 1.0).abs() < 0.01);
 }
