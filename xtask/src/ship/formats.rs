@@ -50,8 +50,10 @@ pub fn on_the_web(sandbox: &Sandbox) -> Result {
 
     run(&mut cargo("build --workspace --all-features --example formats"))?;
     let recording = sandbox.folder.join("formats.replay");
-    let mut play = sandbox.command(target_folder().join("debug/examples/formats"), &project);
-    play.env("CARGO_MANIFEST_DIR", &project).args(["--headless", "--ticks", "1", "--record"]).arg(&recording);
+    // A program takes the assets that are beside it.
+    fs::copy(target_folder().join("debug/examples/formats"), project.join("formats"))?;
+    let mut play = sandbox.command(project.join("formats"), &project);
+    play.args(["--headless", "--ticks", "1", "--record"]).arg(&recording);
     let hash = last_line(&mut play)?;
 
     let folder = package(sandbox, &project, "formats", "web")?;
