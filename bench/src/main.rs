@@ -19,13 +19,13 @@ use fusee::prelude::*;
 
 use crate::{
     measure::{Stopwatch, time_frames},
-    scenes::{Cubes, Empty, Foxes, Lights, Map, MovingCubes, Sprites},
+    scenes::{City, Cubes, Empty, Foxes, Lights, Map, MovingCubes, Sprites},
 };
 
 type Bench = fn(&Request) -> Result<fusee::json::Value>;
 
 /// Each scene, with its default count.
-const SCENES: [(&str, u32, Bench); 18] = [
+const SCENES: [(&str, u32, Bench); 20] = [
     ("empty", 0, time_frames::<Empty>),
     ("sprites", 100_000, time_frames::<Sprites>),
     ("map", 1_000, time_frames::<Map>),
@@ -33,6 +33,8 @@ const SCENES: [(&str, u32, Bench); 18] = [
     ("cubes-moving", 160_000, time_frames::<MovingCubes>),
     ("foxes", 1_000, time_frames::<Foxes>),
     ("lights", 4_096, time_frames::<Lights>),
+    ("city", 225, time_frames::<City<false>>),
+    ("city-air", 225, time_frames::<City<true>>),
     ("terrain", 16_385, scenes::terrain::alone),
     ("terrain-full", 16_385, scenes::terrain::full),
     ("doom", 12, doom::measure),
@@ -77,6 +79,7 @@ fn command() -> Command {
             .help("For load: how many threads [default: all, and then one]"),
         switch("draw").help("For load: also draw the model, and time its first frame"),
         switch("text").help("For grid: write PLY or STL as ASCII"),
+        switch("defaults").help("Use a player's default settings: anti-aliasing, SSAO and bloom"),
         switch("passes").help("Also give each pass's time on the GPU, and that of the main thread"),
         option("set", "KEY=VALUE").action(clap::ArgAction::Append).help("A setting, over the scene's own"),
         option("model", "FILE").help("For scenes that draw a model"),

@@ -61,7 +61,12 @@ pub fn time_main_thread<G: Application>(
 pub fn start<G: Application>(request: &Request, config: Config, own: &[&str]) -> Result<Harness<G>> {
     let Request { count, flags, .. } = *request;
     let size = flags.get_one::<String>("size").ok_or("no size")?;
-    let config = config.set("render.msaa", false).set("render.bloom", false).set("render.occlusion", false);
+    let plain = if flags.get_flag("defaults") {
+        &[][..]
+    } else {
+        &["render.msaa", "render.bloom", "render.occlusion"]
+    };
+    let config = plain.iter().fold(config, |config, key| config.set(key, false));
     let config = config.flag(Flag::value("count", "N", "")).flag(Flag::value("model", "FILE", ""));
     let mut arguments = vec!["--size".into(), size.clone(), format!("--count={count}")];
     arguments.extend(own.iter().map(|&flag| flag.into()));
@@ -102,8 +107,11 @@ pub fn time_drawing<G: Application>(
         "peak_mb": peak_mebibytes(),
         "first_frame_ms": first_frame_ms,
     });
+    let counts = game.renderer()?.counts();
+    (report["draws"], report["triangles"]) =
+        (json!(counts.draws), json!([counts.triangles, counts.shadow_triangles]));
     if let Some(path) = flags.get_one::<PathBuf>("screenshot") {
-        game.picture()?.save(path)?;
+        game.renderer()?.last_picture()?.save(path)?;
     }
     if flags.get_flag("passes") {
         report["tick_and_draw_ms"] = json!(time_main_thread(game, &mut draw)?);

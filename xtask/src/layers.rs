@@ -67,9 +67,7 @@ pub fn check() -> Result {
     for package in list(&metadata["packages"]) {
         let folder = text(&package["manifest_path"]).replace(&text(&metadata["workspace_root"]), "");
         let source = Path::new(&text(&package["manifest_path"])).with_file_name("src");
-        // The inside of the renderer still has circles.
-        if package["name"] != "fusee-render"
-            && source.is_dir()
+        if source.is_dir()
             && let Some(cycle) = cycles::in_crate(&source)?.first()
         {
             return Err(format!(

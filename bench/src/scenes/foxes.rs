@@ -1,6 +1,6 @@
 use fusee::prelude::*;
 
-use super::{Floor, SUN, count, grid, lit_stage, spread};
+use super::{Floor, SHADOWED_SUN, count, grid, lit_stage, spread};
 
 #[derive(Serialize, Deserialize)]
 struct Fox {
@@ -36,8 +36,7 @@ impl Application for Foxes {
 
     fn draw(&self, frame: &mut Frame) {
         let camera = Camera3d::looking_at(vec3(0.0, 25.0, 50.0), vec3(0.0, 0.0, 8.0));
-        let shadows = Shadows { distance: 120.0, sharpest_to: 40.0, cascades: 4 };
-        let mut stage = lit_stage(frame, &camera, Sun { shadows, ..SUN });
+        let mut stage = lit_stage(frame, &camera, SHADOWED_SUN);
         self.floor.draw(&mut stage);
         stage.crowd(&self.foxes, |fox, _| (&fox.animator, fox.place));
     }

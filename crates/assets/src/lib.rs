@@ -50,7 +50,7 @@ pub use material::{
     Alpha, Clearcoat, DepthTest, Fill, Filter, Material, Raster, Sampler, Sheen, Specular, Texture,
     Transmission, Wrap,
 };
-pub use mesh::{DeformableMesh, Deformation, Influence, Mesh, MorphOffset, Topology, Vertex};
+pub use mesh::{DeformableMesh, Deformation, Influence, Lod, Lods, Mesh, MorphOffset, Topology, Vertex};
 #[doc(hidden)]
 pub use mesh::{Welder, weighted_normals};
 pub use model::{

@@ -1,5 +1,5 @@
 use bytemuck::{Pod, Zeroable};
-use fusee_math::{Color, Mat4, Transform, Vec3, Vec4};
+use fusee_math::{Aabb, Color, Mat4, Transform, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 use crate::{Asset, Builder, Handle, Material, Mesh, Model};
@@ -59,6 +59,23 @@ impl Instance {
         let (middle, half) =
             (self.rows[1].dot(center.extend(1.0)), self.rows[1].truncate().abs().dot(half_size));
         [middle - half, middle + half]
+    }
+
+    /// Transforms a box in the mesh's space, and returns the box around the result.
+    #[inline]
+    pub fn place_box(&self, bounds: Aabb) -> Aabb {
+        let (center, size) = (bounds.center().extend(1.0), bounds.size());
+        Aabb::centered(
+            self.rows.map(|row| row.dot(center)).into(),
+            self.rows.map(|row| row.truncate().abs().dot(size)).into(),
+        )
+    }
+
+    /// Roughly the most that the two move apart a point within `radius` of the mesh's origin.
+    #[inline]
+    pub fn distance_to(&self, other: &Self, radius: f32) -> f32 {
+        let weights = Vec4::new(radius, radius, radius, 1.0);
+        (0..3).map(|row| ((self.rows[row] - other.rows[row]) * weights).length_squared()).sum::<f32>().sqrt()
     }
 
     /// Transforms a sphere in the mesh's space, and returns the centre and radius of a sphere around the result.

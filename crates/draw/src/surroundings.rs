@@ -221,4 +221,11 @@ pub enum Inspection {
     Normals,
     /// Shows the edges of the triangles.
     Wireframe,
+    /// Shows how often meshes shade each pixel: from dark red for once, through yellow, to white.
+    Overdraw,
+    /// Shows the level of detail of each mesh: white for the full mesh, and then from blue through green to red.
+    Lod,
+    /// Shows each cluster of triangles in a colour. Culling stays with the camera as it was when this was chosen, so
+    /// moving away shows what is left out.
+    Culling,
 }

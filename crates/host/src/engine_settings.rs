@@ -4,9 +4,11 @@ use std::borrow::Cow;
 
 use fusee_base::Result;
 use fusee_console::{Setting, SettingValues, Settings};
+use fusee_draw::Inspection;
 use fusee_input::DeadZones;
 use fusee_net::{Mode, port_of};
-use fusee_render::RenderOptions;
+use fusee_render::{Quality, RenderOptions};
+use serde::{Deserialize, Serialize};
 
 use crate::arguments::parse_size;
 
@@ -40,7 +42,31 @@ pub const FRAME_CAP: Setting<u32> =
     number("window.frame_cap", 0, [0.0, 10_000.0], "The most frames in a second; 0 for no limit.");
 pub const ADAPTER: Text =
     text("render.adapter", "auto", "The GPU: auto, or a number or name from `adapters`.");
-pub const MSAA: Setting<bool> = switch("render.msaa", true, "Smooths edges with four samples a pixel.");
+pub const MSAA: Setting<bool> =
+    switch("render.msaa", true, "Smooths edges: with four samples a pixel, unless TAA does it.");
+pub const QUALITY: Setting<QualityChoice> = Setting::new(
+    "render.quality",
+    QualityChoice::Auto,
+    "Scales shadows and detail; auto chooses from the GPU.",
+)
+.local()
+.preference();
+pub const TAA: Setting<TaaChoice> =
+    Setting::new("render.taa", TaaChoice::Auto, "Smooths 3D edges over several frames, in place of MSAA.")
+        .local()
+        .preference();
+pub const SCALE: Setting<f32> =
+    number("render.scale", 1.0, [0.25, 1.0], "The share of the resolution that 3D is drawn at.");
+pub const FRAME_RATE: Setting<u32> =
+    number("render.frame_rate", 0, [0.0, 1000.0], "Lowers the scale to hold this frame rate; 0 never does.");
+pub const LOD_ERROR: Setting<f32> =
+    number("render.lod_error", 0.5, [0.0, 32.0], "The pixels by which a mesh may be off; 0 for full detail.");
+pub const CULLING: Setting<bool> =
+    Setting::new("debug.culling", true, "Leaves out triangles that are hidden or cover no pixel.")
+        .local()
+        .unsaved();
+pub const DEBUG_VIEW: Setting<DebugView> =
+    Setting::new("debug.view", DebugView::Off, "Shows a debug view of every stage.").local().unsaved();
 pub const BLOOM: Setting<bool> =
     switch("render.bloom", true, "Lets glowing things light their surroundings.");
 pub const SHADOW_SIZE: Setting<u32> = number(
@@ -91,6 +117,35 @@ pub const NET_TIMEOUT: Setting<f32> =
 pub const OVERLAY: Setting<bool> =
     Setting::new("debug.overlay", false, "Shows the developer overlay, as F3 does.").local().unsaved();
 
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum QualityChoice {
+    Auto,
+    Low,
+    Medium,
+    High,
+    Ultra,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TaaChoice {
+    Auto,
+    On,
+    Off,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DebugView {
+    Off,
+    Normals,
+    Wireframe,
+    Overdraw,
+    Lod,
+    Culling,
+}
+
 /// The parsed value of the setting `window.display_mode`.
 pub enum DisplayMode {
     Borderless,
@@ -126,18 +181,29 @@ pub fn declare(settings: &mut Settings) -> Result {
     #[cfg(feature = "overlay")]
     settings.declare(&OVERLAY)?;
     settings.declare(&NET_MODE)?;
-    for setting in
-        [DEAD_ZONE, TRIGGER_DEAD_ZONE, TERRAIN_ERROR, NET_TIMEOUT, VOLUME, MUSIC_VOLUME, EFFECTS_VOLUME]
-    {
+    settings.declare(&QUALITY)?;
+    settings.declare(&TAA)?;
+    settings.declare(&DEBUG_VIEW)?;
+    for setting in [
+        DEAD_ZONE,
+        TRIGGER_DEAD_ZONE,
+        SCALE,
+        LOD_ERROR,
+        TERRAIN_ERROR,
+        NET_TIMEOUT,
+        VOLUME,
+        MUSIC_VOLUME,
+        EFFECTS_VOLUME,
+    ] {
         settings.declare(&setting)?;
     }
     for setting in [TITLE, MONITOR, DISPLAY_MODE, ADAPTER, NET_ADDRESS] {
         settings.declare(&setting)?;
     }
-    for setting in [FULLSCREEN, VSYNC, MSAA, BLOOM, OCCLUSION, COMPRESSED_TEXTURES, RELOAD, RUMBLE] {
+    for setting in [FULLSCREEN, VSYNC, MSAA, BLOOM, OCCLUSION, COMPRESSED_TEXTURES, CULLING, RELOAD, RUMBLE] {
         settings.declare(&setting)?;
     }
-    for setting in [FRAME_CAP, SHADOW_SIZE, TERRAIN_MEMORY, ASSET_BUDGET, VOICES] {
+    for setting in [FRAME_CAP, FRAME_RATE, SHADOW_SIZE, TERRAIN_MEMORY, ASSET_BUDGET, VOICES] {
         settings.declare(&setting)?;
     }
     Ok(())
@@ -147,7 +213,27 @@ pub fn render_options(values: &SettingValues) -> RenderOptions {
     let adapter = values.get(&ADAPTER).into_owned();
     RenderOptions {
         adapter,
+        quality: match values.get(&QUALITY) {
+            QualityChoice::Auto => None,
+            QualityChoice::Low => Some(Quality::Low),
+            QualityChoice::Medium => Some(Quality::Medium),
+            QualityChoice::High => Some(Quality::High),
+            QualityChoice::Ultra => Some(Quality::Ultra),
+        },
         msaa: values.get(&MSAA),
+        taa: Some(values.get(&TAA)).filter(|&taa| taa != TaaChoice::Auto).map(|taa| taa == TaaChoice::On),
+        scale: values.get(&SCALE),
+        frame_rate: values.get(&FRAME_RATE),
+        lod_error: values.get(&LOD_ERROR),
+        culling: values.get(&CULLING),
+        inspection: match values.get(&DEBUG_VIEW) {
+            DebugView::Off => None,
+            DebugView::Normals => Some(Inspection::Normals),
+            DebugView::Wireframe => Some(Inspection::Wireframe),
+            DebugView::Overdraw => Some(Inspection::Overdraw),
+            DebugView::Lod => Some(Inspection::Lod),
+            DebugView::Culling => Some(Inspection::Culling),
+        },
         bloom: values.get(&BLOOM),
         shadow_size: values.get(&SHADOW_SIZE),
         occlusion: values.get(&OCCLUSION),

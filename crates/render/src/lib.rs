@@ -1,34 +1,34 @@
 //! Draws a [`Frame`](fusee_draw::Frame) to a window or an image, with wgpu.
 //!
-//! `painter.rs` lists the passes of a frame, and `stage/mod.rs` those of one 3D view.
+//! `frame.rs` lists the passes of a frame, and `stage/view.rs` those of one 3D view. Each of these folders uses only
+//! those before it: `device`, `resident`, `custom`, `view`, `shading`, `scene`, `canvas`, `passes`, `nature`, `stage`.
 
 #![warn(missing_docs)]
 
-mod adapter;
-mod belt;
-mod bindings;
-mod compiler;
+mod canvas;
+mod counts;
 mod custom;
 mod device;
-mod gpu;
-mod loss;
-mod painter;
-mod pass_timer;
+mod features;
+mod frame;
+mod nature;
+mod options;
+mod output;
 mod passes;
-mod picture;
-mod pipeline;
 mod raw;
-mod recording;
 mod renderer;
 mod resident;
-mod scratch;
-mod screen;
+mod scene;
+mod shading;
 mod stage;
-mod submitter;
-mod targets;
+mod view;
 
-pub use adapter::{AdapterInfo, adapters};
-pub use painter::FrameCounts;
+pub use counts::FrameCounts;
+pub use device::{
+    adapter::{AdapterInfo, adapters},
+    screen::Presented,
+};
+pub use options::{Quality, RenderOptions};
 pub use raw::{Raw, RawPass, RawView, RawWork};
-pub use renderer::{Presented, RenderOptions, Renderer};
+pub use renderer::Renderer;
 pub use wgpu;

@@ -5,15 +5,12 @@ use std::{
     collections::BTreeMap,
 };
 
-use fusee_assets::{GpuBuffer, Handle, Image};
+use fusee_assets::{GpuBuffer, Handle, Image, texels::Usage};
 use fusee_base::Result;
 use fusee_draw::{Frame, Stage, lists::Hook};
 use fusee_math::Mat4;
 
-use crate::{
-    gpu::Gpu,
-    resident::{Resident, Usage},
-};
+use crate::{device::gpu::Gpu, resident::Resident};
 
 pub(crate) type Kept = BTreeMap<TypeId, Box<dyn Any>>;
 pub(crate) type WorkHook = Box<dyn Fn(&mut Raw, &mut wgpu::CommandEncoder)>;

@@ -9,76 +9,21 @@ use fusee_base::Result;
 use fusee_draw::Frame;
 
 use crate::{
-    AdapterInfo, FrameCounts,
-    adapter::{new_instance, wait},
-    device::{Device, may_lag},
-    gpu::Gpu,
-    picture,
-    screen::Screen,
+    counts::FrameCounts,
+    device::{
+        adapter::{AdapterInfo, new_instance, wait},
+        gpu::Gpu,
+        picture::read_picture,
+        screen::{Presented, Screen},
+    },
+    frame::Take,
+    options::RenderOptions,
+    output::Device,
 };
 
 /// How often a lost GPU is asked for before any other will do. A window asks ten times a second.
 const REOPEN_ATTEMPTS: u32 = 300;
 const LOST: &str = "the GPU device was lost, and its textures with it";
-
-/// The player's graphics settings.
-#[doc(alias("QualitySettings", "GraphicsSettings"))]
-#[derive(Clone, Debug, PartialEq)]
-pub struct RenderOptions {
-    /// The GPU to use: `auto`, an adapter's number or a part of its name.
-    pub adapter: String,
-    /// Smooths edges by multisample antialiasing, with four samples a pixel.
-    #[doc(alias = "antialiasing")]
-    pub msaa: bool,
-    /// Lets glowing things light up their surroundings.
-    pub bloom: bool,
-    /// Texels along a side of each of the sun's shadow maps; 0 for no shadows from any light.
-    pub shadow_size: u32,
-    /// Darkens corners that ambient light hardly reaches, by screen-space ambient occlusion.
-    #[doc(alias = "ssao")]
-    pub occlusion: bool,
-    /// The pixels by which a drawn terrain may be off its true surface, which sets its level of detail.
-    #[doc(alias = "lod")]
-    pub terrain_error: f32,
-    /// The GPU memory for the tiles of each terrain, in MiB.
-    pub terrain_memory: u32,
-    /// Keeps compressed textures compressed, if the GPU has the BC formats. Otherwise they are decoded.
-    ///
-    /// `None` keeps them so unless the adapter is a software one, which samples them about twenty times more slowly.
-    pub compressed_textures: Option<bool>,
-    /// Waits for the display between frames.
-    pub vsync: bool,
-    /// Measures each pass, for [`Renderer::pass_times`].
-    pub time_passes: bool,
-}
-
-impl Default for RenderOptions {
-    fn default() -> Self {
-        Self {
-            adapter: "auto".into(),
-            msaa: true,
-            bloom: true,
-            shadow_size: 2048,
-            occlusion: true,
-            terrain_error: 3.0,
-            terrain_memory: 256,
-            compressed_textures: None,
-            vsync: true,
-            time_passes: false,
-        }
-    }
-}
-
-/// What became of a frame for the window.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Presented {
-    /// The frame is on its way to the screen.
-    Shown,
-    /// The frame was dropped, but the next one should work.
-    Skipped,
-    /// Nothing of the window can be seen; try again in a while.
-    Hidden,
-}
 
 /// Draws frames to a window or offscreen. It recovers from the loss of its surface or device by itself.
 ///
@@ -221,17 +166,21 @@ impl Renderer {
 
     /// Draws a frame to a texture of the renderer's own, with no more than two frames unfinished.
     pub fn draw_offscreen(&mut self, frame: &Frame) -> Result {
-        self.use_device(|device, options| device.draw_to_own_texture(frame, options, may_lag(frame)))
-            .map(drop)
+        self.use_device(|device, options| device.draw_to_own_texture(frame, options, Take::Whole)).map(drop)
     }
 
-    /// Draws a frame and waits for its pixels.
+    /// Waits for the pixels of the last frame that was drawn offscreen, as a player would have seen it in motion.
+    pub fn last_picture(&mut self) -> Result<Image> {
+        Ok(self.use_device(|device, _| device.read_own_texture())?.ok_or(LOST)?)
+    }
+
+    /// Draws a frame and waits for its pixels. It shows the frame once TAA has settled, and no earlier frame affects it.
     #[doc(alias("screenshot", "capture"))]
     pub fn picture(&mut self, frame: &Frame) -> Result<Image> {
         let mut attempt = || -> Result<Image> {
             let image = self.use_device(|device, options| {
-                let view = device.draw_to_own_texture(frame, options, false)?;
-                picture::read(&device.painter.gpu, view.texture())
+                device.draw_settled(frame, options)?;
+                device.read_own_texture()
             })?;
             Ok(image.ok_or("the GPU device was lost again while it drew the picture")?)
         };
@@ -264,7 +213,7 @@ impl Renderer {
     #[doc(alias = "readback")]
     pub fn read(&self, texture: &wgpu::Texture) -> Result<Image> {
         let gpu = &self.device.as_ref().ok_or(LOST)?.painter.gpu;
-        gpu.loss.survive(|| picture::read(gpu, texture)).ok_or(LOST)?
+        gpu.loss.survive(|| read_picture(gpu, texture)).ok_or(LOST)?
     }
 
     /// Returns the wgpu device in use, which is valid until it is lost.

@@ -76,7 +76,8 @@ impl Deformation {
     }
 
     /// Checks that each list has an item for each of the mesh's vertices, and that all numbers are finite.
-    pub(crate) fn validate(&self, vertices: usize) -> Result {
+    /// Checks that it has finite weights and offsets for so many vertices.
+    pub fn validate(&self, vertices: usize) -> Result {
         let mut lengths = self.influences.iter().map(Vec::len).chain(self.targets.iter().map(Vec::len));
         if let Some(length) = lengths.find(|&length| length != vertices) {
             return Err(format!("it has {vertices} vertices, but weights or offsets for {length}").into());

@@ -3,8 +3,11 @@
 mod deformable;
 mod deformation;
 mod edits;
+mod lods;
 mod normals;
 mod shapes;
+#[cfg(feature = "lod")]
+mod simplifier;
 mod tangents;
 mod welder;
 
@@ -16,6 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use self::{
     deformable::DeformableMesh,
     deformation::{Deformation, Influence, MorphOffset},
+    lods::{Lod, Lods},
     normals::weighted_normals,
     welder::Welder,
 };

@@ -70,17 +70,25 @@ impl Cache {
             _ = fs::File::options().append(true).open(&path).and_then(touch);
             return result;
         }
-        let mut result = make();
-        folders.pruned.call_once(|| prune(folder, FOLDER_LIMIT));
-        // The write need not be atomic: a reader checks the sum, and two writers write the same bytes.
-        result.reserve_exact(CHECKSUM_BYTES);
-        result.extend(hash_bytes(key, &result).to_le_bytes());
-        if let Err(error) = fs::create_dir_all(folder).and_then(|()| fs::write(&path, &result)) {
-            tracing::debug!("{}: not cached: {error}", path.display());
-            _ = fs::remove_file(&path);
+        folders.write(&path, key, make())
+    }
+
+    /// Reads what [`write_local`](Self::write_local) stored on this machine. It is never shipped with a game.
+    #[doc(hidden)]
+    pub fn read_local(&self, kind: &str, name: &str) -> Option<Vec<u8>> {
+        let (name, key) = name_of(kind, &[name.as_bytes()]);
+        read_checked(&self.0.as_ref()?.writable.as_ref()?.join(name), key)
+    }
+
+    /// Stores bytes under a name, in place of any that it had.
+    #[doc(hidden)]
+    pub fn write_local(&self, kind: &str, name: &str, bytes: Vec<u8>) {
+        let (name, key) = name_of(kind, &[name.as_bytes()]);
+        if let Some(folders) = &self.0
+            && let Some(folder) = &folders.writable
+        {
+            folders.write(&folder.join(name), key, bytes);
         }
-        result.truncate(result.len() - CHECKSUM_BYTES);
-        result
     }
 
     /// Whether there is a file with the result for these inputs. That file then counts as used.
@@ -102,6 +110,22 @@ impl Cache {
     #[doc(hidden)]
     pub fn files_used(&self) -> Vec<String> {
         self.0.as_ref().map_or_else(Vec::new, |folders| lock(&folders.used).iter().cloned().collect())
+    }
+}
+
+impl Folders {
+    /// The write need not be atomic, since a reader checks the sum. It gives the result back.
+    fn write(&self, path: &Path, key: u64, mut result: Vec<u8>) -> Vec<u8> {
+        let folder = path.parent().unwrap_or(path);
+        self.pruned.call_once(|| prune(folder, FOLDER_LIMIT));
+        result.reserve_exact(CHECKSUM_BYTES);
+        result.extend(hash_bytes(key, &result).to_le_bytes());
+        if let Err(error) = fs::create_dir_all(folder).and_then(|()| fs::write(path, &result)) {
+            tracing::debug!("{}: not cached: {error}", path.display());
+            _ = fs::remove_file(path);
+        }
+        result.truncate(result.len() - CHECKSUM_BYTES);
+        result
     }
 }
 

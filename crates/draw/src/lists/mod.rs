@@ -7,7 +7,7 @@ mod work;
 
 pub use canvas::{CanvasLists, Corner, Depth, Primitive, Quad, Run, TileQuad};
 pub use marks::Mark;
-pub use stage::{MeshDraw, PosedDraw, PosedInstance, Single, SingleKind, StageLists};
+pub use stage::{MeshDraw, ModelDraw, PosedDraw, PosedInstance, Single, SingleKind, StageLists};
 pub use work::{Dispatch, Effect, Hook, Work};
 
 pub use crate::{

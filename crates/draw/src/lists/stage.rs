@@ -1,7 +1,9 @@
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use bytemuck::{Pod, Zeroable};
-use fusee_assets::{Deformation, Handle, Image, Instance, Light, Material, Mesh, Scenery, Topology, Vertex};
+use fusee_assets::{
+    Deformation, Handle, Image, Instance, Light, Material, Mesh, Model, Scenery, Topology, Vertex,
+};
 use fusee_base::Tree;
 use fusee_math::{Color, Vec3, Vec4};
 
@@ -15,6 +17,17 @@ pub struct MeshDraw {
     pub mesh: Handle<Mesh>,
     /// The material.
     pub material: Handle<Material>,
+    /// Their range in [`StageLists::instances`].
+    pub range: Range<usize>,
+}
+
+/// Instances of one model in its rest pose.
+#[derive(Clone, Debug)]
+pub struct ModelDraw {
+    /// The model's handle.
+    pub handle: Handle<Model>,
+    /// The model.
+    pub model: Arc<Model>,
     /// Their range in [`StageLists::instances`].
     pub range: Range<usize>,
 }
@@ -112,9 +125,13 @@ pub struct StageLists {
     pub lights: Vec<Light>,
     /// The batches of rigid meshes, in the order in which the game drew them.
     pub draws: Vec<MeshDraw>,
-    /// The instances. Only the ranges that `draws` name belong to this frame; the rest is kept to avoid refilling
-    /// it.
+    /// The same of models.
+    pub models: Vec<ModelDraw>,
+    /// The instances. Only the ranges that `draws` and `models` name belong to this frame; the rest is kept to avoid
+    /// refilling it.
     pub instances: Vec<Instance>,
+    /// How many belong to this frame.
+    instance_count: usize,
     /// The batches of skinned and morphed meshes.
     pub posed: Vec<PosedDraw>,
     /// The instances of those batches.
@@ -154,6 +171,15 @@ impl StageLists {
         self.environment = None;
     }
 
+    /// Makes room for more instances, and returns their range.
+    pub(crate) fn reserve(&mut self, count: usize) -> Range<usize> {
+        self.instance_count += count;
+        if self.instances.len() < self.instance_count {
+            self.instances.resize(self.instance_count, Instance::zeroed());
+        }
+        self.instance_count - count..self.instance_count
+    }
+
     pub(crate) fn clear(&mut self) {
         self.set_light(Sun::default(), Ambient::default());
         self.occlusion = Occlusion::default();
@@ -165,6 +191,8 @@ impl StageLists {
         self.lights.clear();
         self.has_model_sun = false;
         self.draws.clear();
+        self.models.clear();
+        self.instance_count = 0;
         self.posed.clear();
         self.posed_instances.clear();
         self.poses.clear();

@@ -6,7 +6,6 @@ mod models;
 mod posing;
 mod suns;
 
-use bytemuck::Zeroable;
 use fusee_assets::{Handle, Image, Instance, Light, Material, Mesh, Scenery};
 use fusee_math::{Blend, Color, Moment, Smooth, Vec3};
 use serde::Serialize;
@@ -279,15 +278,13 @@ impl Stage<'_> {
         count: usize,
     ) -> &mut [Instance] {
         let lists = self.lists();
-        let start = lists.draws.last().map_or(0, |draw| draw.range.end);
-        let end = start + count;
+        let range = lists.reserve(count);
         match lists.draws.last_mut() {
-            Some(draw) if (draw.mesh, draw.material) == (mesh, material) => draw.range.end = end,
-            _ => lists.draws.push(MeshDraw { mesh, material, range: start..end }),
+            Some(draw) if (draw.mesh, draw.material, draw.range.end) == (mesh, material, range.start) => {
+                draw.range.end = range.end
+            }
+            _ => lists.draws.push(MeshDraw { mesh, material, range: range.clone() }),
         }
-        if lists.instances.len() < end {
-            lists.instances.resize(end, Instance::zeroed());
-        }
-        &mut lists.instances[start..end]
+        &mut lists.instances[range]
     }
 }

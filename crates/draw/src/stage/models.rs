@@ -1,13 +1,13 @@
 //! Draws models, at rest, posed or animated.
 
-use std::mem::take;
+use std::{mem::take, sync::Arc};
 
 use fusee_animation::{Animator, Mixer, Pose};
 use fusee_assets::{Assets, Handle, Instance, Model};
 use fusee_math::{Color, Moment};
 
 use super::{Stage, posing::PoseBatch};
-use crate::lists::{PosedDraw, PosedInstance};
+use crate::lists::{ModelDraw, PosedDraw, PosedInstance};
 
 /// How many instances one thread poses at a time.
 const BATCH: usize = 32;
@@ -24,8 +24,8 @@ impl Stage<'_> {
     /// Draws a model in its rest pose, with its lights.
     #[doc(alias("DrawModel", "SceneRoot"))]
     pub fn model(&mut self, model: Handle<Model>, place: impl Into<Instance>) {
-        if let Some(model) = self.frame.asset(model) {
-            self.draw_at_rest(&model, place.into());
+        if let Some(loaded) = self.frame.asset(model) {
+            self.draw_at_rest(model, &loaded, place.into());
         }
     }
 
@@ -81,9 +81,15 @@ impl Stage<'_> {
         *self.frame.local() = SortedCrowd(order);
     }
 
-    fn draw_at_rest(&mut self, model: &Model, instance: Instance) {
-        for part in &model.parts {
-            self.mesh(part.mesh, part.material, instance.of_part(part.transform));
+    fn draw_at_rest(&mut self, handle: Handle<Model>, model: &Arc<Model>, instance: Instance) {
+        let lists = self.lists();
+        let range = lists.reserve(1);
+        lists.instances[range.start] = instance;
+        match lists.models.last_mut() {
+            Some(draw) if (draw.handle, draw.range.end) == (handle, range.start) => {
+                draw.range.end = range.end
+            }
+            _ => lists.models.push(ModelDraw { handle, model: model.clone(), range }),
         }
         for light in model.rig.rest_lights() {
             self.light(light.transformed(instance.matrix()));
@@ -95,16 +101,16 @@ impl Stage<'_> {
     /// transform.
     fn draw_posed<T: Sync>(
         &mut self,
-        model: Handle<Model>,
+        handle: Handle<Model>,
         items: &[T],
         pose: impl Fn(&T, &Model, &mut Mixer, &Assets) -> Instance + Sync,
     ) {
-        let Some(model) = self.frame.asset(model) else { return };
+        let Some(model) = self.frame.asset(handle) else { return };
         if model.rig.nodes().is_empty() {
             let mixer = &mut Mixer::default();
             for item in items {
                 let instance = pose(item, &model, mixer, &self.frame.assets);
-                self.draw_at_rest(&model, instance);
+                self.draw_at_rest(handle, &model, instance);
             }
             return;
         }

@@ -113,8 +113,8 @@ fn what_does_not_change_goes_to_the_gpu_once() {
         });
         studio.renderer.counts().resident_bytes
     });
-    // Its vertices, its indices, and those of its two hulls.
-    assert_eq!(bytes, [24 * 52 + 3 * 36 * 4; 3]);
+    // Its vertices, its indices, and seven units that describe it.
+    assert_eq!(bytes, [24 * 48 + 36 * 4 + 7 * 16; 3]);
 }
 
 #[test]

@@ -3,13 +3,14 @@
 use std::{error::Error, iter};
 
 use fusee_assets::Shader;
+use fusee_base::Result;
 use naga::{
     Span,
     valid::{Capabilities, ValidationFlags, Validator},
 };
 
-use super::{Variables, Words};
-use crate::{
+use super::{source::Words, variables::Variables};
+use crate::device::{
     adapter::wait,
     pipeline::{COMMON, pipeline_layout},
 };
@@ -57,7 +58,7 @@ impl Template {
         let declared =
             Variables::number(&mut module, shader.source.len(), self.groups.len() as u32, self.stages)
                 .map_err(|(span, cause)| locate(shader, [span], &cause))?;
-        let info = Validator::new(ValidationFlags::all(), Capabilities::default())
+        let info = Validator::new(ValidationFlags::all(), Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32)
             .validate(&module)
             .map_err(|error| {
                 let causes =
@@ -78,7 +79,7 @@ impl Template {
         let source = cfg_select! {
             target_family = "wasm" => {{
                 let text = naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty());
-                wgpu::ShaderSource::Wgsl((crate::pipeline::DIRECTIVES.to_owned() + &text.map_err(|error| format!("{}: {error}", shader.name))?).into())
+                wgpu::ShaderSource::Wgsl((crate::device::pipeline::DIRECTIVES.to_owned() + &text.map_err(|error| format!("{}: {error}", shader.name))?).into())
             }}
             _ => { wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module.clone())) }
         };

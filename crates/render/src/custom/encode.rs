@@ -1,6 +1,6 @@
 //! Lays a value out in memory as a WGSL type says.
 
-use fusee_base::Tree;
+use fusee_base::{Result, Tree};
 use naga::{ArraySize, Handle, Module, Scalar, ScalarKind, Type, TypeInner, VectorSize};
 
 /// Where in a value something does not fit, and why.

@@ -1,9 +1,10 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use fusee_assets::{AssetId, Handle, Shader};
+use fusee_base::Result;
 use fusee_draw::Frame;
 
-use crate::{compiler::Later, gpu::Gpu};
+use crate::device::{compiler::Later, gpu::Gpu};
 
 type Build<T> = Arc<dyn Fn(&Shader) -> Result<T, String> + Send + Sync>;
 
@@ -47,23 +48,21 @@ impl<T: Send + Sync + 'static> Library<T> {
             (entry.source, entry.compiling) = (source.clone(), start());
         }
         let outcome = entry.compiling.as_ref().and_then(|compiling| {
-            if waits { Some(gpu.compiler.wait(compiling)) } else { gpu.compiler.ready(compiling) }
+            if waits || entry.last_good.is_none() {
+                Some(gpu.compiler.wait(compiling))
+            } else {
+                gpu.compiler.ready(compiling)
+            }
         });
         if let Some(outcome) = outcome.cloned() {
             entry.compiling = None;
             match outcome {
-                // After an edit, one slow frame is better than a few with the thing missing.
-                Ok(good) if entry.last_good.replace(good.clone()).is_some() => gpu.compiler.waits.set(true),
-                Ok(_) => {}
+                Ok(good) => entry.last_good = Some(good),
                 // A lost device refuses every shader.
                 Err(_) if gpu.loss.has_happened() => {}
                 Err(error) => frame.assets.report(error),
             }
         }
-        match (&entry.last_good, &entry.compiling) {
-            (Some(good), _) => Found::Good(good.clone()),
-            (None, Some(_)) => Found::Loading,
-            (None, None) => Found::Broken,
-        }
+        entry.last_good.clone().map_or(Found::Broken, Found::Good)
     }
 }

@@ -7,13 +7,18 @@ use std::collections::BTreeSet;
 pub struct Words {
     all: BTreeSet<String>,
     declared: BTreeSet<String>,
+    /// How many of its variables are textures.
+    pub textures: usize,
 }
 
 impl Words {
     pub fn of(source: &str) -> Self {
         let mut words = Self::default();
         let (mut braces, mut angles, mut expects_name) = (0, 0, false);
+        let mut is_variable = false;
         for token in tokens(source) {
+            is_variable = token == "var" || is_variable && token != ";";
+            words.textures += usize::from(is_variable && token == "texture_2d");
             match token {
                 "{" => braces += 1,
                 "}" => braces -= 1,

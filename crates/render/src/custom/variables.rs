@@ -2,8 +2,8 @@
 
 use std::num::NonZero;
 
-use fusee_assets::{GpuBuffer, Handle, Image};
-use fusee_base::{Tree, unknown_name};
+use fusee_assets::{GpuBuffer, Handle, Image, texels::Usage};
+use fusee_base::{Result, Tree, unknown_name};
 use fusee_draw::Frame;
 use naga::{
     AddressSpace, ArraySize, GlobalVariable, ImageClass, ImageDimension, Module, Span, StorageAccess,
@@ -13,9 +13,11 @@ use wgpu::{BindingType, BufferUsages, ShaderStages};
 
 use super::encode::{Misfit, describe, encode, field};
 use crate::{
-    bindings::{self, Bound, STORAGE, TEXTURE, UNIFORM, WRITABLE_STORAGE},
-    gpu::Gpu,
-    resident::{Resident, Usage},
+    device::{
+        bindings::{self, Bound, STORAGE, TEXTURE, UNIFORM, WRITABLE_STORAGE},
+        gpu::Gpu,
+    },
+    resident::{FillLists, Resident},
 };
 
 const WRITABLE_TEXTURE: BindingType = bindings::writable(wgpu::TextureViewDimension::D2);
@@ -28,16 +30,6 @@ pub struct Variables {
     info: naga::valid::ModuleInfo,
     declared: Declared,
     pub layout: wgpu::BindGroupLayout,
-}
-
-/// Lists that filling needs, kept for their memory.
-#[derive(Default)]
-pub struct FillLists {
-    bound: Vec<Bound>,
-    bytes: Vec<u8>,
-    read: Vec<Handle<Image>>,
-    /// The images that the shader which was filled last writes to.
-    pub written: Vec<Handle<Image>>,
 }
 
 impl Variables {

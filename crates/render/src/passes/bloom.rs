@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fusee_math::UVec2;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
-use crate::{
+use crate::device::{
     bindings::{self, SAMPLER, TEXTURE, UNIFORM},
     gpu::Gpu,
     pipeline::{Attachments, LIGHT, Pipeline, Program, Variant},

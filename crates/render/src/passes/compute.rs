@@ -1,18 +1,25 @@
 //! Runs a game's own compute shaders.
 
 use fusee_assets::Shader;
-use fusee_base::unknown_name;
+use fusee_base::{Result, unknown_name};
 use fusee_draw::{Frame, lists::Dispatch};
 use fusee_math::UVec3;
 use wgpu::{BindingType, ShaderStages};
 
 use super::copy::CopyPass;
 use crate::{
-    bindings::{self, Bound, SAMPLER, UNIFORM},
-    custom::{Compiled, Found, Library, Template, Variables, Words},
-    gpu::Gpu,
-    pipeline::compile_compute,
-    recording::Recorder,
+    custom::{
+        compile::{Compiled, Template},
+        library::{Found, Library},
+        source::Words,
+        variables::Variables,
+    },
+    device::{
+        bindings::{self, Bound, SAMPLER, UNIFORM},
+        gpu::Gpu,
+        pipeline::compile_compute,
+        recording::Recorder,
+    },
     resident::Resident,
 };
 
@@ -108,7 +115,7 @@ fn compile(template: &Template, shader: &Shader) -> Result<ComputeShader, String
     template.compile(shader, &Words::of(&shader.source), |Compiled { module, layout, variables }| {
         let pipeline = |entry: &naga::EntryPoint| {
             (entry.stage == naga::ShaderStage::Compute)
-                .then(|| compile_compute(&template.device, &module, &layout, &entry.name))
+                .then(|| compile_compute(&template.device, &module, &layout, &entry.name, None))
         };
         ComputeShader { pipelines: variables.module.entry_points.iter().map(pipeline).collect(), variables }
     })

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use wgpu::TextureFormat;
 
-use crate::{
+use crate::device::{
     bindings::{self, SAMPLER, TEXTURE},
     gpu::Gpu,
     pipeline::{Attachments, LIGHT, Pipeline, Program, Variant},

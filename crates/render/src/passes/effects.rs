@@ -3,20 +3,28 @@
 use std::sync::Arc;
 
 use fusee_assets::Shader;
+use fusee_base::Result;
 use fusee_draw::Frame;
-use fusee_math::Vec4;
+use fusee_math::{UVec2, Vec2, Vec4};
 use wgpu::ShaderStages;
 
 use super::compute::{BASICS, bind_basics};
 use crate::{
-    bindings::{self, DEPTH, TEXTURE, UNIFORM},
-    custom::{Compiled, Found, Library, Template, Variables, Words},
-    gpu::{Gpu, stand_in},
-    pipeline::{DEPTH_FORMAT, LIGHT, Variant},
-    recording::{NOTHING, Recorder, attach},
+    custom::{
+        compile::{Compiled, Template},
+        library::{Found, Library},
+        source::Words,
+        variables::Variables,
+    },
+    device::{
+        bindings::{self, DEPTH, TEXTURE, UNIFORM},
+        gpu::{Gpu, stand_in},
+        pipeline::{DEPTH_FORMAT, LIGHT, Variant},
+        recording::{NOTHING, Recorder, attach},
+        targets::{TargetId, Targets},
+    },
     resident::Resident,
-    stage::Lit,
-    targets::{TargetId, Targets},
+    view::request::Lit,
 };
 
 struct EffectShader {
@@ -81,7 +89,8 @@ impl EffectsPass {
         let [view, smooth, repeating] = bind_basics(gpu, frame);
         let depth = stage.and_then(|stage| stage.solid_depth.as_ref()).unwrap_or(&self.no_depth);
         let lens = stage.map_or(Vec4::Z, |stage| Vec4::from((stage.origin.as_vec2(), stage.depth_terms)));
-        let lens = gpu.uniform("first stages", &lens);
+        let size = stage.map_or(UVec2::ONE, Lit::size).as_vec2();
+        let lens = gpu.uniform("first stages", &[lens, Vec4::from((size, Vec2::ZERO))]);
         for (index, (shader, params)) in self.ready.iter().enumerate() {
             let bound = [
                 view.clone(),
@@ -113,6 +122,7 @@ fn compile(template: &Template, shader: &Shader) -> Result<EffectShader, String>
             "effect",
             &module,
             &layout,
+            None,
         ),
         reads_depth: words.has("distance_at"),
         variables,

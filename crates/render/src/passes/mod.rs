@@ -1,10 +1,21 @@
-//! One file for each pass, with its shader beside it. Those of the stage are in `stage/`.
+//! The passes, each with its shader. A pass gets what it reads as arguments.
 
 pub mod bloom;
-pub mod canvas;
 pub mod compute;
 pub mod copy;
 pub mod cull;
+pub mod drawing;
 pub mod effects;
-mod tiles;
+pub mod environment;
+pub mod lights;
+pub mod marks;
+pub mod mirrors;
+pub mod occlusion;
+pub mod placing;
+pub mod pyramid;
+pub mod queue;
+pub mod reflectance;
+pub mod shadows;
+pub mod skinning;
+pub mod temporal;
 pub mod tone_map;

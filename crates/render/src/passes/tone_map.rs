@@ -7,11 +7,13 @@ use fusee_draw::ToneMap;
 use fusee_math::{Color, UVec2, Vec2};
 
 use crate::{
-    bindings::{self, MULTISAMPLED, TEXTURE, UNIFORM},
-    gpu::Gpu,
-    pipeline::{Attachments, Pipeline, Program, Variant},
-    recording::draw_full_screen,
-    stage::Lit,
+    device::{
+        bindings::{self, MULTISAMPLED, TEXTURE, UNIFORM},
+        gpu::Gpu,
+        pipeline::{Attachments, Pipeline, Program, Variant},
+        recording::draw_full_screen,
+    },
+    view::request::Lit,
 };
 
 /// `Layer` of `tone_map.wgsl`.
@@ -39,6 +41,7 @@ pub struct ToneMapPass {
 }
 
 impl ToneMapPass {
+    /// `samples` are those of the stages that it reads.
     pub fn new(gpu: &Gpu, samples: u32) -> Self {
         let (stage, prelude) = stage_texture(samples);
         let layout = bindings::layout(&gpu.device, wgpu::ShaderStages::FRAGMENT, &[stage, TEXTURE, UNIFORM]);

@@ -3,8 +3,8 @@ use fusee_base::Result;
 use fusee_draw::Frame;
 use wgpu::BufferUsages;
 
-use super::Cache;
-use crate::gpu::Gpu;
+use super::cache::Cache;
+use crate::device::gpu::Gpu;
 
 const USAGE: BufferUsages = BufferUsages::STORAGE
     .union(BufferUsages::COPY_SRC)

@@ -17,11 +17,13 @@ pub struct Cache<K, V> {
     entries: BTreeMap<K, Entry<V>>,
     bytes: u64,
     frame: u64,
+    /// How many entries were ever made.
+    made: u64,
 }
 
 impl<K, V> Default for Cache<K, V> {
     fn default() -> Self {
-        Self { entries: BTreeMap::new(), bytes: 0, frame: 0 }
+        Self { entries: BTreeMap::new(), bytes: 0, frame: 0, made: 0 }
     }
 }
 
@@ -33,6 +35,7 @@ impl<K: Ord, V> Cache<K, V> {
             btree_map::Entry::Vacant(entry) => {
                 let (value, bytes) = make()?;
                 self.bytes += bytes;
+                self.made += 1;
                 entry.insert(Entry { value, bytes, last_used: 0 })
             }
         };
@@ -44,6 +47,37 @@ impl<K: Ord, V> Cache<K, V> {
         let entry = self.entries.get_mut(key)?;
         entry.last_used = self.frame;
         Some(&entry.value)
+    }
+
+    pub fn holds(&self, key: &K) -> bool {
+        self.entries.contains_key(key)
+    }
+
+    /// It grows whenever an entry is made.
+    pub fn version(&self) -> u64 {
+        self.made
+    }
+
+    pub fn remove(&mut self, key: &K) {
+        self.bytes -= self.entries.remove(key).map_or(0, |entry| entry.bytes);
+    }
+
+    /// Removes an entry unless this frame has used it.
+    pub fn remove_if_idle(&mut self, key: &K) {
+        if self.entries.get(key).is_some_and(|entry| entry.last_used < self.frame) {
+            self.remove(key);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.retain(|_| false);
+    }
+
+    /// Ends a frame, and drops what is idle however little it takes.
+    pub fn drop_idle(&mut self) {
+        self.frame += 1;
+        let frame = self.frame;
+        self.retain_entries(|_, entry| entry.last_used + IDLE_FRAMES > frame);
     }
 
     pub fn retain(&mut self, keeps: impl Fn(&K) -> bool) {

@@ -1,6 +1,6 @@
 use std::{cell::Cell, rc::Rc, sync::Arc};
 
-use fusee_assets::{AssetId, Handle, Image};
+use fusee_assets::{AssetId, Handle, Image, texels::Usage};
 use fusee_draw::Frame;
 use fusee_jobs::{Task, TaskStage};
 use fusee_math::{Color, UVec2};
@@ -8,10 +8,10 @@ use fusee_text::font;
 use wgpu::TextureUsages;
 
 use super::{
-    Cache, Usage,
+    cache::Cache,
     uploads::{Upload, fitting_step},
 };
-use crate::{
+use crate::device::{
     gpu::{Gpu, TextureShape},
     pipeline::LIGHT,
     targets::Surface,
@@ -101,6 +101,11 @@ impl Images {
             Some((Rc::new(Surface::new(&texture)), size.as_u64vec2().element_product() * 8 * 4 / 3))
         };
         self.live.get_or_make(image.id(), make).expect("it is always made").clone()
+    }
+
+    /// Whether a frame has drawn on it.
+    pub fn is_live(&self, image: Handle<Image>) -> bool {
+        self.live.holds(&image.id())
     }
 
     pub fn font(&mut self, gpu: &Gpu) -> &wgpu::TextureView {

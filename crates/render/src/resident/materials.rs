@@ -1,26 +1,36 @@
-use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
+use std::{cell::RefCell, collections::BTreeMap, num::NonZero, rc::Rc};
 
 use bytemuck::{Pod, Zeroable};
 use fusee_assets::{
     Alpha, AssetId, Filter, Handle, Image, Material, Raster, Sampler, Shader, Specular, Texture, Wrap,
+    texels::Usage,
 };
 use fusee_draw::Frame;
 use fusee_math::{Color, Mat2, Vec2, Vec3, ln};
-use wgpu::ShaderStages;
+use wgpu::{BufferUsages, ShaderStages};
 
-use super::{Cache, Images, Usage};
+use super::{
+    cache::Cache,
+    images::Images,
+    pool::{Block, Pool},
+};
 use crate::{
-    bindings::{self, Bound, SAMPLER, TEXTURE, UNIFORM},
-    gpu::{Gpu, smooth_sampler},
-    stage::Features,
+    device::{
+        bindings::{self, Bound, SAMPLER, TEXTURE, UNIFORM},
+        gpu::{Gpu, smooth_sampler},
+    },
+    features::Features,
 };
 
 /// What a texture can be for.
 const MAPS: usize = 14;
 /// The first maps each have a slot of their own.
-const BASE_SLOTS: usize = 5;
+pub const BASE_SLOTS: usize = 5;
 /// With those that the layers share.
-const ALL_SLOTS: usize = 10;
+pub const ALL_SLOTS: usize = 10;
+/// A material's bytes in the table. A binding can start at any multiple of 256.
+const ROW: usize = size_of::<Uniform>().next_multiple_of(256);
+const TABLE_PAGE: u64 = 1024 * ROW as u64;
 
 /// `MapPlacement` of `material.wgsl`.
 #[repr(C)]
@@ -66,27 +76,31 @@ pub struct GpuMaterial {
     pub raster: Raster,
     pub shader: Option<Handle<Shader>>,
     pub glows: bool,
+    /// Whether its numbers or its textures may differ in the next frame.
+    pub may_change: bool,
+    /// The textures that its group has room for.
+    room: usize,
     images: Vec<(Handle<Image>, Usage)>,
-    buffer: wgpu::Buffer,
+    row: Block,
     /// For a material that lasts one frame, what the buffer holds now.
     of_frame: Option<RefCell<Material>>,
 }
 
 impl GpuMaterial {
     /// Takes the numbers of this frame's material, and returns false if more than numbers have changed.
-    fn update(&self, gpu: &Gpu, material: &Material) -> bool {
+    fn update(&self, gpu: &Gpu, table: &Pool, material: &Material) -> bool {
         let Some(mut last) = self.of_frame.as_ref().map(RefCell::borrow_mut) else { return true };
         if *last == *material {
             return true;
         }
-        let (slots, maps) = share_out(material);
+        let (slots, maps) = share_out(material, self.room);
         let uniform = uniform(material, maps);
-        let is_alike = slots == share_out(&last).0
+        let is_alike = slots == share_out(&last, self.room).0
             && (uniform.features, material.raster, material.shader)
                 == (self.features, self.raster, self.shader)
             && (uniform.emissive != Vec3::ZERO) == self.glows;
         if is_alike {
-            gpu.write(&self.buffer, bytemuck::bytes_of(&uniform));
+            gpu.write_at(table.buffer(self.row.page), self.row.offset(), bytemuck::bytes_of(&uniform), None);
             last.clone_from(material);
         }
         is_alike
@@ -94,44 +108,52 @@ impl GpuMaterial {
 }
 
 pub struct Materials {
-    pub layout: wgpu::BindGroupLayout,
-    /// For those with a shader of their own, which takes the layers' slots.
-    pub base_layout: wgpu::BindGroupLayout,
+    /// For each count of textures from [`BASE_SLOTS`] on. A material's own shader may need some of the layers' slots.
+    pub layouts: Vec<wgpu::BindGroupLayout>,
+    /// The numbers of all materials. Its pages never grow, since groups bind them.
+    pub(super) table: Pool,
     samplers: BTreeMap<Sampler, wgpu::Sampler>,
-    pub(super) cache: Cache<AssetId, Rc<GpuMaterial>>,
+    pub(super) cache: Cache<(AssetId, usize), Rc<GpuMaterial>>,
 }
 
 impl Materials {
     pub fn new(gpu: &Gpu) -> Self {
-        let [layout, base_layout] = [ALL_SLOTS, BASE_SLOTS].map(|slots| {
+        let layout = |slots| {
             let textures = (0..slots).flat_map(|_| [TEXTURE, SAMPLER]).map(|ty| (ShaderStages::FRAGMENT, ty));
             bindings::mixed_layout(
                 &gpu.device,
                 [(ShaderStages::VERTEX_FRAGMENT, UNIFORM)].into_iter().chain(textures),
             )
-        });
-        Self { layout, base_layout, samplers: BTreeMap::new(), cache: Cache::default() }
+        };
+        Self {
+            layouts: (BASE_SLOTS..=ALL_SLOTS).map(layout).collect(),
+            table: Pool::new("materials", BufferUsages::UNIFORM, TABLE_PAGE..=TABLE_PAGE),
+            samplers: BTreeMap::new(),
+            cache: Cache::default(),
+        }
     }
 
+    /// `room` is how many textures its shader binds.
     pub fn get(
         &mut self,
         gpu: &Gpu,
         frame: &Frame,
         images: &mut Images,
         handle: Handle<Material>,
+        room: usize,
     ) -> Option<Rc<GpuMaterial>> {
-        if handle.index_in_frame().is_some() {
+        let (key, is_of_frame) = ((handle.id(), room), handle.index_in_frame().is_some());
+        if is_of_frame {
             let current = frame.asset(handle)?;
-            if self.cache.get(&handle.id()).is_some_and(|uploaded| !uploaded.update(gpu, &current)) {
-                self.cache.retain(|id| *id != handle.id());
+            if self.cache.get(&key).is_some_and(|uploaded| !uploaded.update(gpu, &self.table, &current)) {
+                self.cache.remove(&key);
             }
         }
-        let material = self.cache.get_or_make(handle.id(), || {
+        let material = self.cache.get_or_make(key, || {
             let material = frame.asset(handle)?;
-            let layout = if material.shader.is_some() { &self.base_layout } else { &self.layout };
-            let (slots, maps) = share_out(&material);
+            let (slots, maps) = share_out(&material, room);
             let mut bound = Vec::new();
-            for slot in &slots[..room_of(&material)] {
+            for slot in &slots[..room] {
                 let view = match *slot {
                     Some((image, usage, _)) => images.get(gpu, frame, image, usage)?,
                     None => &images.white,
@@ -140,21 +162,26 @@ impl Materials {
                 let sampler = self.samplers.entry(sampler).or_insert_with(|| make_sampler(gpu, sampler));
                 bound.extend([Bound::from(view), Bound::from(&*sampler)]);
             }
-            let uniform = uniform(&material, maps);
-            let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
-            let buffer = gpu.buffer_with("material", &[uniform], usage);
-            bound.insert(0, (&buffer).into());
+            let (uniform, mut bytes) = (uniform(&material, maps), [0; ROW]);
+            bytes[..size_of::<Uniform>()].copy_from_slice(bytemuck::bytes_of(&uniform));
+            let row = self.table.store(gpu, &bytes);
+            bound.insert(
+                0,
+                Bound::Buffer(self.table.buffer(row.page).clone(), row.offset(), NonZero::new(ROW as u64)),
+            );
             let uploaded = GpuMaterial {
-                group: bindings::group(&gpu.device, layout, &bound),
+                group: bindings::group(&gpu.device, &self.layouts[room - BASE_SLOTS], &bound),
                 features: uniform.features,
                 raster: material.raster,
                 shader: material.shader,
                 glows: uniform.emissive != Vec3::ZERO,
+                may_change: is_of_frame || slots.iter().flatten().any(|&(image, ..)| images.is_live(image)),
+                room,
                 images: slots.iter().flatten().map(|&(image, usage, _)| (image, usage)).collect(),
-                buffer: buffer.clone(),
-                of_frame: handle.index_in_frame().map(|_| RefCell::new(Material::clone(&material))),
+                row,
+                of_frame: is_of_frame.then(|| RefCell::new(Material::clone(&material))),
             };
-            Some((Rc::new(uploaded), buffer.size()))
+            Some((Rc::new(uploaded), ROW as u64))
         })?;
         // Keeps them from counting as idle.
         material.images.iter().for_each(|&(image, usage)| _ = images.get(gpu, frame, image, usage));
@@ -164,13 +191,8 @@ impl Materials {
 
 type Slot = Option<(Handle<Image>, Usage, Sampler)>;
 
-fn room_of(material: &Material) -> usize {
-    if material.shader.is_some() { BASE_SLOTS } else { ALL_SLOTS }
-}
-
-fn share_out(material: &Material) -> ([Slot; ALL_SLOTS], [Placement; MAPS]) {
+fn share_out(material: &Material, room: usize) -> ([Slot; ALL_SLOTS], [Placement; MAPS]) {
     let (mut slots, mut maps) = ([None; ALL_SLOTS], [Placement::zeroed(); MAPS]);
-    let room = room_of(material);
     for (map, (texture, usage)) in material.clone().maps_mut().into_iter().enumerate() {
         let Some(Texture { image, sampler, uses_uv2, transform }) = *texture else { continue };
         let wanted = Some((image, usage, sampler));

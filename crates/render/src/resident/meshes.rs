@@ -1,182 +1,209 @@
-use std::borrow::Cow;
+//! Meshes in the shared pool, with their levels of detail.
 
-use bytemuck::{Pod, Zeroable};
-use fusee_assets::{AssetId, Fill, Handle, Mesh, Topology, Vertex};
+use std::{collections::BTreeMap, rc::Rc, sync::Arc};
+
+use bytemuck::cast_slice;
+use fusee_assets::{AssetId, Cache as DiskCache, Deformation, Fill, Handle, Lods, Mesh};
 use fusee_draw::Frame;
-use fusee_math::{Aabb, Color, Vec2, Vec3, Vec4};
+use fusee_jobs::{Task, TaskStage};
 
-use super::Cache;
-use crate::gpu::Gpu;
+use super::{
+    cache::Cache,
+    packing::{Level, Packed, Shape, pack},
+    pool::{Block, Pool},
+};
+use crate::device::gpu::Gpu;
 
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct PackedVertex {
-    position: Vec3,
-    normal: [i16; 4],
-    color: [u16; 4],
-    tangent: [i16; 4],
-    uvs: [Vec2; 2],
+/// The vertices that are packed at a time, on all cores.
+const GROUP_VERTICES: usize = 100_000;
+
+/// Where a mesh's units are.
+#[derive(Clone)]
+pub enum Geometry {
+    Pooled(Rc<(Block, Vec<Level>)>),
+    /// In a buffer of this frame's.
+    Live(wgpu::Buffer),
 }
 
-pub const VERTEX_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
-    array_stride: size_of::<PackedVertex>() as u64,
-    step_mode: wgpu::VertexStepMode::Vertex,
-    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm16x4, 2 => Unorm16x4, 3 => Snorm16x4, 4 => Float32x4],
-};
+/// A mesh, or a piece of a very large one.
+#[derive(Clone)]
+pub struct GpuMesh {
+    pub geometry: Geometry,
+    pub shape: Shape,
+}
 
-impl From<&Vertex> for PackedVertex {
-    fn from(vertex: &Vertex) -> Self {
-        // Adding a half rounds far faster than `round`, which is a call into the C library on x86-64.
-        let snorm =
-            |vector: Vec4| vector.to_array().map(|part| (part * 32767.0 + 0.5_f32.copysign(part)) as i16);
-        Self {
-            position: vertex.position,
-            normal: snorm(vertex.normal.normalize_or_zero().extend(0.0)),
-            color: vertex.color.to_unorm16(),
-            tangent: snorm(vertex.tangent),
-            uvs: [vertex.uv, vertex.uv2],
+impl GpuMesh {
+    /// Its first unit in its buffer.
+    pub fn address(&self) -> u32 {
+        match &self.geometry {
+            Geometry::Pooled(pooled) => pooled.0.units.start,
+            Geometry::Live(_) => 0,
+        }
+    }
+
+    pub fn page(&self) -> Option<usize> {
+        match &self.geometry {
+            Geometry::Pooled(pooled) => Some(pooled.0.page),
+            Geometry::Live(_) => None,
+        }
+    }
+
+    pub fn levels(&self) -> &[Level] {
+        match &self.geometry {
+            Geometry::Pooled(pooled) => &pooled.1,
+            Geometry::Live(_) => &[],
         }
     }
 }
 
-#[derive(Clone)]
-pub struct GpuMesh {
-    pub vertices: wgpu::Buffer,
-    pub indices: wgpu::Buffer,
-    pub index_count: u32,
-    pub topology: Topology,
-    /// Whether any vertex is not white.
-    pub colored: bool,
-    pub is_flat_shaded: bool,
-    pub center: Vec3,
-    pub radius: f32,
-    /// Of the box around it.
-    pub half_size: Vec3,
-    /// Where the fronts of its triangles point, on the whole.
-    pub facing: Vec3,
+/// One form of a mesh.
+#[derive(Clone, Copy, PartialEq)]
+pub struct MeshForm {
+    pub mesh: Handle<Mesh>,
+    pub deformation: Option<Handle<Deformation>>,
+    pub fill: Fill,
+    /// Whether it has levels of detail, for which its vertices are in another order.
+    pub has_lods: bool,
+}
+
+type Key = (AssetId, Option<AssetId>, Fill, bool);
+
+impl MeshForm {
+    fn key(self) -> Key {
+        (self.mesh.id(), self.deformation.map(Handle::id), self.fill, self.has_lods)
+    }
+
+    fn plain(self) -> Self {
+        Self { has_lods: false, ..self }
+    }
+}
+
+/// What a form is packed from.
+struct Source {
+    form: MeshForm,
+    mesh: Arc<Mesh>,
+    bends: Option<Arc<Deformation>>,
+    disk: DiskCache,
+    most_bytes: u64,
+}
+
+impl Source {
+    fn pack(&self) -> Vec<Packed> {
+        let (rigid, MeshForm { fill, has_lods, .. }) = (Deformation::default(), self.form);
+        let bends = self.bends.as_deref().unwrap_or(&rigid);
+        if let Err(cause) = self.mesh.validate().and_then(|()| bends.validate(self.mesh.vertices.len())) {
+            tracing::error!("a mesh of {} vertices is drawn as a cube: {cause}", self.mesh.vertices.len());
+            return pack(&Mesh::cube(1.0), &rigid, fill, &Lods::default(), self.most_bytes);
+        }
+        let lods = if has_lods { Lods::of(&self.mesh, bends, &self.disk) } else { Lods::default() };
+        pack(&self.mesh, bends, fill, &lods, self.most_bytes)
+    }
 }
 
 #[derive(Default)]
 pub struct Meshes {
-    /// `None` for a mesh with nothing to draw.
-    pub(super) cache: Cache<(AssetId, Fill), Option<GpuMesh>>,
+    pub(super) cache: Cache<Key, Vec<GpuMesh>>,
+    /// Those whose levels of detail a job is making.
+    simplifying: Cache<Key, Task<Vec<Packed>>>,
+    triangles: Cache<AssetId, usize>,
 }
 
 impl Meshes {
-    pub fn get(&mut self, gpu: &Gpu, frame: &Frame, mesh: Handle<Mesh>, fill: Fill) -> Option<GpuMesh> {
-        self.get_if_loaded(gpu, frame, mesh, fill)?.clone()
+    /// 0 while it is loading.
+    pub fn triangles(&mut self, frame: &Frame, mesh: Handle<Mesh>) -> usize {
+        self.triangles
+            .get_or_make(mesh.id(), || Some((frame.asset(mesh)?.triangles(), 0)))
+            .map_or(0, |count| *count)
     }
 
-    pub fn holds(&mut self, mesh: Handle<Mesh>, fill: Fill) -> bool {
-        self.cache.get(&(mesh.id(), fill)).is_some()
+    /// Its pieces, which are none while it is loading. Until its levels of detail are made, it has none.
+    pub fn get(&mut self, form: MeshForm) -> &[GpuMesh] {
+        let key = if self.cache.holds(&form.key()) { form.key() } else { form.plain().key() };
+        self.cache.get(&key).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn get_if_loaded(
+    /// Uploads those that have loaded and are not on the GPU. A frame that does not wait leaves levels of detail to jobs.
+    pub fn upload(
         &mut self,
         gpu: &Gpu,
         frame: &Frame,
-        mesh: Handle<Mesh>,
-        fill: Fill,
-    ) -> Option<&Option<GpuMesh>> {
-        self.cache.get_or_make((mesh.id(), fill), || {
-            let uploaded = upload(gpu, &*frame.asset(mesh)?, fill);
-            let bytes = uploaded.as_ref().map_or(0, GpuMesh::bytes);
-            Some((uploaded, bytes))
-        })
-    }
-}
-
-/// What the renderer knows of a mesh's shape.
-#[derive(Clone, Copy)]
-pub struct Measures {
-    topology: Topology,
-    index_count: u32,
-    colored: bool,
-    bounds: Aabb,
-    radius: f32,
-    facing: Vec3,
-}
-
-impl Measures {
-    pub fn of(vertices: &[Vertex], indices: &[u32], topology: Topology) -> Self {
-        let bounds = Aabb::around(vertices.iter().map(|vertex| vertex.position));
-        let center = bounds.center();
-        let squared_radius =
-            vertices.iter().map(|vertex| vertex.position.distance_squared(center)).fold(0.0, f32::max);
-        let area = |corners: &[u32; 3]| {
-            let [a, b, c] = corners.map(|index| vertices[index as usize].position);
-            (b - a).cross(c - a)
+        pool: &mut Pool,
+        forms: impl Iterator<Item = MeshForm>,
+    ) {
+        let most_bytes = pool.most_bytes();
+        let source_of = |form: MeshForm| {
+            let bends = form.deformation.map_or(Some(None), |handle| frame.asset(handle).map(Some))?;
+            Some(Source {
+                form,
+                mesh: frame.asset(form.mesh)?,
+                bends,
+                disk: frame.assets.cache().clone(),
+                most_bytes,
+            })
         };
-        let triangles = if topology == Topology::Triangles { indices.as_chunks().0 } else { &[] };
-        Self {
-            topology,
-            index_count: indices.len() as u32,
-            colored: vertices.iter().any(|vertex| vertex.color != Color::WHITE),
-            bounds,
-            radius: squared_radius.sqrt(),
-            facing: triangles.iter().map(area).sum(),
+        // With no workers, a frame simplifies one mesh.
+        let (mut due, mut may_simplify) = (BTreeMap::new(), frame.jobs.workers() == 0);
+        for mut form in forms {
+            if self.cache.holds(&form.key()) {
+                continue;
+            }
+            if form.has_lods && !frame.waits_for_assets {
+                let start = || source_of(form).map(|source| (frame.jobs.spawn(move |_| source.pack()), 0));
+                let task = self.simplifying.get_or_make(form.key(), start);
+                let done = task
+                    .filter(|task| task.stage() == TaskStage::Completed || std::mem::take(&mut may_simplify));
+                if let Some(Ok(packed)) = done.map(Task::retrieve) {
+                    self.store(gpu, pool, form, packed);
+                    continue;
+                }
+                form = form.plain();
+            }
+            if !self.cache.holds(&form.key()) {
+                due.extend(source_of(form).map(|source| (form.key(), source)));
+            }
+        }
+        // Meshes of like size keep the threads busy for a like time.
+        let mut due = Vec::from_iter(due.into_values());
+        due.sort_by_key(|source| source.mesh.vertices.len());
+        while !due.is_empty() {
+            let mut vertices = 0;
+            let is_within = |source: &&Source| {
+                vertices += source.mesh.vertices.len();
+                vertices < GROUP_VERTICES
+            };
+            let count = due.iter().rev().take_while(is_within).count() + 1;
+            let mut group = Vec::from_iter(
+                due.drain(due.len().saturating_sub(count)..).rev().map(|source| (source, Vec::new())),
+            );
+            frame.jobs.for_each_piece(group.iter_mut(), |(source, packed)| *packed = source.pack());
+            group.into_iter().for_each(|(source, packed)| self.store(gpu, pool, source.form, packed));
         }
     }
-}
 
-impl GpuMesh {
-    pub fn new([vertices, indices]: [wgpu::Buffer; 2], measures: Measures, flat_shaded: bool) -> Self {
-        let Measures { topology, index_count, colored, bounds, radius, facing } = measures;
-        Self {
-            vertices,
-            indices,
-            index_count,
-            topology,
-            colored,
-            is_flat_shaded: flat_shaded && topology == Topology::Triangles,
-            center: bounds.center(),
-            radius,
-            half_size: bounds.size() / 2.0,
-            facing,
+    fn store(&mut self, gpu: &Gpu, pool: &mut Pool, form: MeshForm, pieces: Vec<Packed>) {
+        if form.has_lods {
+            self.simplifying.remove(&form.key());
+            // A material with a vertex shader may need it too, and then it goes up again.
+            self.cache.remove_if_idle(&form.plain().key());
         }
+        let bytes = pieces.iter().map(|piece| size_of_val(&piece.units[..]) as u64).sum();
+        let store = |Packed { units, shape, levels }| GpuMesh {
+            geometry: Geometry::Pooled(Rc::new((pool.store(gpu, cast_slice(&units)), levels))),
+            shape,
+        };
+        self.cache.get_or_make(form.key(), || Some((pieces.into_iter().map(store).collect(), bytes)));
     }
 
-    pub(super) fn bytes(&self) -> u64 {
-        self.vertices.size() + self.indices.size()
+    pub(super) fn retain(&mut self, keeps: impl Fn(&AssetId) -> bool) {
+        let keeps_form = |(mesh, bends, ..): &Key| keeps(mesh) && bends.as_ref().is_none_or(&keeps);
+        self.cache.retain(keeps_form);
+        self.simplifying.retain(keeps_form);
+        self.triangles.retain(keeps);
     }
-}
 
-/// Edges and corners are drawn from indices of their own, since WebGPU fills every triangle.
-pub fn filled(indices: &[u32], topology: Topology, fill: Fill) -> (Cow<'_, [u32]>, Topology) {
-    match (fill, topology) {
-        (Fill::Lines, Topology::Triangles) => (
-            indices.as_chunks().0.iter().flat_map(|&[a, b, c]| [a, b, b, c, c, a]).collect(),
-            Topology::Lines,
-        ),
-        (Fill::Points, _) => (indices.into(), Topology::Points),
-        _ => (indices.into(), topology),
+    pub(super) fn end_frame(&mut self) -> u64 {
+        self.simplifying.drop_idle();
+        self.triangles.end_frame();
+        self.cache.end_frame()
     }
-}
-
-fn upload(gpu: &Gpu, mesh: &Mesh, fill: Fill) -> Option<GpuMesh> {
-    let (indices, topology) = filled(&mesh.indices, mesh.topology, fill);
-    let largest = (mesh.vertices.len() * size_of::<PackedVertex>()).max(size_of_val(&indices[..]));
-    let fits = || {
-        if largest as u64 <= gpu.limits.max_buffer_size {
-            Ok(())
-        } else {
-            Err(format!(
-                "it is over this GPU's limit of {} MiB in a buffer; split it up",
-                gpu.limits.max_buffer_size >> 20
-            )
-            .into())
-        }
-    };
-    if let Err(cause) = mesh.validate().and_then(|()| fits()) {
-        tracing::error!("a mesh of {} vertices is drawn as a cube: {cause}", mesh.vertices.len());
-        return upload(gpu, &Mesh::cube(1.0), fill);
-    }
-    if mesh.indices.is_empty() {
-        return None;
-    }
-    let buffers = [
-        gpu.buffer_of("vertices", mesh.vertices.iter().map(PackedVertex::from), wgpu::BufferUsages::VERTEX),
-        gpu.buffer_with("indices", &indices, wgpu::BufferUsages::INDEX),
-    ];
-    Some(GpuMesh::new(buffers, Measures::of(&mesh.vertices, &indices, topology), mesh.flat_shaded))
 }

@@ -1,38 +1,55 @@
 //! Assets as the GPU holds them. Each goes up when it is first drawn, and stays.
 
-mod buffers;
-mod bulk;
-mod cache;
-mod deformations;
-mod hulls;
-mod images;
-mod materials;
-mod meshes;
-mod sceneries;
-mod uploads;
+pub mod buffers;
+pub mod cache;
+pub mod images;
+pub mod materials;
+pub mod meshes;
+pub mod packing;
+pub mod pool;
+pub mod sceneries;
+pub mod uploads;
 
-pub use buffers::Buffers;
-pub use cache::Cache;
-pub use deformations::{Deformations, rigid};
-pub use fusee_assets::texels::Usage;
-use fusee_assets::{AssetId, Assets};
-pub use hulls::{Hull, Hulls};
-pub use images::Images;
-pub use materials::{GpuMaterial, Materials, rgb};
-pub use meshes::{GpuMesh, Measures, Meshes, PackedVertex, VERTEX_LAYOUT, filled};
-pub use sceneries::{Page, Sceneries};
-pub use uploads::fitting_step;
+use fusee_assets::{AssetId, Assets, Handle, Image};
+use wgpu::BufferUsages;
 
-use crate::{custom::FillLists, gpu::Gpu, stage::GpuPanorama};
+use self::{
+    buffers::Buffers, cache::Cache, images::Images, materials::Materials, meshes::Meshes, pool::Pool,
+    sceneries::Sceneries,
+};
+use crate::device::{bindings::Bound, gpu::Gpu};
+
+/// The shaders count a page's units in 26 bits.
+const LARGEST_PAGE: u64 = 512 << 20;
+const SMALLEST_PAGE: u64 = 256 << 10;
+
+#[derive(Clone)]
+pub struct GpuPanorama {
+    pub picture: wgpu::TextureView,
+    /// Each level is blurred for a greater roughness.
+    pub cube: wgpu::TextureView,
+    /// From texels to light.
+    pub scale: f32,
+}
+
+/// Lists that filling a shader's variables needs, kept for their memory.
+#[derive(Default)]
+pub struct FillLists {
+    pub bound: Vec<Bound>,
+    pub bytes: Vec<u8>,
+    pub read: Vec<Handle<Image>>,
+    /// The images that the shader which was filled last writes to.
+    pub written: Vec<Handle<Image>>,
+}
 
 /// All that stays on the GPU from frame to frame.
 pub struct Resident {
     pub images: Images,
+    /// It holds the meshes and the sceneries.
+    pub pool: Pool,
     pub meshes: Meshes,
-    pub hulls: Hulls,
-    pub deformations: Deformations,
-    pub materials: Materials,
     pub sceneries: Sceneries,
+    pub materials: Materials,
     pub panoramas: Cache<AssetId, GpuPanorama>,
     pub buffers: Buffers,
     pub fill_lists: FillLists,
@@ -41,25 +58,25 @@ pub struct Resident {
 
 impl Resident {
     pub fn new(gpu: &Gpu) -> Self {
-        let (images, materials, sceneries) = (Images::new(gpu), Materials::new(gpu), Sceneries::new(gpu));
-        let (meshes, hulls, deformations, panoramas, buffers, fill_lists) = Default::default();
+        let usage = BufferUsages::STORAGE | BufferUsages::INDEX;
         Self {
-            images,
-            meshes,
-            hulls,
-            deformations,
-            materials,
-            sceneries,
-            panoramas,
-            buffers,
-            fill_lists,
+            images: Images::new(gpu),
+            pool: Pool::new("meshes", usage, SMALLEST_PAGE..=gpu.buffer_limit(usage).min(LARGEST_PAGE)),
+            meshes: Meshes::default(),
+            sceneries: Sceneries::default(),
+            materials: Materials::new(gpu),
+            panoramas: Cache::default(),
+            buffers: Buffers::default(),
+            fill_lists: FillLists::default(),
             reloads_seen: 0,
         }
     }
 
     /// Drops what was made from files that have changed, or with another setting.
-    pub fn begin_frame(&mut self, assets: &Assets, compressed_textures: bool) {
+    pub fn begin_frame(&mut self, gpu: &Gpu, assets: &Assets, compressed_textures: bool) {
         self.images.allow_blocks(compressed_textures);
+        self.pool.begin_frame(gpu);
+        self.materials.table.begin_frame(gpu);
         let changed = assets.reloaded(self.reloads_seen);
         if changed.is_empty() {
             return;
@@ -67,17 +84,22 @@ impl Resident {
         self.reloads_seen += changed.len();
         let is_current = |id: &AssetId| !changed.contains(&id.source);
         self.images.retain(is_current);
-        self.meshes.cache.retain(|(id, _)| is_current(id));
-        self.deformations.cache.retain(is_current);
+        self.meshes.retain(is_current);
         self.panoramas.retain(is_current);
-        // These hold on to images and meshes of other files.
-        (self.materials.cache, self.sceneries.cache, self.hulls.cache) = Default::default();
+        // These depend on images and meshes of other files.
+        self.materials.cache.clear();
+        self.sceneries.cache.clear();
+    }
+
+    /// It changes whenever the same handles may come to draw another shape.
+    pub fn version(&self) -> u64 {
+        self.meshes.cache.version() + self.materials.cache.version() + self.sceneries.cache.version()
     }
 
     /// Call it before materials are looked up, and after images may have become live.
     pub fn follow_images(&mut self) {
         if std::mem::take(&mut self.images.were_replaced) {
-            self.materials.cache = Cache::default();
+            self.materials.cache.clear();
         }
     }
 
@@ -91,9 +113,7 @@ impl Resident {
         self.follow_images();
         self.materials.cache.end_frame();
         let bytes = images
-            + self.meshes.cache.end_frame()
-            + self.hulls.cache.end_frame()
-            + self.deformations.cache.end_frame()
+            + self.meshes.end_frame()
             + self.sceneries.cache.end_frame()
             + self.panoramas.end_frame()
             + self.buffers.cache.end_frame();

@@ -9,7 +9,7 @@ use fusee_assets::{
 use fusee_math::{UVec2, uvec2};
 use wgpu::{TextureFormat, TextureUsages};
 
-use crate::gpu::{Gpu, TextureShape};
+use crate::device::gpu::{Gpu, TextureShape};
 
 /// An image's data, once no slow work is left to do on it.
 pub enum Upload {

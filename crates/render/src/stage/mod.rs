@@ -1,154 +1,149 @@
-//! Draws a stage: first its image in each mirror, then the camera's own view. `view` has the passes of one view.
+//! Draws a stage: its scene, then its image in each mirror, and then the camera's own view.
 
-mod batches;
-mod drawing;
-mod environment;
-mod eye;
-mod features;
-#[cfg_attr(not(feature = "terrain"), path = "no_land.rs")]
-mod land;
-mod lights;
-mod marks;
-mod mirrors;
-mod occlusion;
-mod queue;
-mod receivers;
-mod reflectance;
-mod sea;
-mod shaders;
-mod shadows;
-mod sight;
-mod sky;
-mod sky_box;
-mod surroundings;
-mod view;
+pub mod planning;
+pub mod shared;
+pub mod view;
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
-pub use environment::GpuPanorama;
-pub use features::Features;
 use fusee_base::Result;
-use fusee_draw::{Frame, lists::StageLists};
-use fusee_math::{Color, UVec2, Vec2};
+use fusee_draw::Shadows;
 use wgpu::BufferUsages;
 
 use self::{
-    batches::{Batches, Workshop},
-    drawing::InstanceBindings,
-    environment::EnvironmentPass,
-    eye::Eye,
-    land::Land,
-    lights::{LightGridPass, SeenLights},
-    marks::MarksPass,
-    occlusion::OcclusionPass,
-    queue::Queue,
-    reflectance::Reflectance,
-    sea::SeaPass,
-    shaders::{DrawState, MeshShader, Purpose},
-    shadows::ShadowPlan,
-    sky::SkyPass,
-    sky_box::SkyBoxPass,
-    surroundings::Surroundings,
-    view::Shot,
+    planning::{Planner, Shot},
+    shared::{Shared, StagePasses},
+    view::View,
 };
 use crate::{
-    RenderOptions, custom::Library, gpu::Gpu, painter::Shared, passes::cull::CullPass, recording::Recorder,
-    resident::Resident, targets::TargetId,
+    device::{gpu::Gpu, recording::Recorder, targets::TargetId},
+    features::Features,
+    nature::{Nature, Outset, sea::SeaPainter, sky::SkyPainter, sky_box::SkyBoxPainter},
+    passes::{
+        drawing::{Drawing, SlotRoutes},
+        environment::EnvironmentPass,
+        lights::{LightGridPass, SeenLights},
+        marks::MarksPass,
+        mirrors::planes_in_view,
+        placing::PlacingPass,
+        queue::Queue,
+        reflectance::Reflectance,
+        shadows::plan::ShadowPlan,
+        skinning::SkinningPass,
+    },
+    resident::Resident,
+    scene::{
+        Scene,
+        builder::{BuildLists, SceneBuilder},
+        paints::Paints,
+        parts::Parts,
+        tracking::{Changes, Tracker},
+    },
+    shading::{
+        meshes::MeshLayouts,
+        state::{DrawState, Purpose},
+        surroundings::Surroundings,
+    },
+    view::{
+        history::History,
+        request::{Lit, StageRequest, ViewId},
+    },
 };
 
-fn view_source() -> String {
-    Features::wgsl() + &sky::wgsl() + include_str!("view.wgsl")
-}
+/// Frames without use after which a view's history and shadow maps are freed.
+const IDLE_FRAMES: u64 = 300;
 
-/// One stage to draw.
-pub struct StageRequest<'a> {
-    pub frame: &'a Frame,
-    pub options: &'a RenderOptions,
-    pub lists: &'a StageLists,
-    /// Tells its targets from those of the frame's other stages.
-    pub slot: usize,
-    pub origin: UVec2,
-    pub size: UVec2,
-    pub may_glow: bool,
-    /// Whether an effect reads its depth.
-    pub keeps_depth: bool,
-}
-
-/// A stage that was drawn, and is ready for the tone map.
-pub struct Lit {
-    pub light: wgpu::TextureView,
-    pub glow: Option<wgpu::TextureView>,
-    pub solid_depth: Option<wgpu::TextureView>,
-    pub depth_terms: Vec2,
-    pub origin: UVec2,
-    pub background: Color,
-}
-
-impl Lit {
-    pub fn size(&self) -> UVec2 {
-        UVec2::new(self.light.texture().width(), self.light.texture().height())
-    }
-}
-
-/// The passes that only some stages need, each made when one first does.
+/// What a camera's view keeps from frame to frame.
 #[derive(Default)]
-struct Passes {
-    cull: Option<CullPass>,
-    light_grid: Option<LightGridPass>,
-    occlusion: Option<OcclusionPass>,
-    environment: Option<EnvironmentPass>,
-    sky: Option<SkyPass>,
-    sky_box: Option<SkyBoxPass>,
-    marks: Option<MarksPass>,
-    sea: Option<SeaPass>,
+struct Lasting {
+    history: History,
+    tracker: Tracker,
+    shadows: ShadowPlan,
+    last_used: u64,
 }
 
 pub struct StagePainter {
-    standard: Arc<MeshShader>,
-    library: Library<MeshShader>,
     stand_ins: Surroundings,
-    instance_bindings: InstanceBindings,
+    routes: SlotRoutes,
     reflectance: Reflectance,
-    passes: Passes,
-    batches: Batches,
+    paints: Paints,
+    parts: Parts,
+    build_lists: BuildLists,
+    scene: Scene,
     queue: Queue,
     lights: SeenLights,
-    shadows: ShadowPlan,
-    land: Land,
+    passes: StagePasses,
+    marks: Option<MarksPass>,
+    nature: Vec<Box<dyn Nature>>,
+    views: BTreeMap<ViewId, Lasting>,
+    /// Mirrors and images share these, and so keep nothing.
+    passing_shadows: ShadowPlan,
+    frame: u64,
 }
 
 impl StagePainter {
     pub fn new(gpu: &Gpu, resident: &Resident) -> Self {
-        let (stand_ins, instance_bindings) = (Surroundings::new(gpu), InstanceBindings::new(gpu));
-        let groups = |material| [&stand_ins.layout, material, &instance_bindings.layout];
-        let (passes, batches, queue, lights, shadows, land) = Default::default();
+        let stand_ins = Surroundings::new(gpu);
+        let layouts = MeshLayouts::new(gpu, &stand_ins, &resident.materials);
         Self {
-            standard: Arc::new(MeshShader::standard(gpu, groups(&resident.materials.layout))),
-            library: MeshShader::library(gpu, groups(&resident.materials.base_layout)),
-            reflectance: Reflectance::new(gpu),
             stand_ins,
-            instance_bindings,
-            passes,
-            batches,
-            queue,
-            lights,
-            shadows,
-            land,
+            routes: SlotRoutes::new(gpu, &layouts),
+            paints: Paints::new(gpu, &layouts),
+            passes: StagePasses::new(gpu),
+            reflectance: Reflectance::new(gpu),
+            parts: Parts::default(),
+            build_lists: BuildLists::default(),
+            scene: Scene::new(gpu),
+            queue: Queue::default(),
+            lights: SeenLights::default(),
+            marks: None,
+            nature: vec![
+                #[cfg(feature = "terrain")]
+                Box::new(crate::nature::land::Land::default()),
+                Box::new(SkyBoxPainter::default()),
+                Box::new(SeaPainter::default()),
+                Box::new(SkyPainter::default()),
+            ],
+            views: BTreeMap::new(),
+            passing_shadows: ShadowPlan::default(),
+            frame: 0,
         }
     }
 
     /// Starts compiling what lets a later frame draw something new without waiting.
-    pub fn warm_up(&mut self, gpu: &Gpu, resident: &Resident, samples: u32) {
+    pub fn warm_up(&mut self, gpu: &Gpu, samples: u32) {
+        let (general, passes) = (DrawState::general, &mut self.passes);
         for blending in [Features::NONE, Features::BLENDED, Features::BLENDED | Features::ADDED] {
-            self.standard.pipeline(gpu, Purpose::Light(samples), DrawState::general(blending));
+            for purpose in [Purpose::Light(samples), Purpose::Glow(samples)] {
+                self.paints.standard.pipeline(gpu, purpose, general(blending));
+            }
         }
-        self.passes.cull.get_or_insert_with(|| CullPass::new(gpu, &resident.sceneries));
-        self.passes.light_grid.get_or_insert_with(|| LightGridPass::new(gpu));
+        for purpose in [Purpose::Shadow, Purpose::Prepass] {
+            self.paints.standard.pipeline(gpu, purpose, general(Features::NONE));
+        }
+        passes.placing.get_or_insert_with(|| PlacingPass::new(gpu));
+        passes.skinning.get_or_insert_with(|| SkinningPass::new(gpu));
+        passes.light_grid.get_or_insert_with(|| LightGridPass::new(gpu));
+    }
+
+    /// Makes the next frame independent of all before it.
+    pub fn forget(&mut self) {
+        for lasting in self.views.values_mut() {
+            lasting.history.forget();
+            lasting.shadows.forget();
+            lasting.tracker = Tracker::default();
+        }
     }
 
     /// Gives the bytes that it holds of its own.
     pub fn end_frame(&mut self) -> u64 {
-        self.land.end_frame()
+        self.frame += 1;
+        self.views.retain(|_, lasting| lasting.last_used + IDLE_FRAMES > self.frame);
+        // They hold on to the blocks of their meshes.
+        self.scene.batches.clear();
+        self.parts.list.clear();
+        self.passes.cull.end_frame();
+        self.nature.iter_mut().map(|nature| nature.end_frame()).sum()
     }
 
     pub fn paint(
@@ -157,35 +152,157 @@ impl StagePainter {
         shared: &mut Shared,
         request: &StageRequest,
     ) -> Result<Lit> {
-        let (gpu, &StageRequest { frame, lists, size, .. }) = (recorder.gpu, request);
-        let (resident, standard, library) = (&mut shared.resident, &self.standard, &mut self.library);
-        self.batches.fill(recorder, &mut Workshop { gpu, frame, lists, resident, standard, library })?;
-
-        let mut around = self.stand_ins.clone();
-        around.reflectance = self.reflectance.table(recorder).clone();
-        if !lists.poses.is_empty() {
-            around.poses = gpu.upload("joints", BufferUsages::STORAGE, &lists.poses)?;
+        let mut lasting = std::mem::take(self.views.entry(request.id).or_default());
+        if std::mem::replace(&mut lasting.last_used, self.frame) + 1 != self.frame {
+            lasting.history.forget();
         }
-        self.land.prepare(recorder, &mut shared.resident, request, &mut around)?;
+        // After an error, what it has kept may be half made, and so is dropped.
+        let lit = self.paint_lasting(recorder, shared, request, &mut lasting)?;
+        self.views.insert(request.id, lasting);
+        Ok(lit)
+    }
+
+    fn paint_lasting(
+        &mut self,
+        recorder: &mut Recorder,
+        shared: &mut Shared,
+        request: &StageRequest,
+        lasting: &mut Lasting,
+    ) -> Result<Lit> {
+        let (gpu, &StageRequest { frame, lists, options, .. }) = (recorder.gpu, request);
+        let mut around = self.stand_ins.clone();
+        self.nature.iter_mut().for_each(|nature| nature.prepare_stage(recorder, request, &mut around));
+        // Plants sway and terrain morphs, so their shadows are never the same twice.
+        let keeps_shadows =
+            matches!(request.id, ViewId::Screen(_)) && !self.nature.iter().any(|nature| nature.is_solid());
+        let has_shadows = options.shadow_size > 0
+            && (lists.sun.lux > 0.0 && lists.sun.shadows != Shadows::OFF
+                || lists.lights.iter().any(|light| light.shadows));
+        let is_tracked = options.taa || keeps_shadows && has_shadows;
+        self.build_scene(
+            recorder,
+            &mut shared.resident,
+            request,
+            is_tracked.then_some(&mut lasting.tracker),
+            has_shadows,
+        )?;
+
+        around.reflectance = self.reflectance.table(recorder).clone();
         let panorama = lists.environment.and_then(|environment| {
             let pass = self.passes.environment.get_or_insert_with(|| EnvironmentPass::new(gpu));
-            let filter = || pass.filter(recorder, &*frame.asset(environment.panorama)?);
+            let filter = || Some(pass.filter(recorder, &*frame.asset(environment.panorama)?));
             shared.resident.panoramas.get_or_make(environment.panorama.id(), filter).cloned()
         });
-
-        let eye = Eye::new(&lists.camera, size);
-        let planes = mirrors::planes_in_view(lists, &self.batches, &eye);
-        let shot = |eye, mirror_planes| Shot {
+        let mut eye = request.eye();
+        if options.taa {
+            eye.jitter = lasting.history.jitter(&eye);
+        }
+        let planes = planes_in_view(lists, &self.scene, &eye);
+        let shot = |eye, mirror_planes, image| Shot {
             request,
             eye,
             around: around.clone(),
             panorama: panorama.as_ref(),
             mirror_planes,
+            image,
         };
         for (index, &plane) in planes.iter().enumerate() {
-            let image = Some(TargetId::Reflection(index));
-            self.paint_view(recorder, shared, shot(eye.through_mirror(plane), &[]), image)?;
+            let shot = shot(eye.through_mirror(plane), &[], Some(TargetId::Reflection(index)));
+            self.paint_view(recorder, shared, shot, None, None)?;
         }
-        self.paint_view(recorder, shared, shot(eye, &planes), None)
+        let Lasting { history, tracker, shadows, .. } = lasting;
+        if !keeps_shadows {
+            *shadows = ShadowPlan::default();
+        }
+        let shadows = keeps_shadows.then_some((shadows, &tracker.changes));
+        let lit = self.paint_view(recorder, shared, shot(eye, &planes, None), Some(history), shadows)?;
+        history.end_frame(&eye);
+        Ok(lit)
+    }
+
+    fn build_scene(
+        &mut self,
+        recorder: &mut Recorder,
+        resident: &mut Resident,
+        request: &StageRequest,
+        tracker: Option<&mut Tracker>,
+        has_shadows: bool,
+    ) -> Result {
+        let (gpu, Self { parts, paints, scene, passes, build_lists: lists, .. }) = (recorder.gpu, self);
+        if !request.lists.models.is_empty() {
+            // It compiles while the meshes go up.
+            passes.placing.get_or_insert_with(|| PlacingPass::new(gpu));
+        }
+        parts.fill(gpu, request, resident, paints);
+        SceneBuilder { request, resident, scene, lists, tracker, has_shadows }.build(recorder, parts)?;
+        if let Some(placing) = passes.placing.as_ref().filter(|_| scene.records.placed > 0) {
+            placing.run(recorder, scene)?;
+        }
+        if scene.records.skinned_units > 0 {
+            passes.skinning.get_or_insert_with(|| SkinningPass::new(gpu)).run(recorder, scene)?;
+        }
+        Ok(())
+    }
+
+    /// A camera's view has a history, and may have shadow maps of its own, with what has changed since they were drawn.
+    fn paint_view(
+        &mut self,
+        recorder: &mut Recorder,
+        shared: &mut Shared,
+        mut shot: Shot,
+        history: Option<&mut History>,
+        shadows: Option<(&mut ShadowPlan, &Changes)>,
+    ) -> Result<Lit> {
+        let (gpu, eye, request) = (recorder.gpu, shot.eye, shot.request);
+        let (plan, changes) = match shadows {
+            Some((plan, changes)) => (plan, Some(changes)),
+            None => (&mut self.passing_shadows, None),
+        };
+        let has_land = self.nature.iter().any(|nature| nature.is_solid());
+        let uniform =
+            Planner { scene: &self.scene, has_land, lights: &mut self.lights, shadows: plan, changes }
+                .plan(gpu, &mut shot);
+        let buffer = uniform.upload(gpu);
+        self.queue.fill(request.lists, &self.scene, &eye, &plan.tiles);
+        let outset = Outset {
+            request,
+            eye: &eye,
+            features: uniform.features,
+            buffer: &buffer,
+            tiles: &plan.tiles,
+            panorama: shot.panorama,
+        };
+        for nature in &mut self.nature {
+            nature.prepare_view(recorder, &mut shared.targets, &outset, &mut shot.around)?;
+        }
+        if uniform.light_count > 0 {
+            let light_grid = self.passes.light_grid.get_or_insert_with(|| LightGridPass::new(gpu));
+            light_grid.run(recorder, &eye, (&uniform, &buffer), &self.lights, &mut shot.around)?;
+        }
+        let marks = (!self.queue.marks.is_empty()).then(|| -> Result<_> {
+            let bound = MarksPass::upload(
+                gpu,
+                request.frame,
+                &mut shared.resident.images,
+                &buffer,
+                &self.queue.marks,
+            )?;
+            Ok((self.marks.get_or_insert_with(|| MarksPass::new(gpu)), bound))
+        });
+        let drawing = Drawing {
+            gpu,
+            request,
+            scene: &self.scene,
+            eye,
+            routes: &self.routes,
+            marks: marks.transpose()?,
+            slots: gpu.upload("meshes that are sorted", BufferUsages::STORAGE, &self.queue.slots)?,
+            mirror_planes: shot.mirror_planes,
+            mirrors: Vec::new(),
+            calls: 0,
+        };
+        let (queue, nature, passes) = (&self.queue, &self.nature[..], &mut self.passes);
+        View { shot, uniform, buffer, queue, nature, drawing, shared, passes, history, phases: 0 }
+            .draw(recorder, plan)
     }
 }

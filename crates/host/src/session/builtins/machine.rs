@@ -23,6 +23,10 @@ pub fn declare(builtins: &mut Builtins) -> Result {
             "asset_bytes": session.sim.asset_bytes,
             "history_bytes": session.sim.runner.history_bytes(),
             "draws": counts.draws,
+            "instances": counts.instances,
+            "triangles": counts.triangles,
+            "shadow_triangles": counts.shadow_triangles,
+            "render_scale": counts.scale,
             "gpu_bytes": counts.resident_bytes,
         });
         Ok(stats.to_string())

@@ -67,6 +67,9 @@ impl Stats {
         let counts = renderer.map(Renderer::counts).unwrap_or_default();
         row(ui, "draws", counts.draws);
         row(ui, "meshes in view", counts.instances);
+        row(ui, "triangles", counts.triangles);
+        row(ui, "in shadow maps", counts.shadow_triangles);
+        row(ui, "render scale", format_args!("{:.2}", counts.scale));
 
         heading(ui, "Memory");
         if let Some(process) = self.process_mebibytes {

@@ -1,13 +1,23 @@
-//! The passes of a view that draw depth alone.
+//! The passes of a view that draw depth: its shadow maps and its prepass.
 
+use bytemuck::Zeroable;
 use fusee_base::Result;
 use wgpu::BufferUsages;
 
 use super::View;
 use crate::{
-    recording::{Recorder, attach_depth},
-    stage::{Features, drawing::Seen, land::Sight, shaders::Purpose, shadows::ShadowPlan},
-    targets::TargetId,
+    device::{
+        recording::{NOTHING, Recorder, attach, attach_depth},
+        targets::TargetId,
+    },
+    features::ViewFeatures,
+    nature::Sight,
+    passes::{
+        cull::{CullPass, CullView, MOST_VIEWS, Phase, Round},
+        occlusion::OcclusionPass,
+        shadows::{ShadowPass, plan::ShadowPlan},
+    },
+    shading::state::Purpose,
 };
 
 impl View<'_> {
@@ -15,54 +25,90 @@ impl View<'_> {
         if plan.tiles.is_empty() {
             return Ok(());
         }
-        let (gpu, maps) = (recorder.gpu, plan.maps(recorder.gpu));
-        for (index, (tile, casters)) in plan.tiles.iter().zip(&self.queue.casters).enumerate() {
-            self.cull(recorder, &tile.frustum);
-            let mut from_light = self.uniform;
-            from_light.clip_from_offset = tile.clip_from_offset;
-            let seen = Seen {
-                group: self.shot.around.group(gpu, &from_light.upload(gpu)),
-                features: Features::NONE,
-            };
-            let layer = attach_depth(&maps.slices[tile.layer as usize], tile.corner.max_element() == 0, true);
-            let mut pass = recorder.render("shadows", &[], Some(layer));
-            pass.set_viewport(
-                tile.corner.x as f32,
-                tile.corner.y as f32,
-                tile.side as f32,
-                tile.side as f32,
-                0.0,
-                1.0,
-            );
-            let [corner, size] = tile.drawn;
-            pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
-            self.drawing.draw(&mut pass, &mut self.shared.resident.images, Purpose::Shadow, &seen, casters);
-            self.drawing.calls += self.land.draw(gpu, &mut pass, Purpose::Shadow, &seen, Sight::Light(index));
+        let (gpu, maps, eye, scene, queue) =
+            (recorder.gpu, plan.maps(recorder.gpu), self.shot.eye, self.drawing.scene, self.queue);
+        let mut due = plan.tiles.iter().enumerate().filter(|(_, tile)| tile.due.count() > 0).peekable();
+        while due.peek().is_some() {
+            let (mut views, mut count, at_once) =
+                ([CullView::zeroed(); MOST_VIEWS], 0, CullPass::views_at_once(scene));
+            for (view, (_, tile)) in views.iter_mut().zip(due.clone().take(at_once)) {
+                (*view, count) = (tile.cull_view(&eye, self.lod_error()), count + 1);
+            }
+            let (origin, views, options) = (eye.place.position, &views[..count], self.shot.request.options);
+            let round =
+                Round { origin, views, phase: Phase::Only, is_for_shadows: true, is_counted: true, options };
+            self.passes.cull.run(recorder, scene, &mut self.shared.gpu_counts, &round)?;
+            for (view, (index, tile)) in due.by_ref().take(at_once).enumerate() {
+                let mut from_light = self.uniform;
+                (from_light.clip_from_offset, from_light.mip_bias) = (tile.clip_from_offset, 0.0);
+                let seen = self.shot.around.seen(gpu, &from_light.upload(gpu), ViewFeatures::NONE);
+                let shadows = self.passes.shadows.get_or_insert_with(|| ShadowPass::new(gpu));
+                let mut pass = shadows.begin(recorder, &maps, &plan.tiles, index)?;
+                self.draw_culled(&mut pass, Purpose::Shadow, &seen, view..view + 1);
+                self.draw_items(&mut pass, Purpose::Shadow, &seen, &queue.casters[index]);
+                self.draw_nature(&mut pass, Purpose::Shadow, &seen, Sight::Light(index));
+            }
         }
         self.shot.around.shadow_tiles = gpu.upload("shadow tiles", BufferUsages::STORAGE, &plan.packed)?;
         self.shot.around.shadow_maps = maps.whole.clone();
         Ok(())
     }
 
-    /// Only if something reads it.
-    pub(super) fn draw_solid_depth(&mut self, recorder: &mut Recorder) -> Option<wgpu::TextureView> {
-        let is_read = self.uniform.features.has(Features::OCCLUDED)
-            || self.shot.request.keeps_depth
-            || self.drawing.batches.list.iter().any(|batch| batch.paint.shader.reads_depth);
-        if !is_read || self.shot.eye.mirror.is_some() {
-            return None;
+    /// Draws the depth, the normals and the motion, and gives the depth for shaders to read.
+    pub(super) fn draw_prepass(&mut self, recorder: &mut Recorder) -> Result<wgpu::TextureView> {
+        let (is_reused, queue, seen) = (self.reuses_prepass(), self.queue, self.seen());
+        let readable = TargetId::SolidDepth(self.shot.request.slot());
+        let (mut depth, surfaces) =
+            (self.target(if is_reused { TargetId::Depth } else { readable }), self.target(TargetId::Prepass));
+        let is_counted = is_reused || !self.culls_hidden();
+        self.cull_first(recorder, is_counted)?;
+        // Land leaves no normals, so it comes first: it would hide those of meshes without erasing them.
+        let has_land = self.nature.iter().any(|nature| nature.is_solid());
+        if has_land {
+            let mut pass = recorder.render("prepass", &[], Some(attach_depth(&depth, true, true)));
+            self.draw_nature(&mut pass, Purpose::Depth, &seen, Sight::Eye);
         }
-        let (depth, seen) = (self.target(TargetId::SolidDepth(self.shot.request.slot)), self.seen());
-        let mut pass = recorder.render("depth", &[], Some(attach_depth(&depth, true, true)));
-        self.drawing.draw(
-            &mut pass,
-            &mut self.shared.resident.images,
-            Purpose::Depth,
-            &seen,
-            &self.queue.solid,
+        let mut pass = recorder.render(
+            "prepass",
+            &[Some(attach(&surfaces, NOTHING))],
+            Some(attach_depth(&depth, !has_land, true)),
         );
-        self.drawing.calls += self.land.draw(self.drawing.gpu, &mut pass, Purpose::Depth, &seen, Sight::Eye);
+        self.draw_culled(&mut pass, Purpose::Prepass, &seen, 0..1);
+        self.draw_items(&mut pass, Purpose::Prepass, &seen, &queue.solid);
+        drop(pass);
+        if self.cull_rest(recorder, &depth, is_counted)? {
+            let mut pass = recorder.render(
+                "prepass",
+                &[Some(attach(&surfaces, None))],
+                Some(attach_depth(&depth, false, true)),
+            );
+            self.draw_culled(&mut pass, Purpose::Prepass, &seen, 1..2);
+        }
+
+        if is_reused && !self.is_depth_read() {
+            return Ok(depth);
+        }
+        if is_reused {
+            let copy = self.target(readable);
+            recorder.copy_texture(&depth, &copy);
+            depth = copy;
+        }
+        // The edges of these are cut in another way when they are lit, so the light pass must not find them.
+        if has_land || !queue.cut_outs.is_empty() {
+            let mut pass = recorder.render("prepass", &[], Some(attach_depth(&depth, false, true)));
+            self.draw_items(&mut pass, Purpose::Depth, &seen, &queue.cut_outs);
+            for nature in self.nature {
+                self.drawing.calls += nature.draw_rough_depth(self.drawing.gpu, &mut pass, &seen);
+            }
+        }
         self.shot.around.solid_depth = depth.clone();
-        Some(depth)
+        Ok(depth)
+    }
+
+    pub(super) fn find_occlusion(&mut self, recorder: &mut Recorder, depth: &wgpu::TextureView) {
+        let surfaces = self.target(TargetId::Prepass);
+        let pass = self.passes.occlusion.get_or_insert_with(|| OcclusionPass::new(recorder.gpu));
+        self.shot.around.occlusion =
+            pass.run(recorder, &mut self.shared.targets, &self.buffer, [depth, &surfaces]);
     }
 }

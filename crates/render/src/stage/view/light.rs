@@ -1,159 +1,200 @@
 //! The passes of a view that draw its light.
 
+use fusee_base::Result;
 use fusee_math::Mat4;
 
 use super::View;
 use crate::{
-    painter::Shared,
-    pipeline::{DEPTH_FORMAT, LIGHT},
-    raw::{PassHook, Raw, RawView},
-    recording::{NOTHING, Recorder, attach, attach_depth, attach_resolving},
-    stage::{
-        Features, StageRequest, drawing::Seen, land::Sight, queue::Item, sea::SeenSea, shaders::Purpose,
+    device::{
+        pipeline::{DEPTH_FORMAT, LIGHT},
+        recording::{NOTHING, Recorder, attach, attach_depth, attach_resolving},
+        targets::{TargetId, size_of_view},
     },
-    targets::TargetId,
+    features::{Features, ViewFeatures},
+    nature::Sight,
+    passes::{
+        queue::{Item, Queue},
+        temporal::Samples,
+    },
+    raw::{PassHook, Raw, RawView},
+    scene::Scene,
+    shading::state::Purpose,
+    stage::shared::Shared,
+    view::request::StageRequest,
 };
 
 impl View<'_> {
-    pub(super) fn bind_mirrors(&mut self) {
-        for index in 0..self.shot.mirror_planes.len() {
-            let (gpu, mut uniform, mut around) = (self.drawing.gpu, self.uniform, self.shot.around.clone());
-            (uniform.features, around.backdrop) =
-                (uniform.features | Features::MIRROR, self.target(TargetId::Reflection(index)));
-            self.drawing
-                .mirrors
-                .push(Seen { group: around.group(gpu, &uniform.upload(gpu)), features: uniform.features });
-        }
-    }
-
-    /// Gives the light, and what of it glows. Glass splits the pass, so that it can read what lies behind it.
-    pub(super) fn draw_light(
+    /// Draws the solid things, the sky and the sea, and then so many of the sorted ones. Gives the light.
+    pub(super) fn draw_opaque(
         &mut self,
         recorder: &mut Recorder,
-        image: Option<TargetId>,
-    ) -> (wgpu::TextureView, Option<wgpu::TextureView>) {
-        let (queue, batches, light) =
-            (self.queue, self.drawing.batches, self.target(TargetId::Stage(self.shot.request.slot)));
-        let glows = |item: &Item| match item {
-            Item::Mesh(draw) => batches.list[draw.batch].glows(),
-            Item::Marks(run) => {
-                queue.marks[run.range.start as usize..run.range.end as usize].iter().any(|mark| mark.glow > 0)
-            }
-        };
-        let has_glow = self.shot.request.may_glow
-            && image.is_none()
-            && queue.solid.iter().chain(&queue.sorted).any(glows);
-        let (mut start, mut glow) = (0, None);
-        for (pass, glass) in queue.backdrop_copies(batches).into_iter().map(Some).chain([None]).enumerate() {
-            let (end, copy) =
-                glass.map_or((queue.sorted.len(), image), |glass| (glass, Some(TargetId::Backdrop)));
-            self.light_pass(
-                recorder,
-                pass == 0,
-                has_glow || glass.is_some(),
-                copy,
-                &queue.sorted[start..end],
-            );
-            // Before any glass has written its depth, so that a lamp glows through its bulb.
-            if has_glow && pass == 0 {
-                glow = Some(self.draw_glow(recorder, queue.solid.iter().filter(|item| glows(item))));
-            }
-            start = end;
-        }
-        (light, glow)
-    }
-
-    /// The first pass starts with the solid things, the sky and the sea. `copy` gets what it leaves, with mipmaps.
-    fn light_pass(
-        &mut self,
-        recorder: &mut Recorder,
-        is_first: bool,
-        keeps_depth: bool,
-        copy: Option<TargetId>,
-        sorted: &[Item],
-    ) {
-        if !is_first {
-            self.shot.around.backdrop = self.target(TargetId::Backdrop);
-        }
-        let (gpu, samples, seen) = (recorder.gpu, self.shared.targets.samples, self.seen());
+        sorted: usize,
+    ) -> Result<wgpu::TextureView> {
+        let (gpu, queue, purpose) = (recorder.gpu, self.queue, Purpose::Light(self.shared.targets.samples));
         let (light, depth) =
-            (self.target(TargetId::Stage(self.shot.request.slot)), self.target(TargetId::Depth));
-        let color = attach(&light, NOTHING.filter(|_| is_first));
-        let sea = self.sea.take();
-        let depths = attach_depth(&depth, is_first, keeps_depth || sea.is_some());
-        let mut pass = recorder.render("stage", &[Some(color)], Some(depths));
-        if is_first {
-            self.drawing.draw(
-                &mut pass,
-                &mut self.shared.resident.images,
-                Purpose::Light(samples),
-                &seen,
-                &self.queue.solid,
-            );
-            self.drawing.calls += self.land.draw(gpu, &mut pass, Purpose::Light(samples), &seen, Sight::Eye);
-            if let Some(sky_box) = &mut self.sky_box {
-                sky_box.draw(gpu, &mut pass, samples, &self.buffer, self.shot.sky_box());
-            }
-            self.sky.iter().for_each(|sky| sky.draw_air(gpu, &mut pass));
-            self.run_hooks(&mut pass);
+            (self.target(TargetId::Stage(self.shot.request.slot())), self.target(TargetId::Depth));
+        // With MSAA, the prepass's one sample may hide what shows in the others.
+        let is_reused = self.reuses_prepass();
+        let culls_rest = !is_reused && self.culls_hidden();
+        if !self.has_prepass() || culls_rest {
+            self.cull_first(recorder, true)?;
         }
-        if let Some(sea) = sea {
-            drop(pass);
-            let seen = self.copy_sea_bed(recorder, &sea, &light);
-            let depths = attach_depth(&depth, false, keeps_depth);
-            pass = recorder.render("sea", &[Some(attach(&light, None))], Some(depths));
-            self.drawing.calls += sea.draw(&mut pass, &seen);
-        }
-        // After all that is solid, since they may hang before it.
-        self.sky.iter().filter(|_| is_first).for_each(|sky| sky.draw_clouds(gpu, &mut pass));
-        self.drawing.draw(
-            &mut pass,
-            &mut self.shared.resident.images,
-            Purpose::Light(samples),
-            &seen,
-            sorted,
+        self.bind_mirrors();
+        let mut seen = self.seen();
+        let has_bed = self.nature.iter().any(|nature| nature.bed().is_some());
+        let is_depth_needed =
+            culls_rest || has_bed || sorted < queue.sorted.len() || self.has_taa() || self.has_glow();
+        let mut pass = recorder.render(
+            "stage",
+            &[Some(attach(&light, NOTHING))],
+            Some(attach_depth(&depth, !is_reused, is_depth_needed)),
         );
-        drop(pass);
-        if let Some(copy) = copy {
-            let copy = self.shared.targets.get(gpu, copy, self.shot.eye.size);
-            self.shared.copy(gpu).copy_light(recorder, &light, &copy);
+        self.draw_culled(&mut pass, purpose, &seen, 0..self.phases);
+        self.draw_items(&mut pass, purpose, &seen, &queue.solid);
+        if !self.has_taa() {
+            self.draw_items(&mut pass, purpose, &seen, &queue.cut_outs);
         }
-    }
-
-    /// Gives the surroundings with what was drawn so far as their backdrop.
-    fn copy_sea_bed(&mut self, recorder: &mut Recorder, sea: &SeenSea, light: &wgpu::TextureView) -> Seen {
-        let backdrop = self.shared.targets.get(recorder.gpu, TargetId::Backdrop, self.shot.eye.size);
-        self.shared.copy(recorder.gpu).copy_sharp_light(recorder, light, &backdrop);
-        sea.copy_depth(recorder);
-        self.shot.around.backdrop = backdrop.whole.clone();
-        self.seen()
+        self.draw_nature(&mut pass, purpose, &seen, Sight::Eye);
+        if culls_rest {
+            drop(pass);
+            let has_rest = self.cull_rest(recorder, &depth, true)?;
+            pass = resume(recorder, "stage", &light, &depth);
+            if has_rest {
+                self.draw_culled(&mut pass, purpose, &seen, 1..2);
+            }
+        }
+        self.nature.iter().for_each(|nature| nature.draw_background(gpu, &mut pass));
+        self.run_hooks(&mut pass);
+        if has_bed {
+            drop(pass);
+            let backdrop = self.shared.targets.get(gpu, TargetId::Backdrop, self.shot.eye.size);
+            self.shared.copy(gpu).copy_sharp_light(recorder, &light, &backdrop);
+            self.nature.iter().for_each(|nature| nature.copy_bed(recorder));
+            self.shot.around.backdrop = backdrop.whole.clone();
+            seen = self.seen();
+            pass = resume(recorder, "sea", &light, &depth);
+        }
+        for nature in self.nature {
+            self.drawing.calls += nature.draw_translucent(gpu, &mut pass, &seen);
+        }
+        self.draw_items(&mut pass, purpose, &seen, &queue.sorted[..sorted]);
+        Ok(light)
     }
 
     /// What glows is drawn again, with all that blends, since that may cover it.
-    fn draw_glow<'i>(
-        &mut self,
-        recorder: &mut Recorder,
-        solid: impl Iterator<Item = &'i Item>,
-    ) -> wgpu::TextureView {
-        let (batches, seen, purpose) =
-            (self.drawing.batches, self.seen(), Purpose::Glow(self.shared.targets.samples));
+    pub(super) fn draw_glow(&mut self, recorder: &mut Recorder) -> Option<wgpu::TextureView> {
+        if !self.has_glow() {
+            return None;
+        }
+        let (queue, scene, seen, samples) =
+            (self.queue, self.drawing.scene, self.seen(), self.shared.targets.samples);
         let (glow, depth) =
-            (self.target(TargetId::StageGlow(self.shot.request.slot)), self.target(TargetId::Depth));
-        let multisampled =
-            self.shared.targets.multisampled(recorder.gpu, TargetId::MultisampledGlow, self.shot.eye.size);
+            (self.target(TargetId::StageGlow(self.shot.request.slot())), self.target(TargetId::Depth));
+        let multisampled = (samples > 1).then(|| self.target(TargetId::MultisampledGlow(samples)));
         let color = attach_resolving(multisampled.as_ref(), &glow, NOTHING);
         let mut pass = recorder.render("glow", &[Some(color)], Some(attach_depth(&depth, false, true)));
-        let stains = |item: &&Item| matches!(item, Item::Mesh(draw) if batches.list[draw.batch].state.features.has(Features::MULTIPLIED));
-        let images = &mut self.shared.resident.images;
-        self.drawing.draw(&mut pass, images, purpose, &seen, solid);
-        self.drawing.draw(
+        let stains = |item: &Item| matches!(item, Item::Mesh(draw) if scene.batches[draw.batch].state.features.has(Features::MULTIPLIED));
+        // With TAA the cut-outs have no depth yet, and so must cover what glows behind them.
+        let (purpose, has_taa) = (Purpose::Glow(samples), self.has_taa());
+        self.draw_culled(&mut pass, purpose, &seen, 0..self.phases);
+        self.draw_items(
             &mut pass,
-            images,
             purpose,
             &seen,
-            self.queue.sorted.iter().filter(|item| !stains(item)),
+            queue.solid.iter().filter(|item| glows(queue, scene, item)),
         );
-        glow
+        self.draw_items(
+            &mut pass,
+            purpose,
+            &seen,
+            queue.cut_outs.iter().filter(|item| has_taa || glows(queue, scene, item)),
+        );
+        self.draw_items(&mut pass, purpose, &seen, queue.sorted.iter().filter(|item| !stains(item)));
+        Some(glow)
+    }
+
+    /// Runs TAA, and gives the light and the glow. From here on the view is the one that is shown.
+    pub(super) fn resolve(
+        &mut self,
+        recorder: &mut Recorder,
+        light: &wgpu::TextureView,
+        glow: Option<&wgpu::TextureView>,
+    ) -> (wgpu::TextureView, Option<wgpu::TextureView>) {
+        let (gpu, eye, depth, prepass) =
+            (recorder.gpu, self.shot.eye, self.target(TargetId::Depth), self.target(TargetId::Prepass));
+        let (Some(pass), Some(history)) = (&self.passes.temporal, &mut self.history) else {
+            return (light.clone(), glow.cloned());
+        };
+        let sea_bed = self.nature.iter().find_map(|nature| nature.bed());
+        let samples =
+            Samples { eye: &eye, view: &self.buffer, light, glow, depth: &depth, prepass: &prepass, sea_bed };
+        let (resolved, glow) = pass.run(recorder, history, &samples);
+        if self.queue.sorted.is_empty() && self.queue.cut_outs.is_empty() {
+            return (resolved, glow);
+        }
+        if eye.size != eye.shown_size {
+            pass.upscale_depth(
+                recorder,
+                &depth,
+                &self.shared.targets.view(gpu, TargetId::UpscaledDepth, eye.shown_size),
+            );
+        }
+        let light =
+            self.shared.targets.view(gpu, TargetId::Resolved(self.shot.request.slot()), eye.shown_size);
+        recorder.copy_texture(&resolved, &light);
+        self.uniform = self.uniform.as_shown(&eye);
+        self.buffer = self.uniform.upload(gpu);
+        self.drawing.marks.iter_mut().for_each(|(_, bound)| bound[0] = (&self.buffer).into());
+        self.bind_mirrors();
+        (light, glow)
+    }
+
+    /// Draws the sorted things from `start` on. At each of the `backdrops` the pass ends, so that glass can read it.
+    pub(super) fn draw_transparent(
+        &mut self,
+        recorder: &mut Recorder,
+        light: &wgpu::TextureView,
+        mut start: usize,
+        backdrops: &[usize],
+    ) {
+        let (gpu, queue, size, purpose) =
+            (recorder.gpu, self.queue, size_of_view(light), Purpose::Light(self.shared.targets.samples));
+        let depth = if size == self.shot.eye.size { TargetId::Depth } else { TargetId::UpscaledDepth };
+        let mut cut_outs = if self.has_taa() { &queue.cut_outs[..] } else { &[] };
+        for (end, is_glass_next) in
+            backdrops.iter().map(|&end| (end, true)).chain([(queue.sorted.len(), false)])
+        {
+            if start < end || !cut_outs.is_empty() {
+                let (seen, depth) = (self.seen(), self.shared.targets.view(gpu, depth, size));
+                let items = std::mem::take(&mut cut_outs).iter().chain(&queue.sorted[start..end]);
+                self.draw_items(&mut resume(recorder, "transparent", light, &depth), purpose, &seen, items);
+            }
+            if is_glass_next {
+                let backdrop = self.shared.targets.get(gpu, TargetId::Backdrop, size);
+                self.shared.copy(gpu).copy_light(recorder, light, &backdrop);
+                self.shot.around.backdrop = backdrop.whole.clone();
+            }
+            start = end;
+        }
+    }
+
+    fn has_glow(&self) -> bool {
+        let (queue, scene) = (self.queue, self.drawing.scene);
+        let mut items = queue.solid.iter().chain(&queue.cut_outs).chain(&queue.sorted);
+        self.shot.request.may_glow
+            && self.shot.image.is_none()
+            && (scene.sections.shaded.iter().any(|span| scene.batches[span.batch].paint.glows())
+                || items.any(|item| glows(queue, scene, item)))
+    }
+
+    fn bind_mirrors(&mut self) {
+        self.drawing.mirrors.clear();
+        for index in 0..self.shot.mirror_planes.len() {
+            let (gpu, mut uniform, mut around) = (self.drawing.gpu, self.uniform, self.shot.around.clone());
+            uniform.features |= ViewFeatures::MIRROR;
+            around.backdrop = self.target(TargetId::Reflection(index));
+            self.drawing.mirrors.push(around.seen(gpu, &uniform.upload(gpu), uniform.features));
+        }
     }
 
     fn run_hooks(&mut self, pass: &mut wgpu::RenderPass) {
@@ -165,6 +206,25 @@ impl View<'_> {
             RawView { clip_from_world, format: LIGHT, depth_format: DEPTH_FORMAT, samples: targets.samples };
         for hook in lists.hooks.iter().filter_map(|hook| hook.downcast_ref::<PassHook>()) {
             hook(&mut Raw::new(self.drawing.gpu, frame, resident, kept), pass, &view);
+        }
+    }
+}
+
+/// A pass that goes on from what the light and the depth hold.
+fn resume<'a>(
+    recorder: &'a mut Recorder,
+    label: &'static str,
+    light: &wgpu::TextureView,
+    depth: &wgpu::TextureView,
+) -> wgpu::RenderPass<'a> {
+    recorder.render(label, &[Some(attach(light, None))], Some(attach_depth(depth, false, true)))
+}
+
+fn glows(queue: &Queue, scene: &Scene, item: &Item) -> bool {
+    match item {
+        Item::Mesh(draw) => scene.batches[draw.batch].paint.glows(),
+        Item::Marks(run) => {
+            queue.marks[run.range.start as usize..run.range.end as usize].iter().any(|mark| mark.glow > 0)
         }
     }
 }

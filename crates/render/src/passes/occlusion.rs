@@ -1,0 +1,54 @@
+//! Finds how much of the sky each pixel's neighbours hide.
+
+use crate::{
+    device::{
+        bindings::{self, DEPTH, INTEGERS, UNFILTERED, UNIFORM},
+        gpu::Gpu,
+        pipeline::{Pipeline, Program, Variant},
+        recording::{NOTHING, Recorder, attach},
+        targets::{TargetId, Targets, size_of_view},
+    },
+    view::view_source,
+};
+
+pub struct OcclusionPass {
+    layout: wgpu::BindGroupLayout,
+    steps: [Pipeline; 2],
+}
+
+impl OcclusionPass {
+    pub fn new(gpu: &Gpu) -> Self {
+        let layout = bindings::layout(
+            &gpu.device,
+            wgpu::ShaderStages::FRAGMENT,
+            &[UNIFORM, DEPTH, UNFILTERED, INTEGERS],
+        );
+        let program = Program::new(
+            gpu,
+            "occlusion",
+            &[&view_source(), include_str!("../shading/prepass.wgsl"), include_str!("occlusion.wgsl")],
+            &[&layout],
+        );
+        let step =
+            |fragment| program.render(gpu, Variant::full_screen(fragment, wgpu::TextureFormat::Rg32Float));
+        Self { layout, steps: ["find_occluders", "blur"].map(step) }
+    }
+
+    pub fn run(
+        &self,
+        recorder: &mut Recorder,
+        targets: &mut Targets,
+        view: &wgpu::Buffer,
+        [depth, prepass]: [&wgpu::TextureView; 2],
+    ) -> wgpu::TextureView {
+        let gpu = recorder.gpu;
+        let size = size_of_view(depth).map(|side| side.div_ceil(2));
+        let mut found = gpu.blank.clone();
+        for (step, is_blurred) in self.steps.iter().zip([false, true]) {
+            let group = gpu.bind(&self.layout, &[view.into(), depth.into(), (&found).into(), prepass.into()]);
+            found = targets.view(gpu, TargetId::Occlusion(is_blurred), size);
+            recorder.fill("occlusion", attach(&found, NOTHING), step, &group);
+        }
+        found
+    }
+}

@@ -1,0 +1,98 @@
+// Ambient occlusion from the prepass, at half the size. Each texel holds the open share of the sky and its distance.
+
+@group(0) @binding(1) var solid_depth: texture_depth_2d;
+@group(0) @binding(2) var unblurred: texture_2d<f32>;
+@group(0) @binding(3) var prepass: texture_2d<u32>;
+
+const DIRECTIONS = 4u;
+const STEPS = 5u;
+// How deep what is seen is taken to be, as a share of the reach.
+const THICKNESS = 0.3;
+// Of the view's height. Reaching further costs more than it shows.
+const LONGEST_REACH = 0.3;
+
+fn depth_at(pixel: vec2f) -> f32 {
+    return textureLoad(solid_depth, vec2i(clamp(pixel, vec2f(0.0), view.size - 1.0)), 0);
+}
+
+fn solid_at(pixel: vec2f) -> vec3f {
+    return offset_at(pixel, distance_of(depth_at(pixel)));
+}
+
+// The step to a neighbour on the same surface: the side where depth, which is linear on a plane, bends least.
+fn along_surface(pixel: vec2f, step: vec2f) -> vec3f {
+    let depth = depth_at(pixel);
+    let bend_ahead = abs(2.0 * depth_at(pixel + step) - depth_at(pixel + 2.0 * step) - depth);
+    let bend_behind = abs(2.0 * depth_at(pixel - step) - depth_at(pixel - 2.0 * step) - depth);
+    let is_ahead = all(pixel + 2.0 * step < view.size) && (bend_ahead < bend_behind || any(pixel < 2.0 * step));
+    let side = select(-1.0, 1.0, is_ahead);
+    return (solid_at(pixel + side * step) - solid_at(pixel)) * side;
+}
+
+// Only meshes leave their normals, so that of anything else comes from depth.
+fn normal_at(pixel: vec2f) -> vec3f {
+    let normal = prepass_normal(textureLoad(prepass, vec2u(pixel), 0).xy);
+    if any(normal != vec3f(0.0)) {
+        return normal;
+    }
+    let down = unit_or_zero(along_surface(pixel, vec2f(0.0, 1.0)));
+    return unit_or_zero(cross(down, unit_or_zero(along_surface(pixel, vec2f(1.0, 0.0)))));
+}
+
+// One side of the sky is cut into 32 bands that each give a matte surface as much light: up to a height whose
+// sine is h, that is h² of it (after Therrien, Levesque and Gilet).
+fn bands_below(offset: vec3f, normal: vec3f) -> u32 {
+    let sine = saturate(dot(unit_or_zero(offset), normal));
+    return (1u << u32(min(sine * sine * 32.0 + 0.5, 31.0))) - 1u;
+}
+
+@fragment
+fn find_occluders(in: FullScreen) -> @location(0) vec2f {
+    let pixel = min(floor(in.pixel.xy) * 2.0 + 0.5, view.size - 0.5);
+    let ahead = distance_of(depth_at(pixel));
+    if depth_at(pixel) == 0.0 {
+        return vec2f(1.0, ahead);
+    }
+    let point = offset_at(pixel, ahead);
+    let axes = axes_around(normal_at(pixel));
+    let reach = min(view.occlusion_radius, metres_per_pixel(ahead) * view.size.y * LONGEST_REACH);
+    // Each of 4 × 4 texels has directions and steps of its own, and the blur averages them.
+    let cell = vec2u(in.pixel.xy) % 4u;
+    let number = cell.x + 4u * ((cell.y + cell.x * 2u) % 4u);
+    var hidden = 0.0;
+    for (var direction = 0u; direction < DIRECTIONS; direction++) {
+        let angle = (f32(direction) + (f32(number) + 0.5) / 16.0) * (2.0 * PI / f32(DIRECTIONS));
+        let along = (axes[0] * cos(angle) + axes[1] * sin(angle)) * reach;
+        let stagger = fract(f32(number * DIRECTIONS + direction) * 0.618034);
+        var covered = 0u;
+        for (var step = 0u; step < STEPS; step++) {
+            let part = (f32(step) + stagger) / f32(STEPS);
+            let sampled = floor(pixel_of(point + along * (part * part))) + 0.5;
+            let front = solid_at(sampled) - point;
+            let back = front + direction_at(sampled) * (THICKNESS * reach);
+            let is_seen = all(sampled > vec2f(0.0)) && all(sampled < view.size) && any(sampled != pixel);
+            covered |= select(0u, bands_below(front, axes[2]) & ~bands_below(back, axes[2]), is_seen && length(front) < 1.5 * reach);
+        }
+        hidden += f32(countOneBits(covered)) / f32(32u * DIRECTIONS);
+    }
+    return vec2f(saturate(1.0 - hidden * view.occlusion_strength), ahead);
+}
+
+// Five taps a side with halves at the ends, so that every cell of the pattern counts once.
+@fragment
+fn blur(in: FullScreen) -> @location(0) vec2f {
+    let middle = vec2i(in.pixel.xy);
+    let last = vec2i(textureDimensions(unblurred)) - 1;
+    let ahead = textureLoad(unblurred, middle, 0).y;
+    let tolerance = 48.0 * metres_per_pixel(ahead);
+    var sum = vec2f(0.0);
+    for (var y = -2; y <= 2; y++) {
+        for (var x = -2; x <= 2; x++) {
+            let found = textureLoad(unblurred, clamp(middle + vec2i(x, y), vec2i(0), last), 0).xy;
+            let share = select(vec2f(1.0), vec2f(0.5), abs(vec2i(x, y)) == vec2i(2));
+            let gap = abs(found.y - ahead) / tolerance;
+            sum += vec2f(found.x, 1.0) * (share.x * share.y * saturate(1.0 - gap * gap));
+        }
+    }
+    return vec2f(sum.x / sum.y, ahead);
+}

@@ -1,0 +1,172 @@
+//! Temporal anti-aliasing (TAA) with upscaling.
+
+use bytemuck::{Pod, Zeroable};
+use fusee_math::{Mat4, UVec2, Vec2, Vec4};
+use wgpu::{CompareFunction, ShaderStages, TextureFormat, TextureUsages};
+
+use crate::{
+    device::{
+        bindings::{self, Bound, DEPTH, INTEGERS, SAMPLER, TEXTURE, UNFILTERED, UNIFORM},
+        compiler::Later,
+        gpu::{Gpu, TextureShape},
+        pipeline::{LIGHT, Pipeline, Program, Variant, depth_state},
+        recording::{Recorder, attach_depth, draw_full_screen},
+        targets::size_of_view,
+    },
+    view::{
+        eye::Eye,
+        history::{Accumulated, History},
+        view_source,
+    },
+};
+
+const DISTANCES: TextureFormat = TextureFormat::Rg32Float;
+
+const UPSCALING_DEPTH: &str = "@group(0) @binding(0) var depths: texture_depth_2d;
+    @fragment
+    fn upscale_depth(in: FullScreen) -> @builtin(frag_depth) f32 {
+        return textureLoad(depths, vec2u(in.uv * vec2f(textureDimensions(depths))), 0);
+    }";
+
+/// `Temporal` of `temporal.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Uniform {
+    last_clip_from_offset: Mat4,
+    last_ahead: Vec4,
+    jitter: Vec2,
+    has_history: u32,
+    has_sea: u32,
+    tuning: Vec4,
+}
+
+/// What a view has drawn in this frame, at the size that it is drawn with.
+pub struct Samples<'a> {
+    pub eye: &'a Eye,
+    pub view: &'a wgpu::Buffer,
+    pub light: &'a wgpu::TextureView,
+    pub glow: Option<&'a wgpu::TextureView>,
+    pub depth: &'a wgpu::TextureView,
+    pub prepass: &'a wgpu::TextureView,
+    pub sea_bed: Option<&'a wgpu::TextureView>,
+}
+
+pub struct TemporalPass {
+    layout: wgpu::BindGroupLayout,
+    pipeline: Later<wgpu::ComputePipeline>,
+    depth_layout: wgpu::BindGroupLayout,
+    upscaling_depth: Pipeline,
+}
+
+impl TemporalPass {
+    pub fn new(gpu: &Gpu) -> Self {
+        let read = [UNIFORM, UNIFORM, TEXTURE, DEPTH, INTEGERS, UNFILTERED, TEXTURE, UNFILTERED, SAMPLER];
+        let layout = bindings::layout(
+            &gpu.device,
+            ShaderStages::COMPUTE,
+            &[&read[..], &[LIGHT, DISTANCES].map(bindings::writable_as)].concat(),
+        );
+        let sources =
+            [&view_source(), include_str!("../shading/prepass.wgsl"), include_str!("temporal.wgsl")];
+        let depth_layout = bindings::layout(&gpu.device, ShaderStages::FRAGMENT, &[DEPTH]);
+        let depth = Some(depth_state(CompareFunction::Always, true));
+        let variant = Variant { depth, formats: Vec::new(), ..Variant::full_screen("upscale_depth", LIGHT) };
+        Self {
+            pipeline: Program::new(gpu, "temporal", &sources, &[&layout]).compute(gpu, "resolve"),
+            upscaling_depth: Program::new(gpu, "upscaling", &[UPSCALING_DEPTH], &[&depth_layout])
+                .render(gpu, variant),
+            layout,
+            depth_layout,
+        }
+    }
+
+    /// Gives the light and the glow at the size that is shown. Nothing may draw on them, since they are the history.
+    pub fn run(
+        &self,
+        recorder: &mut Recorder,
+        history: &mut History,
+        samples: &Samples,
+    ) -> (wgpu::TextureView, Option<wgpu::TextureView>) {
+        let (gpu, eye, frame) = (recorder.gpu, samples.eye, history.frames);
+        let last = history.last_eye.unwrap_or(*eye).as_shown();
+        let shift = eye.place.position - last.place.position;
+        let (distances, has_distances) =
+            advance(gpu, &mut history.distances, (eye.shown_size, DISTANCES), frame);
+        let mut resolve = |drawn: &wgpu::TextureView, accumulated: &mut Option<Accumulated>| {
+            let ([now, before], has_history) = advance(gpu, accumulated, (eye.shown_size, LIGHT), frame);
+            let uniform = Uniform {
+                last_clip_from_offset: last.clip_from_offset() * Mat4::from_translation(shift),
+                last_ahead: last.place.forward().extend(last.place.forward().dot(shift)),
+                jitter: eye.jitter,
+                has_history: (has_history && has_distances).into(),
+                has_sea: samples.sea_bed.is_some().into(),
+                tuning: Vec4::new(
+                    knob("SIGMA", 0.35),
+                    knob("SHARP", 0.6),
+                    knob("WEIGHT", 6.0),
+                    knob("ROOM", 0.0),
+                ),
+            };
+            let bound: [Bound; 11] = [
+                samples.view.into(),
+                (&gpu.uniform("temporal steps", &uniform)).into(),
+                drawn.into(),
+                samples.depth.into(),
+                samples.prepass.into(),
+                samples.sea_bed.unwrap_or(&gpu.blank).into(),
+                (&before).into(),
+                (&distances[1]).into(),
+                (&gpu.smooth).into(),
+                (&now).into(),
+                (&distances[0]).into(),
+            ];
+            recorder.dispatch(
+                "temporal",
+                &self.pipeline,
+                &gpu.bind(&self.layout, &bound),
+                eye.shown_size.map(|side| side.div_ceil(8)),
+            );
+            now
+        };
+        // The light comes last, so that its weights are those that stay.
+        let glow = samples.glow.map(|glow| resolve(glow, &mut history.glow));
+        (resolve(samples.light, &mut history.light), glow)
+    }
+
+    /// Fills a larger depth buffer, for what is drawn after upscaling.
+    pub fn upscale_depth(&self, recorder: &mut Recorder, from: &wgpu::TextureView, to: &wgpu::TextureView) {
+        let gpu = recorder.gpu;
+        let mut pass = recorder.render("temporal", &[], Some(attach_depth(to, true, true)));
+        draw_full_screen(
+            gpu,
+            &mut pass,
+            &self.upscaling_depth,
+            &gpu.bind(&self.depth_layout, &[from.into()]),
+        );
+    }
+}
+
+pub fn knob(name: &str, usual: f32) -> f32 {
+    std::env::var(name).map_or(usual, |text| text.parse().unwrap())
+}
+
+/// Gives the texture to write and the one to read, and whether the frame before wrote that.
+fn advance(
+    gpu: &Gpu,
+    accumulated: &mut Option<Accumulated>,
+    (size, format): (UVec2, TextureFormat),
+    frame: u32,
+) -> ([wgpu::TextureView; 2], bool) {
+    accumulated.take_if(|kept| size_of_view(&kept.textures[0]) != size);
+    let is_fresh = accumulated.as_ref().is_some_and(|kept| kept.frame.wrapping_add(1) == frame);
+    let kept = accumulated.get_or_insert_with(|| {
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
+        let make = |()| {
+            gpu.texture("history", size, format, usage, TextureShape::PLAIN).create_view(&Default::default())
+        };
+        Accumulated { textures: [(); 2].map(make), frame }
+    });
+    kept.textures.swap(0, 1);
+    kept.frame = frame;
+    (kept.textures.clone(), is_fresh)
+}

@@ -1,0 +1,171 @@
+// Temporal anti-aliasing and upscaling: averages this frame's samples into those of earlier frames. It is a compute
+// shader so that neighbouring pixels share the samples that they read and convert.
+
+struct Temporal {
+    // From an offset of this frame to the clip space of the one before, with no jitter.
+    last_clip_from_offset: mat4x4f,
+    // A point's distance ahead of the last eye, as a plane of offsets.
+    last_ahead: vec4f,
+    jitter: vec2f,
+    has_history: u32,
+    has_sea: u32,
+    tuning: vec4f,
+}
+
+@group(0) @binding(1) var<uniform> temporal: Temporal;
+@group(0) @binding(2) var drawn: texture_2d<f32>;
+@group(0) @binding(3) var depths: texture_depth_2d;
+@group(0) @binding(4) var prepass: texture_2d<u32>;
+// The depth of what lies behind the sea.
+@group(0) @binding(5) var sea_bed: texture_2d<f32>;
+@group(0) @binding(6) var history: texture_2d<f32>;
+// Each pixel's distance, and the weight of the samples in its history.
+@group(0) @binding(7) var last_distances: texture_2d<f32>;
+@group(0) @binding(8) var smooth_sampler: sampler;
+@group(0) @binding(9) var resolved: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(10) var distances: texture_storage_2d<rg32float, write>;
+
+// The samples along a side that 8 × 8 pixels can reach.
+const TILE = 12;
+// Stands for the sky's distance.
+const FARTHEST = 1e8;
+// The most weight that a history keeps: at rest, in fast motion, and on water, whose motion is not known.
+const RESTING_WEIGHT = 16.0;
+const WATER_WEIGHT = 1.5;
+
+var<workgroup> tile_colors: array<vec4f, TILE * TILE>;
+var<workgroup> tile_distances: array<f32, TILE * TILE>;
+
+// To luma and two chromas, with bright light compressed, so that one bright sample does not swamp the others.
+fn compressed(given: vec4f) -> vec4f {
+    let light = valid_light(given);
+    let color = light.rgb / (1.0 + largest(light.rgb) / max(light.a, 1e-3));
+    return vec4f(dot(color, vec3f(0.25, 0.5, 0.25)), 0.5 * (color.r - color.b), 0.5 * color.g - 0.25 * (color.r + color.b), light.a);
+}
+
+fn expanded(packed: vec4f) -> vec4f {
+    let color = max(vec3f(packed.x + packed.y - packed.z, packed.x + packed.z, packed.x - packed.y - packed.z), vec3f(0.0));
+    return vec4f(color / max(1.0 - largest(color) / max(packed.a, 1e-3), 1.0 / BRIGHTEST_HALF), packed.a);
+}
+
+fn history_tap(pixel: vec2f) -> vec4f {
+    return compressed(textureSampleLevel(history, smooth_sampler, pixel / vec2f(textureDimensions(history)), 0.0));
+}
+
+// A bicubic filter in five bilinear taps, since a bilinear one would blur more with every frame.
+fn history_at(pixel: vec2f) -> vec4f {
+    let middle = floor(pixel - 0.5) + 0.5;
+    let t = pixel - middle;
+    let sharpness = temporal.tuning.y;
+    let before = -sharpness * t * (1.0 - t) * (1.0 - t);
+    let after = -sharpness * t * t * (1.0 - t);
+    let inner = 1.0 - before - after;
+    let at = middle + (t * t * (3.0 - 2.0 * t) - before) / inner;
+    let weights = vec4f(before.x * inner.y, after.x * inner.y, before.y * inner.x, after.y * inner.x);
+    let around = mat4x4f(
+        history_tap(vec2f(middle.x - 1.0, at.y)),
+        history_tap(vec2f(middle.x + 2.0, at.y)),
+        history_tap(vec2f(at.x, middle.y - 1.0)),
+        history_tap(vec2f(at.x, middle.y + 2.0)),
+    );
+    return (history_tap(at) * (inner.x * inner.y) + around * weights) / (inner.x * inner.y + dot(weights, vec4f(1.0)));
+}
+
+// What the nine samples around a pixel say.
+struct Neighbours {
+    // Weighted sums: by a filter of about one shown pixel, and by one that always reaches a sample.
+    sharp: vec4f,
+    sharp_weight: f32,
+    soft: vec4f,
+    least: vec4f,
+    most: vec4f,
+    nearest: f32,
+    farthest: f32,
+    nearest_sample: vec2i,
+}
+
+// `place` is among the samples, and `scale` is from their pixels to those that are shown.
+fn neighbours_of(place: vec2f, scale: vec2f, tile_origin: vec2i) -> Neighbours {
+    var n = Neighbours(vec4f(0.0), 0.0, vec4f(0.0), vec4f(1e9), vec4f(-1e9), 2.0 * FARTHEST, 0.0, vec2i(0));
+    for (var y = -1; y <= 1; y++) {
+        for (var x = -1; x <= 1; x++) {
+            let sample = vec2i(floor(place)) + vec2i(x, y);
+            let index = (sample.y - tile_origin.y) * TILE + sample.x - tile_origin.x;
+            let color = tile_colors[index];
+            let gap = vec2f(sample) + 0.5 - place;
+            let weight = exp(-dot(gap * scale, gap * scale) / (2.0 * temporal.tuning.x * temporal.tuning.x));
+            n.sharp += color * weight;
+            n.sharp_weight += weight;
+            n.soft += color * (saturate(1.0 - abs(gap.x)) * saturate(1.0 - abs(gap.y)));
+            n.least = min(n.least, color);
+            n.most = max(n.most, color);
+            n.farthest = max(n.farthest, tile_distances[index]);
+            if tile_distances[index] < n.nearest {
+                n.nearest = tile_distances[index];
+                n.nearest_sample = sample;
+            }
+        }
+    }
+    return n;
+}
+
+// The weight of the history at a pixel, or 0 if all around it showed something nearer or farther than `range`.
+fn history_weight(pixel: vec2f, range: vec2f) -> f32 {
+    let last = vec2i(textureDimensions(last_distances)) - 1;
+    var found = vec2f(2.0 * FARTHEST, 0.0);
+    for (var corner = 0; corner < 4; corner++) {
+        let at = clamp(vec2i(floor(pixel - 0.5)) + vec2i(corner & 1, corner >> 1u), vec2i(0), last);
+        let distance = textureLoad(last_distances, at, 0).x;
+        found = vec2f(min(found.x, distance), max(found.y, distance));
+    }
+    return select(textureLoad(last_distances, vec2i(pixel), 0).y, 0.0, found.y < range.x || found.x > range.y);
+}
+
+@compute @workgroup_size(8, 8)
+fn resolve(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let size = vec2f(textureDimensions(resolved));
+    let scale = size / view.size;
+    let last_sample = vec2i(view.size) - 1;
+    let tile_origin = vec2i(floor((vec2f(group.xy * 8u) + 0.5) / scale - temporal.jitter)) - 1;
+    for (var index = i32(lane); index < TILE * TILE; index += 64) {
+        let sample = clamp(tile_origin + vec2i(index % TILE, index / TILE), vec2i(0), last_sample);
+        tile_colors[index] = compressed(textureLoad(drawn, sample, 0));
+        tile_distances[index] = min(distance_of(textureLoad(depths, sample, 0)), FARTHEST);
+    }
+    workgroupBarrier();
+    let pixel = vec2f(id.xy) + 0.5;
+    if any(pixel > size) {
+        return;
+    }
+    let place = pixel / scale - temporal.jitter;
+    let n = neighbours_of(place, scale, tile_origin);
+
+    // The nearest sample's motion counts, so that an edge moves with the thing in front.
+    let sample = clamp(n.nearest_sample, vec2i(0), last_sample);
+    let is_water = temporal.has_sea != 0u && textureLoad(depths, sample, 0) > textureLoad(sea_bed, sample, 0).x;
+    let moved = select(prepass_motion(textureLoad(prepass, sample, 0).xy), vec3f(0.0), is_water);
+    let before = vec4f(offset_at(vec2f(sample) + 0.5, n.nearest) - moved, 1.0);
+    let clip = temporal.last_clip_from_offset * before;
+    let motion = (vec2f(clip.x, -clip.y) / clip.w + 1.0) * 0.5 * size - (vec2f(sample) + 0.5 + temporal.jitter) * scale;
+    let last_pixel = pixel + motion;
+
+    var weight = 0.0;
+    var past = vec4f(0.0);
+    if temporal.has_history != 0u && clip.w > 0.0 && all(last_pixel > vec2f(0.0)) && all(last_pixel < size) {
+        let change = dot(temporal.last_ahead, before) / n.nearest;
+        let slack = 4.0 * metres_per_pixel(n.nearest) + 0.02 * n.nearest;
+        weight = history_weight(last_pixel, vec2f(n.nearest * change - slack, n.farthest * change + slack));
+        weight = min(weight, select(mix(RESTING_WEIGHT, temporal.tuning.z, saturate(length(motion) * 4.0)), WATER_WEIGHT, is_water));
+        // A history that no sample here is like shows what has gone, and is soon replaced.
+        let found = history_at(last_pixel);
+        let room = (n.most - n.least) * temporal.tuning.w;
+        past = clamp(found, n.least - room, n.most + room);
+        weight /= 1.0 + 8.0 * length(found - past) / (length(n.most - n.least) + 0.05);
+    }
+    const SOFT_WEIGHT = 0.02;
+    let total = weight + n.sharp_weight + SOFT_WEIGHT;
+    let color = (past * weight + n.sharp + n.soft * SOFT_WEIGHT) / total;
+    textureStore(resolved, id.xy, expanded(vec4f(max(color.x, 0.0), color.yz, saturate(color.w))));
+    let own = vec2i(floor(place)) - tile_origin;
+    textureStore(distances, id.xy, vec4f(tile_distances[own.y * TILE + own.x], total, 0.0, 0.0));
+}

@@ -1,0 +1,373 @@
+//! Turns a stage's parts into batches and records.
+
+use bytemuck::cast_slice;
+use fusee_assets::{Handle, Instance, Scenery, Topology};
+use fusee_base::{Result, hash_bytes};
+use fusee_draw::{
+    Count,
+    lists::{Single, SingleKind},
+};
+use fusee_math::{Aabb, Sphere, Vec3};
+use wgpu::{BufferUsages, util::DrawIndexedIndirectArgs};
+
+use super::{
+    Scene,
+    batches::{Batch, Copies, ListedCopy, PlacedCount, Route, Store},
+    groups::{Group, GroupKind, Groups},
+    paints::Paint,
+    parts::{Part, PartOf, Parts, fill_of},
+    tracking::{PoseAt, Tracker},
+};
+use crate::{
+    device::recording::Recorder,
+    resident::{
+        Resident,
+        meshes::{Geometry, GpuMesh},
+        packing::{Shape, Unit, filled, pack_live},
+        pool::UNIT,
+        sceneries::{MOST_INSTANCES, SceneryRun},
+    },
+    shading::records::{INSTANCE_PAIRS, IS_FLIPPED},
+    view::request::StageRequest,
+};
+
+/// Lists that building needs, kept for their memory.
+#[derive(Default)]
+pub struct BuildLists {
+    gathered: Vec<Instance>,
+    poses_at: Vec<PoseAt>,
+    live_units: Vec<Unit>,
+}
+
+pub struct SceneBuilder<'a> {
+    pub request: &'a StageRequest<'a>,
+    pub resident: &'a mut Resident,
+    pub scene: &'a mut Scene,
+    pub lists: &'a mut BuildLists,
+    /// `None` if nothing needs to know what has moved.
+    pub tracker: Option<&'a mut Tracker>,
+    pub has_shadows: bool,
+}
+
+impl SceneBuilder<'_> {
+    pub fn build(mut self, recorder: &mut Recorder, parts: &Parts) -> Result {
+        let (gpu, &StageRequest { frame, lists, options, .. }) = (recorder.gpu, self.request);
+        self.scene.batches.clear();
+        self.scene.listed.clear();
+        self.scene.is_heavy = parts.is_heavy;
+        self.scene.heights = self.has_shadows.then_some([f32::MAX, f32::MIN]);
+        let version =
+            [self.resident.version(), u64::from(parts.is_heavy), u64::from(options.lod_error.to_bits())];
+        self.scene.version = hash_bytes(0, cast_slice(&version));
+        let placed = |part: &Part| match part.of {
+            PartOf::Group(group, Some(_)) => parts.groups.list[group].count,
+            _ => 0,
+        };
+        self.scene
+            .records
+            .begin(parts.list.iter().map(placed).sum::<usize>() * if options.taa { 2 } else { 1 });
+        self.tracker.iter_mut().for_each(|tracker| tracker.begin_frame());
+
+        let is_one_group = |a: &Part, b: &Part| matches!((&a.of, &b.of), (PartOf::Group(a, _), PartOf::Group(b, _)) if a == b);
+        for members in parts.list.chunk_by(is_one_group) {
+            match &members[0].of {
+                PartOf::Group(index, _) => {
+                    let group = &parts.groups.list[*index];
+                    match group.key.0 {
+                        GroupKind::Posed => self.add_posed(&parts.groups, group, &members[0]),
+                        GroupKind::Mesh | GroupKind::Model => self.add_rigid(&parts.groups, group, members),
+                    }
+                }
+                PartOf::Scenery(scenery, run) => self.add_scenery(*scenery, run, &members[0]),
+                PartOf::Single(index) => self.add_single(recorder, *index, &members[0])?,
+            }
+        }
+
+        let Self { scene, resident, tracker, .. } = self;
+        scene.pages.clear();
+        scene.pages.extend(resident.pool.buffers().cloned());
+        scene.instances = scene.records.upload(gpu, &frame.jobs, &lists.instances)?;
+        scene.skinned =
+            gpu.scratch("skinned vertices", BufferUsages::STORAGE, UNIT * scene.records.skinned_units)?;
+        let last_poses = tracker.as_ref().map_or(&[][..], |tracker| &tracker.last_poses);
+        let bytes = size_of_val(&lists.poses[..]) as u64;
+        scene.poses = gpu.scratch("joints", BufferUsages::STORAGE, bytes + size_of_val(last_poses) as u64)?;
+        gpu.write_at(&scene.poses, 0, cast_slice(&lists.poses), Some(&frame.jobs));
+        gpu.write_at(&scene.poses, bytes, cast_slice(last_poses), Some(&frame.jobs));
+        if let Some(tracker) = tracker {
+            tracker.end_frame(if options.taa { &lists.poses } else { &[] });
+        }
+        scene.sections.fill(gpu, &scene.batches)
+    }
+
+    /// The copies of a mesh, or of all parts of a model.
+    fn add_rigid(&mut self, groups: &Groups, group: &Group, members: &[Part]) {
+        let (lists, run, mut gathered) =
+            (self.request.lists, groups.only_run(group), std::mem::take(&mut self.lists.gathered));
+        let instances = match run.clone() {
+            Some(run) => &lists.instances[run],
+            None => {
+                gathered.clear();
+                gathered.extend(groups.places(group).map(|place| lists.instances[place]));
+                &gathered
+            }
+        };
+        let own_box = match group.key.0 {
+            GroupKind::Model => lists.models[group.first_draw].model.bounds,
+            _ => self.box_of(&members[0]),
+        };
+        if !own_box.is_empty() {
+            let own_box = own_box.grown(members.iter().map(reach_of).fold(0.0, f32::max));
+            let bounds = Sphere { center: own_box.center(), radius: own_box.radius() };
+            if let Some(heights) = &mut self.scene.heights {
+                instances.iter().for_each(|instance| {
+                    widen(heights, instance.heights(bounds.center, own_box.size() / 2.0))
+                });
+            }
+            let mut last_places = None;
+            if let Some(tracker) = &mut self.tracker {
+                if members.iter().any(|part| part.paint.has_restless_shadow()) {
+                    instances.iter().for_each(|instance| tracker.add_restless(instance, bounds));
+                }
+                let casts_shadow = members.iter().any(|part| part.paint.casts_shadow());
+                let has_moved = tracker.follow(group.key, instances, &[], bounds, casts_shadow);
+                last_places = (has_moved && self.request.options.taa).then_some(&tracker.last_places);
+            }
+            let whole = match last_places {
+                Some(before) => self.scene.records.add_moved(instances, before),
+                None => self.scene.records.add(instances, run),
+            };
+            for part in members {
+                let PartOf::Group(_, transform) = part.of else { continue };
+                let copies =
+                    transform.map_or(whole, |transform| self.scene.records.add_part(whole, transform));
+                let place = |instance: &Instance| {
+                    transform.map_or(*instance, |transform| instance.of_part(transform))
+                };
+                self.add_pieces(part, copies, instances.iter().map(place).zip(groups.places(group)));
+            }
+        }
+        self.lists.gathered = gathered;
+    }
+
+    fn add_scenery(&mut self, scenery: Handle<Scenery>, run: &SceneryRun, part: &Part) {
+        self.scene.version =
+            hash_bytes(self.scene.version, cast_slice(&[run.block.page as u64, run.block.offset()]));
+        self.scene
+            .heights
+            .iter_mut()
+            .for_each(|heights| widen(heights, [run.bounds.min.y, run.bounds.max.y]));
+        if let Some(tracker) = self.tracker.as_mut().filter(|_| part.paint.has_restless_shadow()) {
+            tracker.add_restless(
+                &Vec3::ZERO.into(),
+                Sphere { center: run.bounds.center(), radius: run.bounds.radius() },
+            );
+        }
+        let (first, count) = (2 * run.block.units.start, run.instances.len() as u32);
+        let copies = Copies { store: Store::Page(run.block.page), first, stride: INSTANCE_PAIRS, count };
+        let Some(scenery) = self.request.frame.asset(scenery) else { return };
+        let instances = &scenery.groups()[run.group].instances[run.instances.clone()];
+        self.add_pieces(part, copies, instances.iter().copied().zip(run.instances.clone()));
+    }
+
+    /// `instances` are the copies, each with its place in the order. Only the first is read if the GPU culls them.
+    fn add_pieces(
+        &mut self,
+        part: &Part,
+        copies: Copies,
+        instances: impl Iterator<Item = (Instance, usize)> + Clone,
+    ) {
+        for mesh in part.form.map_or(&[][..], |form| self.resident.meshes.get(form)) {
+            let spheres = instances
+                .clone()
+                .map(|(instance, order)| (instance, mesh.shape.center, mesh.shape.radius, order));
+            self.scene.add(mesh, &part.paint, copies, spheres);
+        }
+    }
+
+    fn add_posed(&mut self, groups: &Groups, group: &Group, part: &Part) {
+        let (&StageRequest { lists, options, .. }, own_box, reach) =
+            (self.request, self.box_of(part), reach_of(part));
+        let posed = || groups.places(group).map(|place| (&lists.posed_instances[place], place));
+        if let Some(heights) = &mut self.scene.heights {
+            posed().for_each(|(copy, _)| {
+                widen(heights, copy.instance.heights(copy.center, Vec3::splat(copy.radius + reach)))
+            });
+        }
+        if let Some(tracker) = &mut self.tracker {
+            for (copy, _) in posed().filter(|_| part.paint.casts_shadow()) {
+                tracker.add_restless(
+                    &copy.instance,
+                    Sphere { center: copy.center, radius: copy.radius + reach },
+                );
+            }
+            if options.taa {
+                let BuildLists { gathered, poses_at, .. } = &mut *self.lists;
+                gathered.clear();
+                gathered.extend(posed().map(|(copy, _)| copy.instance));
+                poses_at.clear();
+                poses_at.extend(posed().map(|(copy, _)| [copy.joints, copy.weights]));
+                let radius = lists.posed_instances[posed().next().map_or(0, |(_, place)| place)].radius;
+                tracker.follow(group.key, gathered, poses_at, Sphere { center: Vec3::ZERO, radius }, false);
+            }
+        }
+        let (eye, tracker) = (self.request.eye(), self.tracker.as_ref().filter(|_| options.taa));
+        let error_per_metre =
+            if self.scene.is_heavy { options.lod_error / eye.pixels_per_metre() } else { 0.0 };
+        for mesh in part.form.map_or(&[][..], |form| self.resident.meshes.get(form)) {
+            let copies = self.scene.records.next_posed(group.count);
+            for (index, (copy, _)) in posed().enumerate() {
+                let own_pose = [copy.joints, copy.weights];
+                let before = tracker.map_or((copy.instance, own_pose), |tracker| {
+                    let pose = tracker.last_poses_at[index].filter(|_| !tracker.last_poses.is_empty());
+                    (
+                        tracker.last_places[index],
+                        pose.map_or(own_pose, |pose| pose.map(|at| at + lists.poses.len() as u32)),
+                    )
+                });
+                let (center, radius) = copy.instance.place_sphere(copy.center, copy.radius);
+                let distance =
+                    if eye.is_orthographic() { 1.0 } else { center.distance(eye.place.position) - radius };
+                // A pose may be in other units than its mesh.
+                let error = error_per_metre * distance * own_box.radius() / radius;
+                let level = mesh.levels().iter().rposition(|level| level.error < error).unwrap_or(0);
+                self.scene.records.add_posed(mesh, copy, before, level);
+            }
+            self.scene.add(
+                mesh,
+                &part.paint,
+                copies,
+                posed().map(|(copy, order)| (copy.instance, copy.center, copy.radius, order)),
+            );
+        }
+    }
+
+    fn add_single(&mut self, recorder: &mut Recorder, index: usize, part: &Part) -> Result {
+        let (gpu, &StageRequest { frame, lists, .. }) = (recorder.gpu, self.request);
+        let Single { kind, instance, .. } = &lists.singles[index];
+        let mut live = None;
+        if let SingleKind::Live { vertices, indices, topology, flat_shaded } = kind {
+            let (indices, topology) =
+                filled(&lists.live_indices[indices.clone()], *topology, fill_of(self.request, &part.paint));
+            let shape = pack_live(
+                &mut self.lists.live_units,
+                &lists.live_vertices[vertices.clone()],
+                &indices,
+                topology,
+                *flat_shaded,
+            );
+            let buffer = gpu.upload(
+                "live meshes",
+                BufferUsages::STORAGE | BufferUsages::INDEX,
+                &self.lists.live_units,
+            )?;
+            live = (!indices.is_empty()).then_some(GpuMesh { geometry: Geometry::Live(buffer), shape });
+        }
+        let (scene, reach) = (&mut *self.scene, reach_of(part));
+        let copies = scene.records.add(&[*instance], None);
+        for mesh in part.form.map_or(live.as_slice(), |form| self.resident.meshes.get(form)) {
+            let Shape { center, radius, half_size, .. } = mesh.shape;
+            let mut batch = Batch::new(mesh.clone(), part.paint.clone(), copies, radius);
+            let tracker = self.tracker.as_mut().filter(|_| part.paint.casts_shadow());
+            let SingleKind::Copies(_, count) = *kind else {
+                batch.route = if live.is_some() { Route::Listed } else { Route::Mirror(index) };
+                scene
+                    .heights
+                    .iter_mut()
+                    .for_each(|heights| widen(heights, instance.heights(center, half_size + reach)));
+                tracker.into_iter().for_each(|tracker| {
+                    tracker.add_restless(instance, Sphere { center, radius: radius + reach })
+                });
+                scene.add_listed(batch, [(*instance, center, radius, 0)].into_iter());
+                continue;
+            };
+            let count = match count {
+                Count::Fixed(count) => PlacedCount::Fixed(count),
+                Count::InBuffer(count) => {
+                    let (index_count, first_index) = (mesh.shape.index_count, batch.indices().start);
+                    let draw = DrawIndexedIndirectArgs { index_count, first_index, ..Default::default() };
+                    let draw = gpu.upload("indirect draws", BufferUsages::INDIRECT, &[draw])?;
+                    let (count, _) = self.resident.buffers.get(gpu, frame, count, 4, 0)?;
+                    recorder.encoder.copy_buffer_to_buffer(&count, 0, &draw, 4, 4);
+                    PlacedCount::Indirect(draw)
+                }
+            };
+            batch.route = Route::Placed(
+                gpu.upload("placed meshes", BufferUsages::STORAGE, &[batch.slot(copies.first)])?,
+                count,
+            );
+            tracker.into_iter().for_each(|tracker| tracker.add_unbounded());
+            scene.heights = None;
+            scene.batches.push(batch);
+        }
+        Ok(())
+    }
+
+    /// It is empty while the mesh is loading.
+    fn box_of(&mut self, part: &Part) -> Aabb {
+        let pieces = part.form.map_or(&[][..], |form| self.resident.meshes.get(form));
+        pieces
+            .iter()
+            .map(|piece| Aabb::centered(piece.shape.center, 2.0 * piece.shape.half_size))
+            .fold(Aabb::EMPTY, Aabb::union)
+    }
+}
+
+/// An instance, the centre and radius of the sphere that it places, and its place in the order.
+type Placed = (Instance, Vec3, f32, usize);
+
+impl Scene {
+    fn add(
+        &mut self,
+        mesh: &GpuMesh,
+        paint: &Paint,
+        copies: Copies,
+        each: impl Iterator<Item = Placed> + Clone,
+    ) {
+        let size = each
+            .clone()
+            .next()
+            .map_or(0.0, |(instance, center, radius, _)| instance.place_sphere(center, radius).1);
+        let batch = Batch::new(mesh.clone(), paint.clone(), copies, size);
+        if !matches!(batch.route, Route::Culled) {
+            return self.add_listed(batch, each);
+        }
+        for start in (0..copies.count).step_by(MOST_INSTANCES) {
+            let (first, count) =
+                (copies.first + start * copies.stride, (copies.count - start).min(MOST_INSTANCES as u32));
+            self.batches.push(Batch { copies: Copies { first, count, ..copies }, ..batch.clone() });
+        }
+    }
+
+    fn add_listed(&mut self, batch: Batch, each: impl Iterator<Item = Placed>) {
+        let (Copies { first, stride, .. }, reach) = (batch.copies, batch.paint.material.raster.reach);
+        let has_fronts = batch.state.topology == Topology::Triangles;
+        self.listed.extend(each.zip(0..).map(|((instance, center, radius, order), index)| {
+            let (center, radius) = instance.place_sphere(center, radius + reach);
+            let flipped = if has_fronts && instance.is_mirrored() { IS_FLIPPED } else { 0 };
+            ListedCopy {
+                batch: self.batches.len(),
+                copy: (first + index * stride) | flipped,
+                center,
+                radius,
+                order,
+            }
+        }));
+        self.batches.push(batch);
+    }
+}
+
+/// How far its shader may move a vertex, in the space of its model.
+fn reach_of(part: &Part) -> f32 {
+    let reach = part.paint.material.raster.reach;
+    match part.of {
+        PartOf::Group(_, Some(transform)) if reach > 0.0 => {
+            Instance::from(transform).place_sphere(Vec3::ZERO, reach).1
+        }
+        _ => reach,
+    }
+}
+
+fn widen(heights: &mut [f32; 2], [low, high]: [f32; 2]) {
+    *heights = [heights[0].min(low), heights[1].max(high)];
+}

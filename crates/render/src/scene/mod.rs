@@ -1,0 +1,75 @@
+//! A stage as the GPU holds it for one frame. The camera, its mirrors and its shadow maps all draw from it.
+
+pub mod batches;
+pub mod builder;
+pub mod groups;
+pub mod matching;
+pub mod paints;
+pub mod parts;
+pub mod sections;
+pub mod tracking;
+pub mod uploading;
+
+use wgpu::BufferUsages;
+
+use self::{
+    batches::{Batch, ListedCopy, Store},
+    sections::Sections,
+    uploading::Records,
+};
+use crate::{
+    device::gpu::Gpu,
+    resident::meshes::{Geometry, GpuMesh},
+};
+
+/// Its lists keep their memory from frame to frame.
+pub struct Scene {
+    pub batches: Vec<Batch>,
+    pub sections: Sections,
+    /// The copies that the CPU culls, batch by batch.
+    pub listed: Vec<ListedCopy>,
+    pub records: Records,
+    /// Whether it has so many triangles that levels of detail and occlusion culling pay.
+    pub is_heavy: bool,
+    /// The least and the greatest y of all that is drawn, if that is known.
+    pub heights: Option<[f32; 2]>,
+    /// It changes if shadows may have, in any way that the tracker does not see.
+    pub version: u64,
+    pub pages: Vec<wgpu::Buffer>,
+    pub instances: wgpu::Buffer,
+    pub skinned: wgpu::Buffer,
+    pub poses: wgpu::Buffer,
+}
+
+impl Scene {
+    pub fn new(gpu: &Gpu) -> Self {
+        let nothing = gpu.buffer("stand-in", 256, BufferUsages::STORAGE);
+        Self {
+            batches: Vec::new(),
+            sections: Sections::default(),
+            listed: Vec::new(),
+            records: Records::default(),
+            is_heavy: false,
+            heights: None,
+            version: 0,
+            pages: Vec::new(),
+            instances: nothing.clone(),
+            skinned: nothing.clone(),
+            poses: nothing,
+        }
+    }
+
+    pub fn geometry_of<'a>(&'a self, mesh: &'a GpuMesh) -> &'a wgpu::Buffer {
+        match &mesh.geometry {
+            Geometry::Pooled(pooled) => &self.pages[pooled.0.page],
+            Geometry::Live(buffer) => buffer,
+        }
+    }
+
+    pub fn records_in(&self, store: Store) -> &wgpu::Buffer {
+        match store {
+            Store::Frame => &self.instances,
+            Store::Page(page) => &self.pages[page],
+        }
+    }
+}

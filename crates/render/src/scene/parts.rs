@@ -1,0 +1,126 @@
+//! Lists the meshes and materials of a stage, and brings them to the GPU.
+
+use std::rc::Rc;
+
+use fusee_assets::{Fill, Handle, Lods, Mesh, Scenery};
+use fusee_draw::{Inspection, lists::SingleKind};
+use fusee_math::Mat4;
+
+use super::{
+    groups::{GroupKind, Groups},
+    paints::{Paint, Paints},
+};
+use crate::{
+    device::gpu::Gpu,
+    resident::{Resident, meshes::MeshForm, sceneries::SceneryRun},
+    view::request::StageRequest,
+};
+
+/// From so many triangles on, a stage gets levels of detail and occlusion culling.
+const HEAVY: usize = 250_000;
+
+/// What a part's copies are.
+#[derive(Clone)]
+pub enum PartOf {
+    /// Those of this group, moved by the matrix if it is a model.
+    Group(usize, Option<Mat4>),
+    Scenery(Handle<Scenery>, Rc<SceneryRun>),
+    /// The stage's single with this index.
+    Single(usize),
+}
+
+/// One mesh with its material.
+pub struct Part {
+    pub of: PartOf,
+    /// `None` for a live mesh.
+    pub form: Option<MeshForm>,
+    pub paint: Paint,
+}
+
+/// Its lists keep their memory from frame to frame.
+#[derive(Default)]
+pub struct Parts {
+    /// Those of a group follow each other.
+    pub list: Vec<Part>,
+    pub groups: Groups,
+    pub is_heavy: bool,
+    runs: Vec<(Handle<Scenery>, Rc<SceneryRun>)>,
+}
+
+impl Parts {
+    pub fn fill(&mut self, gpu: &Gpu, request: &StageRequest, resident: &mut Resident, paints: &mut Paints) {
+        let (frame, lists) = (request.frame, request.lists);
+        self.groups.fill(lists);
+        for &scenery in &lists.sceneries {
+            let runs = resident.sceneries.get(gpu, frame, &mut resident.pool, scenery);
+            self.runs.extend(runs.iter().map(|run| (scenery, run.clone())));
+        }
+        self.is_heavy = self.triangles(request, resident) >= HEAVY;
+        let has_lods = self.is_heavy && request.options.lod_error > 0.0 && Lods::ARE_MADE;
+        self.list.clear();
+        let mut add = |of: PartOf, mesh: Option<Handle<Mesh>>, deformation, material| {
+            let Some(paint) = paints.get(gpu, request, resident, material) else { return };
+            let fill = fill_of(request, &paint);
+            // A vertex shader may need every vertex, and knows them by their numbers.
+            let may_simplify =
+                has_lods && fill == Fill::Solid && paint.is_solid() && !paint.shader.moves_vertices;
+            let form = mesh.map(|mesh| {
+                let has_lods = may_simplify
+                    && !matches!(of, PartOf::Single(_))
+                    && Lods::TRIANGLES.contains(&resident.meshes.triangles(frame, mesh));
+                MeshForm { mesh, deformation, fill, has_lods }
+            });
+            self.list.push(Part { of, form, paint });
+        };
+        for (index, group) in self.groups.list.iter().enumerate() {
+            match group.key.0 {
+                GroupKind::Mesh => {
+                    let draw = &lists.draws[group.first_draw];
+                    add(PartOf::Group(index, None), Some(draw.mesh), None, draw.material);
+                }
+                GroupKind::Model => {
+                    for part in &lists.models[group.first_draw].model.parts {
+                        add(PartOf::Group(index, Some(part.transform)), Some(part.mesh), None, part.material);
+                    }
+                }
+                GroupKind::Posed => {
+                    let draw = &lists.posed[group.first_draw];
+                    add(PartOf::Group(index, None), Some(draw.mesh), Some(draw.deformation), draw.material);
+                }
+            }
+        }
+        for (scenery, run) in self.runs.drain(..) {
+            add(PartOf::Scenery(scenery, run.clone()), Some(run.mesh), None, run.material);
+        }
+        for (index, single) in lists.singles.iter().enumerate() {
+            let mesh = match single.kind {
+                SingleKind::Mirror(mesh) | SingleKind::Copies(mesh, _) => Some(mesh),
+                SingleKind::Live { .. } => None,
+            };
+            add(PartOf::Single(index), mesh, None, single.material);
+        }
+        paints.end_stage();
+        resident.meshes.upload(gpu, frame, &mut resident.pool, self.list.iter().filter_map(|part| part.form));
+    }
+
+    fn triangles(&self, &StageRequest { frame, lists, .. }: &StageRequest, resident: &mut Resident) -> usize {
+        let mut of_mesh = |mesh| resident.meshes.triangles(frame, mesh);
+        let of_sceneries: usize = self
+            .runs
+            .iter()
+            .map(|(_, run)| of_mesh(run.mesh).saturating_mul(run.instances.len()))
+            .fold(0, usize::saturating_add);
+        let of_groups = self.groups.list.iter().map(|group| {
+            group.count.saturating_mul(match group.key.0 {
+                GroupKind::Mesh => of_mesh(lists.draws[group.first_draw].mesh),
+                GroupKind::Model => lists.models[group.first_draw].model.triangles,
+                GroupKind::Posed => of_mesh(lists.posed[group.first_draw].mesh),
+            })
+        });
+        of_groups.fold(of_sceneries, usize::saturating_add)
+    }
+}
+
+pub fn fill_of(request: &StageRequest, paint: &Paint) -> Fill {
+    if request.inspection() == Some(Inspection::Wireframe) { Fill::Lines } else { paint.material.raster.fill }
+}

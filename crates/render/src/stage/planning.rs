@@ -1,0 +1,83 @@
+//! Decides what lights a view: its lamps, its shadow maps and its ambient occlusion.
+
+use fusee_draw::Shadows;
+use fusee_math::{Vec4, ln};
+
+use crate::{
+    device::{gpu::Gpu, targets::TargetId},
+    features::{Features, ViewFeatures},
+    passes::{lights::SeenLights, shadows::plan::ShadowPlan, temporal::knob, tone_map::before_tone_map},
+    resident::GpuPanorama,
+    scene::{Scene, batches::Batch, tracking::Changes},
+    shading::surroundings::Surroundings,
+    view::{eye::Eye, request::StageRequest, uniform::ViewUniform},
+};
+
+/// Smaller maps would be all margin.
+const SMALLEST_SHADOW_MAP: u32 = 256;
+
+/// One view to draw.
+pub struct Shot<'a> {
+    pub request: &'a StageRequest<'a>,
+    pub eye: Eye,
+    pub around: Surroundings,
+    pub panorama: Option<&'a GpuPanorama>,
+    /// Those whose images are ready.
+    pub mirror_planes: &'a [Vec4],
+    /// Where a mirror's view ends up.
+    pub image: Option<TargetId>,
+}
+
+pub struct Planner<'a> {
+    pub scene: &'a Scene,
+    pub has_land: bool,
+    pub lights: &'a mut SeenLights,
+    pub shadows: &'a mut ShadowPlan,
+    /// `None` if the shadow maps keep nothing.
+    pub changes: Option<&'a Changes>,
+}
+
+impl Planner<'_> {
+    /// Gives the view with all its features.
+    pub fn plan(self, gpu: &Gpu, shot: &mut Shot) -> ViewUniform {
+        let Self { scene, has_land, lights, shadows, changes } = self;
+        let (eye, &StageRequest { frame, lists, options, .. }) = (&shot.eye, shot.request);
+        let mut view = eye.uniform(shot.request);
+        let background = lists.background.unwrap_or(frame.background);
+        view.background = before_tone_map(background, frame.look.tone_map).times(background.a);
+        if options.taa {
+            view.mip_bias = ln(eye.size.y as f32 / eye.shown_size.y as f32) / ln(2.0) + knob("BIAS", -0.75);
+        }
+        if let Some((panorama, environment)) = shot.panorama.zip(lists.environment) {
+            (shot.around.environment, view.environment_brightness) =
+                (panorama.cube.clone(), panorama.scale * environment.brightness);
+            view.features |= ViewFeatures::ENVIRONMENT;
+        }
+        lights.choose(eye, &lists.lights, &mut view);
+        view.features |= ViewFeatures::LIGHTS.when(!lists.lights.is_empty());
+
+        let is_lit = |batch: &Batch| !batch.state.features.has(Features::UNLIT);
+        let has_lit = shot.request.inspection().is_none()
+            && (has_land || lists.sea.is_some() || scene.batches.iter().any(is_lit));
+        let side = options.shadow_size.clamp(SMALLEST_SHADOW_MAP, gpu.limits.max_texture_dimension_2d);
+        shadows.begin(side, changes.map(|_| scene.version));
+        if options.shadow_size > 0
+            && has_lit
+            && (has_land || scene.batches.iter().any(|batch| batch.paint.casts_shadow()))
+        {
+            if view.features.has(ViewFeatures::SUNLIT) && lists.sun.shadows != Shadows::OFF {
+                let heights = scene.heights.filter(|_| !has_land && lists.sea.is_none());
+                shadows.add_sun(eye, lists.sun.shadows, heights.unwrap_or([f32::MIN, f32::MAX]), &mut view);
+            }
+            shadows.add_lamps(eye, &lists.lights, lights);
+            shadows.keep_unchanged(eye, changes.unwrap_or(&Changes::default()));
+            view.features |= ViewFeatures::SUN_SHADOWS.when(view.cascades > 0)
+                | ViewFeatures::LIGHT_SHADOWS.when(lists.lights.iter().any(|light| light.shadows));
+        }
+        let has_ambient = lists.environment.is_some() || lists.ambient.lux > 0.0;
+        let is_wanted = options.occlusion && lists.occlusion.radius > 0.0 && lists.occlusion.strength > 0.0;
+        view.features |=
+            ViewFeatures::OCCLUDED.when(is_wanted && has_lit && has_ambient && eye.mirror.is_none());
+        view
+    }
+}
