@@ -74,7 +74,7 @@ pub fn start<G: Application>(request: &Request, config: Config, own: &[&str]) ->
         let values = flags.get_many::<String>(flag).unwrap_or_default();
         arguments.extend(values.map(|value| format!("--{flag}={value}")));
     }
-    Harness::new(config.arguments(arguments))
+    Harness::new(config.cache_in_harness().arguments(arguments))
 }
 
 pub fn time_drawing<G: Application>(

@@ -55,7 +55,7 @@ pub use mesh::{DeformableMesh, Deformation, Influence, Lod, Lods, Mesh, MorphOff
 pub use mesh::{Welder, weighted_normals};
 pub use model::{
     CameraProperty, Clip, Driven, Driver, Interpolation, Joint, KeyCursor, KeyValue, Keys, LightProperty,
-    MaterialProperty, Model, ModelCamera, ModelEdit, ModelLight, ModelNode, ModelObject, ModelPart,
+    LodRange, MaterialProperty, Model, ModelCamera, ModelEdit, ModelLight, ModelNode, ModelObject, ModelPart,
     ModelPlan, ModelSun, ModelVariant, Morph, NodeSuffix, Piece, PlannedPiece, Rig, Skin, Track,
 };
 pub use panorama::Panorama;

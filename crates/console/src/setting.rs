@@ -109,11 +109,16 @@ impl SettingValues {
     /// If the game did not declare it, or reads a local one in a tick.
     #[track_caller]
     pub fn get<T: DeserializeOwned>(&self, setting: &Setting<T>) -> T {
-        let Some(value) = self.0.get(setting.key).and_then(|value| T::deserialize(value).ok()) else {
+        let Some(value) = self.find(setting) else {
             let way_out = "declare it with `setup.setting`, and read a local one in `draw` only";
             panic!("the setting {:?} cannot be read here: {way_out}", setting.key)
         };
         value
+    }
+
+    /// The setting's value, if it is among these.
+    pub fn find<T: DeserializeOwned>(&self, setting: &Setting<T>) -> Option<T> {
+        T::deserialize(self.0.get(setting.key)?).ok()
     }
 
     /// Changes the value of a setting that is present, and returns whether the value differs.

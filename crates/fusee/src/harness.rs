@@ -127,8 +127,10 @@ impl<G: Application> Harness<G> {
     #[track_caller]
     pub fn assert_picture(&mut self, reference: impl AsRef<Path>) {
         let accept = std::env::var_os("FUSEE_ACCEPT").is_some_and(|value| !value.is_empty() && value != "0");
-        if let Err(error) =
-            self.picture().and_then(|picture| pictures::check(&picture, reference.as_ref(), accept))
+        if let Err(error) = self
+            .session
+            .reference_picture()
+            .and_then(|picture| pictures::check(&picture, reference.as_ref(), accept))
         {
             panic!("{error}");
         }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use fusee_base::Result;
 use fusee_console::{Setting, SettingValues, Settings};
-use fusee_draw::Inspection;
+use fusee_draw::{Inspection, lists::LOD_ERROR};
 use fusee_input::DeadZones;
 use fusee_net::{Mode, port_of};
 use fusee_render::{Quality, RenderOptions};
@@ -59,8 +59,6 @@ pub const SCALE: Setting<f32> =
     number("render.scale", 1.0, [0.25, 1.0], "The share of the resolution that 3D is drawn at.");
 pub const FRAME_RATE: Setting<u32> =
     number("render.frame_rate", 0, [0.0, 1000.0], "Lowers the scale to hold this frame rate; 0 never does.");
-pub const LOD_ERROR: Setting<f32> =
-    number("render.lod_error", 0.5, [0.0, 32.0], "The pixels by which a mesh may be off; 0 for full detail.");
 pub const CULLING: Setting<bool> =
     Setting::new("debug.culling", true, "Leaves out triangles that are hidden or cover no pixel.")
         .local()

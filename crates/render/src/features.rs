@@ -67,6 +67,8 @@ features! {
     Features, SurfaceBit:
     UNLIT TEXTURED BUMPED MASKED BLENDED ADDED MULTIPLIED DOUBLE_SIDED INSIDE_OUT
     BIASED LAYER_MAPS SPECULAR_LAYER CLEARCOAT SHEEN TRANSMISSIVE CUSTOM COLORED FLAT_SHADED
+    // Passes on one normal for each triangle, which draws the same and costs small triangles less.
+    FACETED
     // Passes on how far each vertex has moved since the frame before.
     MOTION
     // Asks at run time which of the others apply, and so can stand in for a pipeline that is still compiling.

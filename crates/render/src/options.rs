@@ -1,6 +1,6 @@
 //! The player's graphics settings, and what they come to on one adapter.
 
-use fusee_draw::Inspection;
+use fusee_draw::{Inspection, lists::USUAL_LOD_ERROR};
 use wgpu::DeviceType;
 
 /// The player's graphics settings.
@@ -61,7 +61,7 @@ impl Default for RenderOptions {
             taa: None,
             scale: 1.0,
             frame_rate: 0,
-            lod_error: 0.5,
+            lod_error: USUAL_LOD_ERROR,
             culling: true,
             inspection: None,
             bloom: true,

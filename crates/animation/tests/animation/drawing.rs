@@ -23,14 +23,14 @@ fn bent(assets: &Assets, lists: &StageLists, draw: &PosedDraw, copy: &PosedInsta
         let mut position = mesh.vertices[vertex].position;
         for (target, offsets) in deformation.targets.iter().enumerate() {
             position +=
-                offsets[vertex].position * lists.poses[copy.weights as usize + target / 4][target % 4];
+                offsets[vertex].position * lists.poses()[copy.weights as usize + target / 4][target % 4];
         }
         let pulls = deformation
             .influences
             .iter()
             .flat_map(|list| list[vertex].joints.into_iter().zip(list[vertex].weights));
         let moved = pulls.map(|(joint, weight)| {
-            let rows = &lists.poses[copy.joints as usize + 3 * usize::from(joint)..];
+            let rows = &lists.poses()[copy.joints as usize + 3 * usize::from(joint)..];
             Vec3::from([0, 1, 2].map(|row| rows[row].dot(position.extend(1.0)))) * weight
         });
         moved.reduce(|sum, part| sum + part).unwrap_or(position)
@@ -92,7 +92,7 @@ fn a_mirrored_rig_mirrors_its_instance() {
     let lists = &frame.stages()[0];
     assert!(lists.posed_instances.iter().all(|copy| copy.instance.is_mirrored()));
     assert_close(
-        [Mat4::from_cols(lists.poses[0], lists.poses[1], lists.poses[2], Vec4::W).determinant()],
+        [Mat4::from_cols(lists.poses()[0], lists.poses()[1], lists.poses()[2], Vec4::W).determinant()],
         [1.0],
     );
 }

@@ -11,6 +11,8 @@ use crate::Cache;
 pub struct Lods {
     /// From the finest to the coarsest, without the mesh itself.
     pub levels: Vec<Lod>,
+    /// Whether they were made just now, which takes long.
+    pub are_new: bool,
 }
 
 /// One level of detail.

@@ -29,15 +29,16 @@ pub(super) fn cached(mesh: &Mesh, bends: &Deformation, cache: &Cache) -> Lods {
     let mut inputs = vec![cast_slice(&mesh.vertices), cast_slice(&mesh.indices)];
     inputs.extend(bends.influences.iter().map(|list| cast_slice::<_, u8>(list)));
     inputs.extend(bends.targets.iter().map(|list| cast_slice::<_, u8>(list)));
+    let mut lods = Lods::default();
     let bytes = cache.get_or_make("lods-1", &inputs, || {
+        lods.are_new = true;
         let levels = simplify(mesh, bends).into_iter();
         let words = levels.flat_map(|Lod { error, indices }| {
             [error.to_bits(), indices.len() as u32].into_iter().chain(indices)
         });
         words.flat_map(u32::to_le_bytes).collect()
     });
-    let (mut words, mut lods) =
-        (bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)), Lods::default());
+    let mut words = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
     while let (Some(error), Some(count)) = (words.next(), words.next()) {
         lods.levels.push(Lod {
             error: f32::from_bits(error),

@@ -20,7 +20,7 @@ pub use self::{
     edit::ModelEdit,
     keys::{Interpolation, KeyCursor, KeyValue, Keys},
     objects::ModelObject,
-    piece::Piece,
+    piece::{LodRange, Piece},
     plan::{ModelPlan, PlannedPiece},
     rig::{Joint, ModelCamera, ModelLight, ModelNode, ModelSun, ModelVariant, Morph, Rig, Skin},
     suffix::NodeSuffix,
@@ -47,7 +47,8 @@ use crate::{Asset, Builder, Handle, Image, Material, Mesh};
 #[doc(alias("Gltf", "PackedScene", "prefab"))]
 #[derive(Clone, Debug)]
 pub struct Model {
-    /// The meshes that the file's default scene draws, in the rest pose. Hidden ones are left out.
+    /// The meshes that the file's default scene draws, in the rest pose. Hidden ones and coarser levels of
+    /// detail are left out.
     pub parts: Vec<ModelPart>,
     /// The bounding box of all parts.
     pub bounds: Aabb,

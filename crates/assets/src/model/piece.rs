@@ -3,7 +3,7 @@ use std::{collections::BTreeMap, ops::Range, sync::Arc};
 use fusee_math::{Aabb, Mat3, Mat4, Vec3};
 
 use super::ModelPart;
-use crate::{DeformableMesh, Deformation, Handle, Material, Mesh};
+use crate::{DeformableMesh, Deformation, Handle, Instance, Material, Mesh};
 
 /// One mesh of a [`Rig`](super::Rig), before any pose moves it.
 #[derive(Clone, Debug)]
@@ -20,8 +20,33 @@ pub struct Piece {
     pub skin: Option<usize>,
     /// The rig's morph targets that drive those of `deformation`.
     pub morphs: Range<usize>,
+    /// When it is drawn, if it is part of one of the artist's levels of detail.
+    pub lod: Option<LodRange>,
     pub(super) reach: Arc<PieceBounds>,
     pub(super) rest: PieceAtRest,
+}
+
+/// When one of an artist's levels of detail is drawn. All lengths are in the model's space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LodRange {
+    /// The centre of the sphere around the finest level.
+    pub center: Vec3,
+    /// The radius of that sphere.
+    pub radius: f32,
+    /// The level's own error and that of the next. It is drawn while the error that is allowed lies between them.
+    pub errors: [f32; 2],
+}
+
+impl LodRange {
+    /// Whether a copy of the model draws it, if each metre from the `eye` allows an error of `per_metre`.
+    ///
+    /// With no eye, as for a view with no perspective, that error is allowed everywhere.
+    pub fn holds(&self, model: &Instance, eye: Option<Vec3>, per_metre: f32) -> bool {
+        let (center, scale) = model.place_sphere(self.center, 1.0);
+        let allowed =
+            per_metre * eye.map_or(1.0, |eye| (center.distance(eye) - self.radius * scale).max(0.0)) / scale;
+        (self.errors[0]..self.errors[1]).contains(&allowed)
+    }
 }
 
 /// A piece in the rest pose, in the model's space.
@@ -37,6 +62,11 @@ impl Piece {
     /// The piece in the rest pose, as the model's `parts` list it while it is shown.
     pub fn part(&self) -> ModelPart {
         ModelPart { mesh: self.rest.mesh, material: self.material, transform: self.rest.transform }
+    }
+
+    /// Whether it only stands in for a finer level of detail.
+    pub fn is_coarse(&self) -> bool {
+        self.lod.is_some_and(|lod| lod.errors[0] > 0.0)
     }
 
     /// Computes a conservative bounding box of the piece in a pose.

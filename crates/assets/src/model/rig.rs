@@ -25,6 +25,8 @@ pub struct Rig {
     pub(super) rest_lights: Vec<Light>,
     /// How many of `pieces` and of `lights` are shown. Those come first.
     pub(super) shown_pieces: usize,
+    /// With their coarser levels of detail, which follow them.
+    pub(super) drawn_pieces: usize,
     pub(super) shown_lights: usize,
     /// The matrix from each node's space to the model's, in the rest pose.
     pub(super) rest: Vec<Mat4>,
@@ -52,6 +54,11 @@ impl Rig {
     /// The meshes on the nodes that are shown. There is one for each of the model's `parts`, in the same order.
     pub fn pieces(&self) -> &[Piece] {
         &self.pieces[..self.shown_pieces]
+    }
+
+    /// The [`pieces`](Self::pieces), followed by the artist's coarser levels of detail of them.
+    pub fn pieces_with_lods(&self) -> &[Piece] {
+        &self.pieces[..self.drawn_pieces]
     }
 
     /// The [`pieces`](Self::pieces), followed by those of hidden nodes.
@@ -138,9 +145,10 @@ impl Rig {
     pub(super) fn put_shown_first(&mut self) {
         let visible = self.visibility();
         let is_shown = |node: usize| visible[node] && self.nodes[node].drawn;
-        self.pieces.sort_by_key(|piece| !is_shown(piece.node));
+        self.pieces.sort_by_key(|piece| (!is_shown(piece.node), piece.is_coarse()));
         self.lights.sort_by_key(|held| !is_shown(held.node));
-        self.shown_pieces = self.pieces.partition_point(|piece| is_shown(piece.node));
+        self.drawn_pieces = self.pieces.partition_point(|piece| is_shown(piece.node));
+        self.shown_pieces = self.pieces[..self.drawn_pieces].partition_point(|piece| !piece.is_coarse());
         self.shown_lights = self.lights.partition_point(|held| is_shown(held.node));
         self.rest_suns = self.suns.iter().filter(|sun| is_shown(sun.node)).copied().collect();
         self.rest_lights =

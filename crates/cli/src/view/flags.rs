@@ -24,7 +24,7 @@ pub const ALL: [Flag; 19] = [
     Flag::value("hide", "NODE", "Hides a node of the model; NAME* stands for all that begin with NAME"),
     Flag::value("only", "NODE", "Shows only this node of the model, even if it is hidden"),
     Flag::value("variant", "NAME", "One of the model's material variants"),
-    Flag::value("show", "shaded|normals|wireframe|skeleton", "[default: shaded]"),
+    Flag::value("show", "shaded|normals|wireframe|skeleton|overdraw|lod|culling", "[default: shaded]"),
     Flag::value("level", "NAME|INDEX", "One level of an LDtk project [default: all of them]"),
     Flag::value("as", "heightmap|image", ReadOptions::KIND_HELP),
     Flag::value("width", "SAMPLES", ReadOptions::WIDTH_HELP),
@@ -52,11 +52,22 @@ pub enum Mode {
     Normals,
     Wireframe,
     Skeleton,
+    Overdraw,
+    Lod,
+    Culling,
 }
 
 impl Mode {
     pub fn next(self) -> Self {
-        [Self::Normals, Self::Wireframe, Self::Skeleton, Self::Shaded][self as usize]
+        [
+            Self::Normals,
+            Self::Wireframe,
+            Self::Skeleton,
+            Self::Overdraw,
+            Self::Lod,
+            Self::Culling,
+            Self::Shaded,
+        ][self as usize]
     }
 }
 
@@ -93,7 +104,7 @@ impl ViewOptions {
         };
         let triple = |name| flags.get(name).map(|triple| triple.map(|Triple(triple)| triple));
         let tone_map = named(flags, "tonemap", "aces, agx, neutral or none")?;
-        let mode = named(flags, "show", "shaded, normals, wireframe or skeleton")?;
+        let mode = named(flags, "show", "shaded, normals, wireframe, skeleton, overdraw, lod or culling")?;
         let environment = flags.get::<std::path::PathBuf>("environment")?.map(|file| assets.load(file));
         if let Some(panorama) = environment {
             assets.try_get(panorama)?;

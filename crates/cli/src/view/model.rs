@@ -77,7 +77,9 @@ impl ModelView {
         };
         frame.look = self.wishes.look;
         match self.mode {
-            Mode::Normals | Mode::Wireframe => frame.look.tone_map = ToneMap::None,
+            Mode::Normals | Mode::Wireframe | Mode::Overdraw | Mode::Lod | Mode::Culling => {
+                frame.look.tone_map = ToneMap::None
+            }
             Mode::Skeleton => draw_skeleton(frame, &model, &pose, self.bounds.radius()),
             Mode::Shaded => {}
         }
@@ -106,6 +108,9 @@ impl ModelView {
         match self.mode {
             Mode::Normals => stage.inspect(Inspection::Normals),
             Mode::Wireframe => stage.inspect(Inspection::Wireframe),
+            Mode::Overdraw => stage.inspect(Inspection::Overdraw),
+            Mode::Lod => stage.inspect(Inspection::Lod),
+            Mode::Culling => stage.inspect(Inspection::Culling),
             Mode::Shaded | Mode::Skeleton => {}
         }
     }

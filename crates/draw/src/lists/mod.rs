@@ -7,7 +7,9 @@ mod work;
 
 pub use canvas::{CanvasLists, Corner, Depth, Primitive, Quad, Run, TileQuad};
 pub use marks::Mark;
-pub use stage::{MeshDraw, ModelDraw, PosedDraw, PosedInstance, Single, SingleKind, StageLists};
+pub use stage::{
+    LOD_ERROR, MeshDraw, ModelDraw, PosedDraw, PosedInstance, Single, SingleKind, StageLists, USUAL_LOD_ERROR,
+};
 pub use work::{Dispatch, Effect, Hook, Work};
 
 pub use crate::{

@@ -5,10 +5,23 @@ use fusee_assets::{
     Deformation, Handle, Image, Instance, Light, Material, Mesh, Model, Scenery, Topology, Vertex,
 };
 use fusee_base::Tree;
+use fusee_console::Setting;
 use fusee_math::{Color, Vec3, Vec4};
 
 use super::{Daylight, Hook, Mark};
 use crate::{Ambient, Camera3d, Count, Environment, Fog, Inspection, Occlusion, Sea, Sun};
+
+/// The default of [`LOD_ERROR`], in pixels.
+pub const USUAL_LOD_ERROR: f32 = 0.5;
+/// The setting that chooses levels of detail.
+pub const LOD_ERROR: Setting<f32> = Setting::new(
+    "render.lod_error",
+    USUAL_LOD_ERROR,
+    "The pixels by which a mesh may be off; 0 for full detail.",
+)
+.range(0.0, 32.0)
+.local()
+.preference();
 
 /// Instances of one mesh with one material.
 #[derive(Clone, Debug)]
@@ -136,8 +149,9 @@ pub struct StageLists {
     pub posed: Vec<PosedDraw>,
     /// The instances of those batches.
     pub posed_instances: Vec<PosedInstance>,
-    /// The joint matrices and morph weights of those instances.
-    pub poses: Vec<Vec4>,
+    /// The joint matrices and morph weights of those instances, followed by room that is kept to avoid refilling it.
+    poses: Vec<Vec4>,
+    pose_count: usize,
     /// The static scenery, which stays on the GPU.
     pub sceneries: Vec<Handle<Scenery>>,
     /// The terrains.
@@ -171,6 +185,21 @@ impl StageLists {
         self.environment = None;
     }
 
+    /// Returns the joint matrices and morph weights of the posed instances.
+    pub fn poses(&self) -> &[Vec4] {
+        &self.poses[..self.pose_count]
+    }
+
+    /// Makes room for more of those, and returns it with its first index.
+    pub(crate) fn reserve_poses(&mut self, count: usize) -> (usize, &mut [Vec4]) {
+        let start = self.pose_count;
+        self.pose_count += count;
+        if self.poses.len() < self.pose_count {
+            self.poses.resize(self.pose_count, Vec4::ZERO);
+        }
+        (start, &mut self.poses[start..self.pose_count])
+    }
+
     /// Makes room for more instances, and returns their range.
     pub(crate) fn reserve(&mut self, count: usize) -> Range<usize> {
         self.instance_count += count;
@@ -195,7 +224,7 @@ impl StageLists {
         self.instance_count = 0;
         self.posed.clear();
         self.posed_instances.clear();
-        self.poses.clear();
+        self.pose_count = 0;
         self.sceneries.clear();
         #[cfg(feature = "terrain")]
         self.terrains.clear();

@@ -19,16 +19,23 @@ impl Stage<'_> {
     /// Draws one instance in the pose of the batch's mixer. It shares no draw call with others, since its materials differ.
     pub(super) fn draw_driven(&mut self, model: &Model, batch: &mut PoseBatch, instance: Instance) {
         let (rig, Scratch { mut visible, mut materials }) = (&model.rig, take(self.frame.local()));
-        batch.add_pieces(model, rig.all_pieces(), instance);
-        batch.move_poses_to(&mut self.lists().poses);
+        batch.add_pieces(model, rig.all_pieces(), instance, self.lod_chooser());
+        PoseBatch::move_poses(
+            std::slice::from_mut(batch),
+            &mut self.frame.stages[self.index],
+            &self.frame.jobs,
+        );
         let weights = &batch.mixer.pose.weights;
         rig.visibility_in(weights, &mut visible);
         let is_shown = |node: usize| visible[node] && rig.nodes()[node].drawn;
 
         materials.clear();
-        for (piece, posed) in
-            rig.all_pieces().iter().zip(&batch.pieces).filter(|(piece, _)| is_shown(piece.node))
-        {
+        let chosen = rig
+            .all_pieces()
+            .iter()
+            .zip(&batch.pieces)
+            .filter_map(|(piece, posed)| Some((piece, posed.as_ref()?)));
+        for (piece, posed) in chosen.filter(|(piece, _)| is_shown(piece.node)) {
             let mut material = piece.material;
             if let Some(&(_, copy)) = materials.iter().find(|(driven, _)| *driven == material) {
                 material = copy;

@@ -4,10 +4,13 @@ use std::{mem::take, sync::Arc};
 
 use fusee_animation::{Animator, Mixer, Pose};
 use fusee_assets::{Assets, Handle, Instance, Model};
-use fusee_math::{Color, Moment};
+use fusee_math::{Color, Moment, Projection, tan};
 
-use super::{Stage, posing::PoseBatch};
-use crate::lists::{ModelDraw, PosedDraw, PosedInstance};
+use super::{
+    Stage,
+    posing::{LodChooser, PoseBatch},
+};
+use crate::lists::{LOD_ERROR, ModelDraw, PosedDraw, PosedInstance, USUAL_LOD_ERROR};
 
 /// How many instances one thread poses at a time.
 const BATCH: usize = 32;
@@ -127,28 +130,43 @@ impl Stage<'_> {
             *self.frame.local() = PoseBatches(batches);
             return;
         }
-        let assets = &self.frame.assets;
+        let (assets, lods) = (&self.frame.assets, self.lod_chooser());
         self.frame.jobs.for_each_piece(batches.iter_mut().zip(items.chunks(BATCH)), |(batch, items)| {
             batch.clear();
             for item in items {
                 let instance = pose(item, &model, &mut batch.mixer, assets);
-                batch.add(&model, instance);
+                batch.add(&model, instance, lods);
             }
         });
         self.push_batches(&model, &mut batches[..count]);
         *self.frame.local() = PoseBatches(batches);
     }
 
+    pub(super) fn lod_chooser(&self) -> LodChooser {
+        let camera = self.camera();
+        let (eye, height) = match camera.projection {
+            Projection::Perspective { fov, .. } => (Some(camera.transform.position), 2.0 * tan(fov / 2.0)),
+            Projection::Orthographic { height, .. } => (None, height),
+        };
+        let pixels = camera.area(self.frame.view).size().y.max(1.0);
+        LodChooser {
+            eye,
+            error_per_metre: self.frame.settings.find(&LOD_ERROR).unwrap_or(USUAL_LOD_ERROR) * height
+                / pixels,
+        }
+    }
+
     /// Adds the batches to the lists piece by piece, so that each piece is one draw however many instances there
     /// are.
     fn push_batches(&mut self, model: &Model, batches: &mut [PoseBatch]) {
-        for batch in &mut *batches {
-            batch.move_poses_to(&mut self.lists().poses);
+        PoseBatch::move_poses(batches, &mut self.frame.stages[self.index], &self.frame.jobs);
+        for batch in &*batches {
             self.lists().lights.extend(&batch.lights);
         }
-        let pieces = model.rig.pieces();
+        let pieces = model.rig.pieces_with_lods();
         for (index, piece) in pieces.iter().enumerate() {
-            let copies = batches.iter().flat_map(|batch| batch.pieces[index..].iter().step_by(pieces.len()));
+            let copies =
+                batches.iter().flat_map(|batch| batch.pieces[index..].iter().step_by(pieces.len())).flatten();
             let (mesh, material) = (piece.mesh, piece.material);
             match piece.deformation {
                 Some(deformation) => {

@@ -3,20 +3,31 @@
 use bytemuck::Zeroable;
 use fusee_animation::Mixer;
 use fusee_assets::{Instance, Light, Model, Piece, Skin};
-use fusee_math::{Mat4, Vec4};
+use fusee_jobs::Jobs;
+use fusee_math::{Mat4, Vec3, Vec4};
 
-use crate::lists::PosedInstance;
+use crate::lists::{PosedInstance, StageLists};
 
+/// Enough batches that copying their poses is worth a thread.
+const BATCHES_PER_COPY: usize = 32;
 /// Flips X, and so is its own inverse.
 const MIRROR: Mat4 = Mat4::from_cols(Vec4::NEG_X, Vec4::Y, Vec4::Z, Vec4::W);
+
+/// Chooses among an artist's levels of detail. See `LodRange::holds`.
+#[derive(Clone, Copy)]
+pub struct LodChooser {
+    pub eye: Option<Vec3>,
+    pub error_per_metre: f32,
+}
 
 /// A batch of posed instances of one model.
 #[derive(Default)]
 pub struct PoseBatch {
     /// Holds the pose of the next instance.
     pub mixer: Mixer,
-    /// One entry for each piece of each instance. For a rigid piece, only `instance` is used.
-    pub pieces: Vec<PosedInstance>,
+    /// One entry for each piece of each instance. For a rigid piece, only `instance` is used, and a level of detail that
+    /// is not chosen has none.
+    pub pieces: Vec<Option<PosedInstance>>,
     /// The lights of all instances.
     pub lights: Vec<Light>,
     /// The matrix of each node of the instance that was added last.
@@ -45,32 +56,44 @@ impl PoseBatch {
     }
 
     /// Adds an instance in the mixer's pose.
-    pub fn add(&mut self, model: &Model, instance: Instance) {
-        self.add_pieces(model, model.rig.pieces(), instance);
+    pub fn add(&mut self, model: &Model, instance: Instance, lods: LodChooser) {
+        self.add_pieces(model, model.rig.pieces_with_lods(), instance, lods);
         let lights = model.rig.lights().iter();
         self.lights
             .extend(lights.map(|held| held.light.transformed(instance.matrix() * self.nodes[held.node])));
     }
 
     /// Adds these pieces of an instance in the mixer's pose, without its lights.
-    pub fn add_pieces(&mut self, model: &Model, pieces: &[Piece], instance: Instance) {
+    pub fn add_pieces(&mut self, model: &Model, pieces: &[Piece], instance: Instance, lods: LodChooser) {
         self.mixer.pose.matrices(model, &mut self.nodes);
         self.joints.clear();
         self.skins.clear();
         self.skins.resize(model.rig.skins().len(), None);
         for piece in pieces {
-            let posed = self.piece(model, piece, instance);
+            let is_chosen = piece.lod.is_none_or(|lod| lod.holds(&instance, lods.eye, lods.error_per_metre));
+            let posed = is_chosen.then(|| self.piece(model, piece, instance));
             self.pieces.push(posed);
         }
     }
 
-    /// Appends the batch's joints and weights to a frame's, and offsets its pieces to point there.
-    pub fn move_poses_to(&mut self, poses: &mut Vec<Vec4>) {
-        for piece in &mut self.pieces {
-            piece.joints += poses.len() as u32;
-            piece.weights += poses.len() as u32;
-        }
-        poses.append(&mut self.poses);
+    /// Copies the joints and weights of some batches to a frame's, and offsets their pieces to point there.
+    pub fn move_poses(batches: &mut [Self], lists: &mut StageLists, jobs: &Jobs) {
+        let (mut start, mut room) = lists.reserve_poses(batches.iter().map(|batch| batch.poses.len()).sum());
+        let shares = batches.chunks_mut(BATCHES_PER_COPY).map(|share| {
+            let length = share.iter().map(|batch| batch.poses.len()).sum();
+            start += length;
+            (share, start - length, room.split_off_mut(..length).unwrap_or_default())
+        });
+        jobs.for_each_piece(shares, |(share, mut start, mut room)| {
+            for batch in share {
+                for piece in batch.pieces.iter_mut().flatten() {
+                    piece.joints += start as u32;
+                    piece.weights += start as u32;
+                }
+                room.split_off_mut(..batch.poses.len()).unwrap_or_default().copy_from_slice(&batch.poses);
+                start += batch.poses.len();
+            }
+        });
     }
 
     fn piece(&mut self, model: &Model, piece: &Piece, instance: Instance) -> PosedInstance {

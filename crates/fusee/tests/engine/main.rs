@@ -9,6 +9,8 @@ mod compute;
 mod console;
 mod controls;
 mod crashes;
+mod culling;
+mod detail;
 mod determinism;
 #[cfg(all(feature = "terrain", feature = "physics3d"))]
 mod digging;
@@ -19,6 +21,7 @@ mod fixtures;
 mod forgetting;
 mod jobs;
 #[cfg(all(feature = "gltf", feature = "physics3d"))]
+mod kept_shadows;
 mod levels;
 mod lifecycle;
 mod lighting;
@@ -53,6 +56,7 @@ mod snapshots;
 mod stage;
 mod studio;
 #[cfg(feature = "terrain")]
+mod temporal;
 mod terrain_shape;
 #[cfg(feature = "terrain")]
 mod terrain_surface;

@@ -214,9 +214,6 @@ fn a_new_material_shows_at_once_and_no_frame_waits_for_its_shader() {
     let mut shoot = |material: &Material| {
         let picture = studio.picture(|frame| {
             let mut stage = frame.stage(&Camera3d::looking_at(Vec3::Z * 3.0, Vec3::ZERO));
-            // Depth has pipelines of its own, for which shadows and occlusion lag by a few frames.
-            stage.sun(Sun { shadows: Shadows::OFF, ..Sun::default() });
-            stage.occlusion(Occlusion::OFF);
             stage.mesh(ball, assets.add(material.clone()), Transform::IDENTITY.scaled(vec3(-1.0, 1.0, 1.0)));
         });
         (picture, studio.renderer.counts())
@@ -245,9 +242,7 @@ fn a_new_material_shows_at_once_and_no_frame_waits_for_its_shader() {
                 counts.stalls == 0 && last.pixels().iter().any(|pixel| pixel[0] > 40),
                 "{index}: {counts:?}"
             );
-            // The bloom around it comes a few frames later.
-            let tolerance = if material.emissive == Color::BLACK { 1 } else { 48 };
-            assert_alike(&first, &last, tolerance);
+            assert_alike(&first, &last, 1);
         }
     }
 }

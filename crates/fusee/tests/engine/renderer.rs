@@ -127,3 +127,23 @@ fn sizes_and_adapters_that_cannot_be_had_are_errors() {
         Renderer::new(RenderOptions { adapter: "abacus".into(), ..RenderOptions::default() }).err().unwrap();
     assert!(error.to_string().contains(&renderer.adapter().name), "{error}");
 }
+
+#[test]
+fn compiled_pipelines_are_kept_in_the_cache_where_the_driver_offers_them() {
+    let (folder, mut studio) = (tempfile::tempdir().unwrap(), Studio::new(8, 8, false));
+    let assets = Assets::with_cache(folder.path(), Default::default(), Some(folder.path().join("cache")));
+    studio.frame.assets = assets.clone();
+    let draw = |frame: &mut Frame| {
+        frame.stage(&Camera3d::default()).mesh(
+            assets.add(Mesh::cube(1.0)),
+            assets.add(Material::default()),
+            Vec3::NEG_Z * 2.0,
+        )
+    };
+    let first = studio.picture(draw);
+    let is_offered =
+        studio.renderer.device().features().contains(fusee::render::wgpu::Features::PIPELINE_CACHE);
+    studio.renderer = Renderer::new(RenderOptions { msaa: false, ..crate::studio::options() }).unwrap();
+    assert_eq!(fusee::files::names_in(&folder.path().join("cache")).len(), usize::from(is_offered));
+    assert!(studio.picture(draw) == first);
+}

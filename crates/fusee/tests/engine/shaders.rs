@@ -101,7 +101,7 @@ fn an_error_names_the_file_the_line_and_the_cause_and_the_last_good_shader_stays
     };
     assert_eq!(edit("fn surface(").0, [255, 0, 255, 255], "none was ever good");
     assert_eq!(edit(&coloring("", "vec3f(0, 1, 0)")), ([0, 255, 0, 255], String::new()));
-    let many_textures: String = (0..9).map(|index| format!("var map_{index}: texture_2d<f32>;")).collect();
+    let many_textures: String = (0..33).map(|index| format!("var map_{index}: texture_2d<f32>;")).collect();
     for (source, start, cause) in [
         (coloring("", "grene"), "a.wgsl:4:15: ", "`grene`"),
         (coloring("", "vec3f(1) +"), "a.wgsl:4:25: ", "expected expression"),
@@ -229,5 +229,42 @@ fn light_and_shadow_are_found_at_a_changed_position() {
         let expected = [sun, shade, sun, lamp];
         let are_alike = moved.as_flattened().iter().zip(expected).all(|(found, it)| found.abs_diff(it) <= 4);
         assert!(are_alike, "{name}: {moved:?} is not {expected:?}");
+    }
+}
+
+#[test]
+fn a_materials_shader_keeps_the_textures_of_its_layers() {
+    let mut studio = Studio::new(8, 8, false);
+    let shader = studio.shader("a.wgsl", "fn surface(f: Fragment, given: Surface) -> Surface { var s = given; s.color = s.sheen; s.unlit = true; return s; }");
+    let mut material = Material { sheen: Sheen::new(Color::WHITE, 0.5), ..Material::shaded(shader) };
+    material.sheen.color_texture = Some(studio.assets.add(Image::from_fn(1, 1, |_, _| Color::ORANGE)).into());
+    let (cube, material) = (studio.assets.add(Mesh::cube(4.0)), studio.assets.add(material));
+    let picture = studio.dark_stage(&from_the_front(2.0), |stage| stage.mesh(cube, material, Vec3::ZERO));
+    assert_near(picture.pixel(4, 4), Color::ORANGE, 1);
+}
+
+#[test]
+fn what_needs_a_new_pipeline_is_in_its_first_frame() {
+    let mut studio = Studio::new(32, 32, false);
+    let shader = studio.shader("a.wgsl", "fn surface(f: Fragment, given: Surface) -> Surface { var s = given; s.emissive = vec3f(0.0, 2.0, 0.0); return s; }");
+    let (assets, lines) = (studio.assets.clone(), Raster { fill: Fill::Lines, ..Raster::USUAL });
+    let (cube, floor) = (assets.add(Mesh::cube(1.0)), assets.add(Material::default()));
+    assets.get(shader);
+    for material in [
+        Material::shaded(shader),
+        Material { raster: lines, ..Material::new(Color::RED) },
+        Material { alpha: Alpha::Multiply, ..Material::new(Color::RED) },
+    ] {
+        let material = assets.add(material);
+        let [first, settled] = [false, true].map(|waits| {
+            studio.frame.waits_for_assets = waits;
+            studio.picture(|frame| {
+                let mut stage = frame.stage(&Camera3d::looking_at(vec3(1.0, 3.0, 2.0), Vec3::ZERO));
+                stage.fog(Fog::new(Color::SKY, 50.0));
+                stage.mesh(cube, floor, Transform::at(Vec3::NEG_Y).scaled(vec3(3.0, 0.1, 3.0)));
+                stage.mesh(cube, material, Vec3::ZERO);
+            })
+        });
+        crate::studio::assert_alike(&first, &settled, 1);
     }
 }

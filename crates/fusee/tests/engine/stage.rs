@@ -161,7 +161,7 @@ fn culling_on_the_gpu_or_the_cpu_loses_nothing_and_draws_are_batched() {
                 .for_each(|(index, place)| stage.mesh(handles[index % 2], white, *place));
         });
         let counts = studio.renderer.counts();
-        assert!(counts.draws == 1 && (100..400).contains(&counts.instances), "{counts:?}");
+        assert!(counts.draws == 2 && (100..400).contains(&counts.instances), "{counts:?}");
         assert!(studio.picture(|frame| frame.stage(&camera).scenery(scenery)) == listed);
         let count = differing(&unculled, &listed, 2);
         assert!(count <= 3, "{count} pixels");

@@ -3,7 +3,7 @@ use std::{fs, path::PathBuf};
 use fusee::{
     jobs::Jobs,
     prelude::*,
-    render::{RenderOptions, Renderer},
+    render::{Quality, RenderOptions, Renderer},
 };
 use tempfile::TempDir;
 
@@ -18,9 +18,12 @@ pub struct Studio {
 
 impl Studio {
     pub fn new(width: u32, height: u32, msaa: bool) -> Self {
+        Self::with(width, height, RenderOptions { msaa, ..options() })
+    }
+
+    pub fn with(width: u32, height: u32, options: RenderOptions) -> Self {
         let (folder, jobs) = (tempfile::tempdir().unwrap(), Jobs::default());
         let assets = Assets::new(folder.path(), jobs.clone());
-        let options = RenderOptions { msaa, shadow_size: 1024, ..RenderOptions::default() };
         let mut frame = Frame::new(assets.clone(), View::new(width, height));
         frame.waits_for_assets = true;
         frame.jobs = jobs;
@@ -32,6 +35,14 @@ impl Studio {
         draw(&mut self.frame);
         self.frame.show_debug(&Default::default());
         self.renderer.picture(&self.frame).unwrap()
+    }
+
+    /// Draws the next frame of a run, which builds on those before it.
+    pub fn live(&mut self, draw: impl FnOnce(&mut Frame)) -> Image {
+        self.frame.clear();
+        draw(&mut self.frame);
+        self.renderer.draw_offscreen(&self.frame).unwrap();
+        self.renderer.last_picture().unwrap()
     }
 
     /// A stage with no light but what `draw` adds, and no tone map, so that pixels can be told by a formula.
@@ -88,6 +99,23 @@ impl Studio {
         });
         xs.map(|x| self.pixel_at(&picture, &camera, Vec3::X * x)[0] > 100)
     }
+}
+
+/// Settings that give the same picture on every GPU.
+pub fn options() -> RenderOptions {
+    RenderOptions {
+        quality: Some(Quality::High),
+        taa: Some(false),
+        shadow_size: 1024,
+        ..RenderOptions::default()
+    }
+}
+
+/// The mean difference of red, green and blue, in levels of 255.
+pub fn mean_difference(a: &Image, b: &Image) -> f32 {
+    let of_pixel =
+        |(a, b): (&[u8; 4], &[u8; 4])| (0..3).map(|at| f32::from(a[at].abs_diff(b[at]))).sum::<f32>();
+    a.pixels().iter().zip(b.pixels()).map(of_pixel).sum::<f32>() / (3 * a.pixels().len()) as f32
 }
 
 pub fn difference(a: [u8; 4], b: [u8; 4]) -> u8 {

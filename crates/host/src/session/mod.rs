@@ -222,6 +222,17 @@ impl Session {
         self.devices.graphics.renderer(self.sim.settings())?.picture(&self.devices.frame)
     }
 
+    /// Like [`picture`](Self::picture), but with the same choice on every GPU for the settings that are `auto`.
+    pub fn reference_picture(&mut self) -> Result<Image> {
+        self.draw(1.0, 0.0, true);
+        let own = crate::engine_settings::render_options(self.sim.settings());
+        let renderer = self.devices.graphics.renderer(self.sim.settings())?;
+        let (quality, taa) = (own.quality.or(Some(fusee_render::Quality::High)), own.taa.or(Some(false)));
+        renderer.set_options(fusee_render::RenderOptions { quality, taa, ..own.clone() })?;
+        let picture = renderer.picture(&self.devices.frame);
+        renderer.set_options(own).and(picture)
+    }
+
     /// Renders the game offscreen, without reading the pixels back.
     pub fn draw_offscreen(&mut self, waits_for_assets: bool) -> Result {
         self.draw(1.0, 1.0 / self.runner().tick_rate() as f32, waits_for_assets);

@@ -37,6 +37,7 @@ const SUPPORTED: &[&str] = &[
     "KHR_mesh_quantization",
     "KHR_node_visibility",
     "KHR_texture_transform",
+    "MSFT_lod",
 ];
 
 /// These extensions add only lights or finer looks, so a model is usable without them even if it requires them.

@@ -41,7 +41,8 @@ pub fn import(bytes: &[u8], builder: &mut Builder) -> Result<Model> {
     let scene = Scene::read(&file, &nodes, meshes, builder)?;
     let skins = deformation::skins(&file, &nodes)?;
     let (clips, pointers) = animation::clips(&file, &nodes, &scene, builder)?;
-    let mut plan = ModelPlan { nodes: rig_nodes, skins, clips, ..ModelPlan::default() };
+    let mut plan =
+        ModelPlan { nodes: rig_nodes, skins, clips, lods: nodes.lods(&file.json), ..ModelPlan::default() };
     extras::add_to(&mut plan, &file, &nodes)?;
     attachments::add_to(&mut plan, &file, &nodes)?;
 

@@ -46,6 +46,20 @@ impl Nodes {
         Ok((Self { numbers, in_scene, visible }, converted))
     }
 
+    /// The rig's nodes of each group of levels of detail, finest first.
+    pub fn lods(&self, json: &json::Root) -> Vec<Vec<usize>> {
+        let groups = json.nodes.iter().enumerate().filter(|(_, node)| !node.extensions.lod.ids.is_empty());
+        groups
+            .map(|(index, node)| {
+                [&index]
+                    .into_iter()
+                    .chain(&node.extensions.lod.ids)
+                    .map(|&index| self.numbers[index])
+                    .collect()
+            })
+            .collect()
+    }
+
     /// The index in the rig of a node of the file.
     pub fn number(&self, index: usize, kind: &str) -> Result<usize> {
         item(&self.numbers, index, kind).copied()
@@ -63,6 +77,12 @@ fn parents(nodes: &[json::Node]) -> Result<Vec<Option<usize>>> {
             }
         }
     }
+    // A coarser level of detail takes the place of the node that names it.
+    for (index, node) in nodes.iter().enumerate() {
+        for &coarser in &node.extensions.lod.ids {
+            parents[coarser] = item(&parents, coarser, "node")?.or(parents[index]);
+        }
+    }
     Ok(parents)
 }
 
@@ -74,7 +94,7 @@ fn descend(nodes: &[json::Node], tops: &[usize]) -> Result<Vec<usize>> {
         let node = item(nodes, index, "node")?;
         if !std::mem::replace(&mut seen[index], true) {
             found.push(index);
-            waiting.extend(node.children.iter().rev());
+            waiting.extend(node.children.iter().chain(&node.extensions.lod.ids).rev());
         }
     }
     Ok(found)

@@ -114,7 +114,7 @@ impl NodeShapes {
             within.for_each(|(wish, _)| wish.template = Some(template));
         }
         let mut has_meshes = vec![false; nodes.len()];
-        for piece in rig.all_pieces() {
+        for piece in rig.all_pieces().iter().filter(|piece| !piece.is_coarse()) {
             wishes[piece.node].parts.push(piece.part());
             has_meshes[piece.node] = true;
         }

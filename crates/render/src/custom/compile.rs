@@ -58,19 +58,17 @@ impl Template {
         let declared =
             Variables::number(&mut module, shader.source.len(), self.groups.len() as u32, self.stages)
                 .map_err(|(span, cause)| locate(shader, [span], &cause))?;
-        let info = Validator::new(ValidationFlags::all(), Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32)
-            .validate(&module)
-            .map_err(|error| {
-                let causes =
-                    iter::successors(Some(error.as_inner() as &dyn Error), |cause| (*cause).source());
-                let cause = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
-                // The last span is the narrowest.
-                locate(
-                    shader,
-                    error.spans().map(|(span, _)| *span).collect::<Vec<_>>().into_iter().rev(),
-                    &cause,
-                )
-            })?;
+        let info = Validator::new(
+            ValidationFlags::all(),
+            Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32,
+        )
+        .validate(&module)
+        .map_err(|error| {
+            let causes = iter::successors(Some(error.as_inner() as &dyn Error), |cause| (*cause).source());
+            let cause = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
+            // The last span is the narrowest.
+            locate(shader, error.spans().map(|(span, _)| *span).collect::<Vec<_>>().into_iter().rev(), &cause)
+        })?;
 
         // A browser would answer too late, so there a refusal ends the game with its reason.
         let filters = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation];

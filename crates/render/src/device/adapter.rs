@@ -54,7 +54,7 @@ pub fn adapters() -> Vec<AdapterInfo> {
 
 pub fn new_instance() -> wgpu::Instance {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-    // Validating the culler's indirect draws would cost a pass. Direct3D 12 needs it to pass on a first vertex.
+    // Validating the culler's indirect draws would cost a pass. Direct3D 12 needs it to pass on a base vertex.
     descriptor.flags.set(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL, cfg!(windows));
     wgpu::Instance::new(descriptor.with_env())
 }

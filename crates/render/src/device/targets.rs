@@ -27,7 +27,7 @@ pub enum TargetId {
     UpscaledDepth,
     /// That of a stage's solid things, with one sample, for shaders to read.
     SolidDepth(usize),
-    /// Ambient occlusion, before and after its blur.
+    /// The steps of ambient occlusion write to these two in turn.
     Occlusion(bool),
     /// A sky's clouds, before they are coloured.
     Clouds,
@@ -148,8 +148,17 @@ fn make(gpu: &Gpu, target: TargetId, size: UVec2, samples: u32) -> Surface {
     };
     let mut usage = TextureUsages::RENDER_ATTACHMENT;
     usage.set(TextureUsages::TEXTURE_BINDING, is_read);
-    usage.set(TextureUsages::COPY_SRC, target == TargetId::Depth && samples == 1);
-    usage.set(TextureUsages::COPY_DST, matches!(target, TargetId::SolidDepth(_) | TargetId::Resolved(_)));
+    usage.set(
+        TextureUsages::COPY_SRC,
+        matches!(target, TargetId::Depth | TargetId::Stage(_) | TargetId::Resolved(_)) && samples == 1,
+    );
+    usage.set(
+        TextureUsages::COPY_DST,
+        matches!(
+            target,
+            TargetId::SolidDepth(_) | TargetId::Resolved(_) | TargetId::Backdrop | TargetId::Reflection(_)
+        ),
+    );
     Surface::new(&gpu.texture(&format!("{target:?}"), size, format, usage, shape))
 }
 

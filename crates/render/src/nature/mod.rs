@@ -7,11 +7,13 @@ pub mod sky;
 pub mod sky_box;
 
 use fusee_base::Result;
+use fusee_draw::lists::StageLists;
+use fusee_math::Vec3;
 
 use crate::{
     device::{gpu::Gpu, recording::Recorder, targets::Targets},
     features::ViewFeatures,
-    passes::shadows::plan::Tile,
+    passes::{cull::lists::ListCuller, shadows::plan::Tile},
     resident::GpuPanorama,
     shading::{
         state::Purpose,
@@ -52,6 +54,11 @@ pub trait Nature {
         false
     }
 
+    /// No more than the distance from a point to anything of it that shadows fall on.
+    fn clearance(&self, _: &StageLists, _: Vec3) -> f32 {
+        f32::INFINITY
+    }
+
     /// Once for each view, with any passes of its own.
     fn prepare_view(
         &mut self,
@@ -60,6 +67,11 @@ pub trait Nature {
         outset: &Outset,
         around: &mut Surroundings,
     ) -> Result;
+
+    /// Before it is lit, if the view has a prepass to tell what is hidden. Its depth then hides the rest.
+    fn cull_hidden(&mut self, _: &mut Recorder, _: &mut ListCuller) -> Result {
+        Ok(())
+    }
 
     /// For `Purpose::Depth` it draws only what has exactly the same depth when it is lit.
     fn draw_solid(&self, _: &Gpu, _: &mut wgpu::RenderPass, _: (Purpose, Sight), _: &Seen) -> usize {

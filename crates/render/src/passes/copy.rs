@@ -15,7 +15,6 @@ use crate::device::{
 pub struct CopyPass {
     layout: wgpu::BindGroupLayout,
     program: Program,
-    keeping_light: Pipeline,
     halving: Pipeline,
     to_canvas: BTreeMap<Attachments, Pipeline>,
     encoding: Derived<TextureFormat, Pipeline>,
@@ -26,16 +25,8 @@ impl CopyPass {
         let layout = bindings::layout(&gpu.device, wgpu::ShaderStages::FRAGMENT, &[TEXTURE, SAMPLER]);
         let program =
             Program::new(gpu, "copy", &[include_str!("copy.wgsl"), include_str!("taps.wgsl")], &[&layout]);
-        let [keeping_light, halving] =
-            ["as_it_is", "halve"].map(|fragment| program.render(gpu, Variant::full_screen(fragment, LIGHT)));
-        Self {
-            layout,
-            program,
-            keeping_light,
-            halving,
-            to_canvas: BTreeMap::new(),
-            encoding: Derived::default(),
-        }
+        let halving = program.render(gpu, Variant::full_screen("halve", LIGHT));
+        Self { layout, program, halving, to_canvas: BTreeMap::new(), encoding: Derived::default() }
     }
 
     /// Resolves it if it is multisampled, and fills every level.
@@ -51,12 +42,7 @@ impl CopyPass {
                 wgpu::RenderPassColorAttachment { resolve_target: Some(&to.slices[0]), ..attach(from, None) };
             recorder.render("copy", &[Some(resolving)], None);
         } else {
-            recorder.fill(
-                "copy",
-                attach(&to.slices[0], NOTHING),
-                &self.keeping_light,
-                &self.reading(recorder.gpu, from),
-            );
+            recorder.copy_texture(from, &to.whole);
         }
     }
 

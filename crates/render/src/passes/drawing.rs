@@ -90,12 +90,13 @@ impl Drawing<'_> {
                 self.bind_geometry(pass, batch, &culled.slots, BY_INDEX);
                 pass.set_index_buffer(culled.output.slice(..), wgpu::IndexFormat::Uint32);
             }
-            for [indexed, spilled] in views.clone().map(|view| culled.draws(view, span.number)) {
-                pass.draw_indexed_indirect(&culled.output, indexed);
-                if culled.may_spill {
-                    pass.draw_indirect(&culled.output, spilled);
-                }
-                calls += 1 + usize::from(culled.may_spill);
+            for view in views.clone() {
+                pass.multi_draw_indexed_indirect(
+                    &culled.output,
+                    culled.draws(view, span.number),
+                    1 + u32::from(culled.may_spill),
+                );
+                calls += 1;
             }
         }
         self.calls += calls;

@@ -13,7 +13,7 @@ use crate::{
 
 pub struct OcclusionPass {
     layout: wgpu::BindGroupLayout,
-    steps: [Pipeline; 2],
+    steps: [Pipeline; 3],
 }
 
 impl OcclusionPass {
@@ -31,7 +31,7 @@ impl OcclusionPass {
         );
         let step =
             |fragment| program.render(gpu, Variant::full_screen(fragment, wgpu::TextureFormat::Rg32Float));
-        Self { layout, steps: ["find_occluders", "blur"].map(step) }
+        Self { layout, steps: ["find_occluders", "blur_across", "blur_down"].map(step) }
     }
 
     pub fn run(
@@ -44,9 +44,9 @@ impl OcclusionPass {
         let gpu = recorder.gpu;
         let size = size_of_view(depth).map(|side| side.div_ceil(2));
         let mut found = gpu.blank.clone();
-        for (step, is_blurred) in self.steps.iter().zip([false, true]) {
+        for (step, turn) in self.steps.iter().zip([false, true, false]) {
             let group = gpu.bind(&self.layout, &[view.into(), depth.into(), (&found).into(), prepass.into()]);
-            found = targets.view(gpu, TargetId::Occlusion(is_blurred), size);
+            found = targets.view(gpu, TargetId::Occlusion(turn), size);
             recorder.fill("occlusion", attach(&found, NOTHING), step, &group);
         }
         found

@@ -4,7 +4,6 @@
 @group(0) @binding(2) var unblurred: texture_2d<f32>;
 @group(0) @binding(3) var prepass: texture_2d<u32>;
 
-const DIRECTIONS = 4u;
 const STEPS = 5u;
 // How deep what is seen is taken to be, as a share of the reach.
 const THICKNESS = 0.3;
@@ -50,7 +49,8 @@ fn bands_below(offset: vec3f, normal: vec3f) -> u32 {
 fn find_occluders(in: FullScreen) -> @location(0) vec2f {
     let pixel = min(floor(in.pixel.xy) * 2.0 + 0.5, view.size - 0.5);
     let ahead = distance_of(depth_at(pixel));
-    if depth_at(pixel) == 0.0 {
+    // Within a pixel or so, depth shows no occluder.
+    if depth_at(pixel) == 0.0 || view.occlusion_radius < 1.5 * metres_per_pixel(ahead) {
         return vec2f(1.0, ahead);
     }
     let point = offset_at(pixel, ahead);
@@ -60,10 +60,10 @@ fn find_occluders(in: FullScreen) -> @location(0) vec2f {
     let cell = vec2u(in.pixel.xy) % 4u;
     let number = cell.x + 4u * ((cell.y + cell.x * 2u) % 4u);
     var hidden = 0.0;
-    for (var direction = 0u; direction < DIRECTIONS; direction++) {
-        let angle = (f32(direction) + (f32(number) + 0.5) / 16.0) * (2.0 * PI / f32(DIRECTIONS));
+    for (var direction = 0u; direction < view.occlusion_directions; direction++) {
+        let angle = (f32(direction) + (f32(number) + 0.5) / 16.0) * (2.0 * PI / f32(view.occlusion_directions));
         let along = (axes[0] * cos(angle) + axes[1] * sin(angle)) * reach;
-        let stagger = fract(f32(number * DIRECTIONS + direction) * 0.618034);
+        let stagger = fract(f32(number * view.occlusion_directions + direction) * 0.618034);
         var covered = 0u;
         for (var step = 0u; step < STEPS; step++) {
             let part = (f32(step) + stagger) / f32(STEPS);
@@ -73,26 +73,32 @@ fn find_occluders(in: FullScreen) -> @location(0) vec2f {
             let is_seen = all(sampled > vec2f(0.0)) && all(sampled < view.size) && any(sampled != pixel);
             covered |= select(0u, bands_below(front, axes[2]) & ~bands_below(back, axes[2]), is_seen && length(front) < 1.5 * reach);
         }
-        hidden += f32(countOneBits(covered)) / f32(32u * DIRECTIONS);
+        hidden += f32(countOneBits(covered)) / f32(32u * view.occlusion_directions);
     }
     return vec2f(saturate(1.0 - hidden * view.occlusion_strength), ahead);
 }
 
-// Five taps a side with halves at the ends, so that every cell of the pattern counts once.
-@fragment
-fn blur(in: FullScreen) -> @location(0) vec2f {
-    let middle = vec2i(in.pixel.xy);
+// Five taps with halves at the ends, so that every cell of the pattern counts once.
+fn blurred_along(step: vec2i, middle: vec2i) -> vec2f {
     let last = vec2i(textureDimensions(unblurred)) - 1;
-    let ahead = textureLoad(unblurred, middle, 0).y;
-    let tolerance = 48.0 * metres_per_pixel(ahead);
-    var sum = vec2f(0.0);
-    for (var y = -2; y <= 2; y++) {
-        for (var x = -2; x <= 2; x++) {
-            let found = textureLoad(unblurred, clamp(middle + vec2i(x, y), vec2i(0), last), 0).xy;
-            let share = select(vec2f(1.0), vec2f(0.5), abs(vec2i(x, y)) == vec2i(2));
-            let gap = abs(found.y - ahead) / tolerance;
-            sum += vec2f(found.x, 1.0) * (share.x * share.y * saturate(1.0 - gap * gap));
-        }
+    let own = textureLoad(unblurred, middle, 0).xy;
+    let tolerance = 48.0 * metres_per_pixel(own.y);
+    var sum = vec2f(own.x, 1.0);
+    for (var tap = 0; tap < 4; tap++) {
+        let reach = tap - select(1, 2, tap < 2);
+        let found = textureLoad(unblurred, clamp(middle + step * reach, vec2i(0), last), 0).xy;
+        let gap = (found.y - own.y) / tolerance;
+        sum += vec2f(found.x, 1.0) * (select(1.0, 0.5, abs(reach) == 2) * saturate(1.0 - gap * gap));
     }
-    return vec2f(sum.x / sum.y, ahead);
+    return vec2f(sum.x / sum.y, own.y);
+}
+
+@fragment
+fn blur_across(in: FullScreen) -> @location(0) vec2f {
+    return blurred_along(vec2i(1, 0), vec2i(in.pixel.xy));
+}
+
+@fragment
+fn blur_down(in: FullScreen) -> @location(0) vec2f {
+    return blurred_along(vec2i(0, 1), vec2i(in.pixel.xy));
 }

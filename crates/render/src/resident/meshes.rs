@@ -9,12 +9,12 @@ use fusee_jobs::{Task, TaskStage};
 
 use super::{
     cache::Cache,
-    packing::{Level, Packed, Shape, pack},
-    pool::{Block, Pool},
+    packing::{Level, Packed, Shape, Unit, pack, packed_bytes},
+    pool::{Block, Pool, UNIT},
 };
 use crate::device::gpu::Gpu;
 
-/// The vertices that are packed at a time, on all cores.
+/// The vertices that are packed at a time, on all cores. Each core takes so many once meshes must be simplified too.
 const GROUP_VERTICES: usize = 100_000;
 
 /// Where a mesh's units are.
@@ -88,15 +88,26 @@ struct Source {
 }
 
 impl Source {
-    fn pack(&self) -> Vec<Packed> {
+    /// It fills `units` with the first piece. Also returns whether it had to simplify the mesh.
+    fn pack(&self, units: Vec<Unit>) -> (Vec<Packed>, bool) {
         let (rigid, MeshForm { fill, has_lods, .. }) = (Deformation::default(), self.form);
         let bends = self.bends.as_deref().unwrap_or(&rigid);
         if let Err(cause) = self.mesh.validate().and_then(|()| bends.validate(self.mesh.vertices.len())) {
             tracing::error!("a mesh of {} vertices is drawn as a cube: {cause}", self.mesh.vertices.len());
-            return pack(&Mesh::cube(1.0), &rigid, fill, &Lods::default(), self.most_bytes);
+            return (pack(&Mesh::cube(1.0), &rigid, fill, &Lods::default(), (units, self.most_bytes)), false);
         }
         let lods = if has_lods { Lods::of(&self.mesh, bends, &self.disk) } else { Lods::default() };
-        pack(&self.mesh, bends, fill, &lods, self.most_bytes)
+        (pack(&self.mesh, bends, fill, &lods, (units, self.most_bytes)), lods.are_new)
+    }
+
+    /// Room for the packed mesh, unless it is a very large one.
+    fn room(&self) -> Vec<Unit> {
+        let bytes = packed_bytes(
+            &self.mesh,
+            self.bends.as_deref().unwrap_or(&Deformation::default()),
+            self.mesh.indices.len(),
+        );
+        Vec::with_capacity(if self.mesh.vertices.len() <= GROUP_VERTICES { bytes / UNIT as usize } else { 0 })
     }
 }
 
@@ -148,7 +159,9 @@ impl Meshes {
                 continue;
             }
             if form.has_lods && !frame.waits_for_assets {
-                let start = || source_of(form).map(|source| (frame.jobs.spawn(move |_| source.pack()), 0));
+                let start = || {
+                    source_of(form).map(|source| (frame.jobs.spawn(move |_| source.pack(Vec::new()).0), 0))
+                };
                 let task = self.simplifying.get_or_make(form.key(), start);
                 let done = task
                     .filter(|task| task.stage() == TaskStage::Completed || std::mem::take(&mut may_simplify));
@@ -165,18 +178,27 @@ impl Meshes {
         // Meshes of like size keep the threads busy for a like time.
         let mut due = Vec::from_iter(due.into_values());
         due.sort_by_key(|source| source.mesh.vertices.len());
+        let mut most_vertices = GROUP_VERTICES;
         while !due.is_empty() {
             let mut vertices = 0;
             let is_within = |source: &&Source| {
                 vertices += source.mesh.vertices.len();
-                vertices < GROUP_VERTICES
+                vertices < most_vertices
             };
-            let count = due.iter().rev().take_while(is_within).count() + 1;
+            let start = due.len().saturating_sub(due.iter().rev().take_while(is_within).count() + 1);
+            // This thread allocates, since the C library keeps for each thread the most memory that it ever had.
             let mut group = Vec::from_iter(
-                due.drain(due.len().saturating_sub(count)..).rev().map(|source| (source, Vec::new())),
+                due.drain(start..).rev().map(|source| (source.room(), source, (Vec::new(), false))),
             );
-            frame.jobs.for_each_piece(group.iter_mut(), |(source, packed)| *packed = source.pack());
-            group.into_iter().for_each(|(source, packed)| self.store(gpu, pool, source.form, packed));
+            frame.jobs.for_each_piece(group.iter_mut(), |(units, source, packed)| {
+                *packed = source.pack(std::mem::take(units))
+            });
+            for (_, source, (packed, was_simplified)) in group {
+                self.store(gpu, pool, source.form, packed);
+                if was_simplified {
+                    most_vertices = GROUP_VERTICES * (frame.jobs.workers() + 1);
+                }
+            }
         }
     }
 

@@ -14,6 +14,7 @@ pub const SLOT_VERTICES: u32 = 256;
 /// A mesh with more is split, since its clusters are numbered in 16 bits.
 const MOST_TRIANGLES: usize = (CLUSTER as usize) << 16;
 const VERTEX_UNITS: usize = 3;
+const INDEX_BYTES: usize = 13;
 const NO_DIRECTION: u32 = 0x8000_8000;
 
 pub type Unit = [u32; 4];
@@ -34,6 +35,8 @@ pub struct Shape {
     /// Whether any vertex is not white.
     pub colored: bool,
     pub is_flat_shaded: bool,
+    /// Whether the corners of each triangle have one normal.
+    pub is_faceted: bool,
     pub center: Vec3,
     pub radius: f32,
     /// Of the box around it.
@@ -78,27 +81,41 @@ pub fn filled(indices: &[u32], topology: Topology, fill: Fill) -> (Cow<'_, [u32]
     }
 }
 
-/// Packs a valid mesh in pieces of at most `most_bytes`. Only a mesh in one piece keeps its levels of detail.
-pub fn pack(mesh: &Mesh, bends: &Deformation, fill: Fill, lods: &Lods, most_bytes: u64) -> Vec<Packed> {
+/// About the most bytes that a mesh with so many indices takes. An index takes 4 bytes and its share of a cluster's
+/// box, and all levels together have up to three times as many.
+pub fn packed_bytes(mesh: &Mesh, bends: &Deformation, indices: usize) -> usize {
+    512 + mesh.vertices.len() * vertex_bytes(bends) + indices * INDEX_BYTES
+}
+
+fn vertex_bytes(bends: &Deformation) -> usize {
+    size_of::<Unit>() * (VERTEX_UNITS + bends.influences.len() + 2 * bends.targets.len())
+}
+
+/// Packs a valid mesh in pieces of at most `most_bytes`. Only a mesh in one piece keeps its levels of detail, and is
+/// packed in `units`.
+pub fn pack(
+    mesh: &Mesh,
+    bends: &Deformation,
+    fill: Fill,
+    lods: &Lods,
+    (units, most_bytes): (Vec<Unit>, u64),
+) -> Vec<Packed> {
     let (indices, topology) = filled(&mesh.indices, mesh.topology, fill);
-    let vertex_bytes = 16 * (VERTEX_UNITS + bends.influences.len() + 2 * bends.targets.len());
-    // An index takes 4 bytes and its share of a cluster's box, and all levels together have three times as many.
-    let (index_bytes, most_bytes) = (13, most_bytes as usize - 1024);
-    let packer = Packer { mesh, bends, topology };
+    let (packer, most_bytes) = (Packer { mesh, bends, topology }, most_bytes as usize - 1024);
     if indices.is_empty() {
         return Vec::new();
     }
-    let fits = mesh.vertices.len() * vertex_bytes + indices.len() * index_bytes <= most_bytes;
-    if fits && indices.len().max(mesh.vertices.len()) <= 3 * MOST_TRIANGLES {
-        let order = lods.vertex_order(mesh.vertices.len());
-        return vec![packer.piece(&order, &indices, lods)];
+    if packed_bytes(mesh, bends, indices.len()) <= most_bytes
+        && indices.len().max(mesh.vertices.len()) <= 3 * MOST_TRIANGLES
+    {
+        return vec![packer.piece(units, &lods.vertex_order(mesh.vertices.len()), &indices, lods)];
     }
-    let per_piece = (most_bytes / (vertex_bytes + index_bytes)).min(3 * MOST_TRIANGLES) / 6 * 6;
+    let per_piece = (most_bytes / (vertex_bytes(bends) + INDEX_BYTES)).min(3 * MOST_TRIANGLES) / 6 * 6;
     let piece = |indices: &[u32]| {
         let mut used = indices.to_vec();
         used.sort_unstable();
         used.dedup();
-        packer.piece(&used, indices, &Lods::default())
+        packer.piece(Vec::new(), &used, indices, &Lods::default())
     };
     indices.chunks(per_piece.max(6)).map(piece).collect()
 }
@@ -126,11 +143,19 @@ struct Packer<'a> {
 
 impl Packer<'_> {
     /// `order` lists the mesh's vertices that it gets.
-    fn piece(&self, order: &[u32], indices: &[u32], lods: &Lods) -> Packed {
+    fn piece(&self, mut units: Vec<Unit>, order: &[u32], indices: &[u32], lods: &Lods) -> Packed {
         let Self { mesh, bends, topology } = *self;
         let vertices = || order.iter().map(|&index| &mesh.vertices[index as usize]);
         let corner = |index: u32| mesh.vertices[index as usize].position;
         let mut shape = measure(vertices(), indices, corner, topology, mesh.flat_shaded);
+        let has_one_normal = |corners: &[u32]| {
+            corners.iter().all(|&index| {
+                mesh.vertices[index as usize].normal == mesh.vertices[corners[0] as usize].normal
+            })
+        };
+        shape.is_faceted = !mesh.flat_shaded
+            && lods.levels.is_empty()
+            && indices.chunks(topology.corners()).all(has_one_normal);
         let mut numbers = vec![0; mesh.vertices.len()];
         order.iter().zip(0..).for_each(|(&old, new)| numbers[old as usize] = new);
 
@@ -141,7 +166,7 @@ impl Packer<'_> {
             .map(|(_, list)| list.len().div_ceil(4) + 2 * list.len().div_ceil(3 * CLUSTER as usize))
             .sum();
         let of_vertex = VERTEX_UNITS + bends.influences.len() + 2 * bends.targets.len();
-        let mut units = Vec::with_capacity(3 + 2 * lists.len() + of_vertex * order.len() + of_lists);
+        units.reserve_exact(3 + 2 * lists.len() + of_vertex * order.len() + of_lists);
         units.resize(2 + 2 * lists.len(), [0; 4]);
         units[0] = cast(shape.center.extend(shape.radius));
         units[1] = with_word(shape.half_size, lists.len() as u32);
@@ -215,6 +240,7 @@ fn measure<'a>(
     Shape {
         topology,
         colored: vertices.clone().any(|vertex| vertex.color != Color::WHITE),
+        is_faceted: false,
         is_flat_shaded: flat_shaded && topology == Topology::Triangles,
         center,
         radius: squared_radius.sqrt(),
@@ -290,7 +316,7 @@ mod tests {
     #[test]
     fn corners_are_welded_unless_they_move_apart() {
         let welds = |bends: &Deformation| {
-            let packed = pack(&Mesh::cube(1.0), bends, Fill::Solid, &Lods::default(), 1 << 20);
+            let packed = pack(&Mesh::cube(1.0), bends, Fill::Solid, &Lods::default(), (Vec::new(), 1 << 20));
             BTreeSet::from_iter(corners(&packed[0]).map(|vertex| vertex[2][3] >> 2)).len()
         };
         let apart =
@@ -301,7 +327,7 @@ mod tests {
     #[test]
     fn a_mesh_that_is_too_large_is_split_with_all_its_triangles() {
         let ball = Mesh::sphere(1.0);
-        let pieces = pack(&ball, &Deformation::default(), Fill::Solid, &Lods::default(), 8192);
+        let pieces = pack(&ball, &Deformation::default(), Fill::Solid, &Lods::default(), (Vec::new(), 8192));
         assert!(pieces.len() > 4 && pieces.iter().all(|piece| size_of_val(&piece.units[..]) <= 8192));
         let found = pieces.iter().flat_map(corners).map(|vertex| cast::<_, Vec4>(vertex[0]).truncate());
         assert!(found.eq(ball.indices.iter().map(|&index| ball.vertices[index as usize].position)));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fusee_assets::Topology;
+use fusee_assets::{LodRange, Topology};
 use fusee_math::Vec3;
 
 use super::paints::Paint;
@@ -13,7 +13,7 @@ use crate::{
         packing::{Shape, Unit},
     },
     shading::{
-        records::{CASTS_SHADOW, CULLS_BACKS, CULLS_FRONTS, IS_DISPLACED, IS_WELDED},
+        records::{CASTS_SHADOW, CULLS_BACKS, CULLS_FRONTS, IS_DISPLACED, IS_POSED, IS_WELDED},
         state::DrawState,
     },
 };
@@ -66,15 +66,21 @@ pub struct Batch {
     pub route: Route,
     /// The radius of its first copy.
     pub size: f32,
+    /// If it is one of an artist's levels of detail: when it is drawn, and the first record of its whole model.
+    pub lod: Option<(LodRange, u32)>,
 }
 
 impl Batch {
     pub fn new(mesh: GpuMesh, paint: Paint, copies: Copies, size: f32) -> Self {
-        let Shape { colored, is_flat_shaded, topology, .. } = mesh.shape;
+        let Shape { colored, is_flat_shaded, is_faceted, topology, .. } = mesh.shape;
+        // With textures it would gain little, and split the draw calls of a level's materials.
+        let is_faceted =
+            is_faceted && copies.first & IS_POSED == 0 && !paint.features().has(Features::TEXTURED);
         let state = DrawState {
             features: paint.features()
                 | Features::COLORED.when(colored)
-                | Features::FLAT_SHADED.when(is_flat_shaded),
+                | Features::FLAT_SHADED.when(is_flat_shaded)
+                | Features::FACETED.when(is_faceted),
             view: ViewFeatures::NONE,
             topology,
             depth_test: paint.material.raster.depth_test,
@@ -88,6 +94,7 @@ impl Batch {
             copies,
             route: if is_culled { Route::Culled } else { Route::Listed },
             size,
+            lod: None,
         }
     }
 

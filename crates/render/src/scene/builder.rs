@@ -1,7 +1,7 @@
 //! Turns a stage's parts into batches and records.
 
 use bytemuck::cast_slice;
-use fusee_assets::{Handle, Instance, Scenery, Topology};
+use fusee_assets::{Handle, Instance, LodRange, Scenery, Topology};
 use fusee_base::{Result, hash_bytes};
 use fusee_draw::{
     Count,
@@ -16,6 +16,7 @@ use super::{
     groups::{Group, GroupKind, Groups},
     paints::Paint,
     parts::{Part, PartOf, Parts, fill_of},
+    posing::{LodEyes, skinning_hash},
     tracking::{PoseAt, Tracker},
 };
 use crate::{
@@ -47,6 +48,7 @@ pub struct SceneBuilder<'a> {
     /// `None` if nothing needs to know what has moved.
     pub tracker: Option<&'a mut Tracker>,
     pub has_shadows: bool,
+    pub lod_eyes: &'a LodEyes,
 }
 
 impl SceneBuilder<'_> {
@@ -83,19 +85,26 @@ impl SceneBuilder<'_> {
             }
         }
 
-        let Self { scene, resident, tracker, .. } = self;
+        let Self { scene, resident, tracker, lod_eyes, .. } = self;
         scene.pages.clear();
         scene.pages.extend(resident.pool.buffers().cloned());
         scene.instances = scene.records.upload(gpu, &frame.jobs, &lists.instances)?;
-        scene.skinned =
-            gpu.scratch("skinned vertices", BufferUsages::STORAGE, UNIT * scene.records.skinned_units)?;
         let last_poses = tracker.as_ref().map_or(&[][..], |tracker| &tracker.last_poses);
-        let bytes = size_of_val(&lists.poses[..]) as u64;
-        scene.poses = gpu.scratch("joints", BufferUsages::STORAGE, bytes + size_of_val(last_poses) as u64)?;
-        gpu.write_at(&scene.poses, 0, cast_slice(&lists.poses), Some(&frame.jobs));
-        gpu.write_at(&scene.poses, bytes, cast_slice(last_poses), Some(&frame.jobs));
+        let hash = lod_eyes.has_twins().then(|| skinning_hash(&scene.records, [lists.poses(), last_poses]));
+        scene.needs_skinning =
+            scene.records.skinned_units > 0 && (hash.is_none() || hash != scene.skinned_for);
+        if scene.needs_skinning {
+            let bytes = size_of_val(lists.poses()) as u64;
+            scene.skinned =
+                gpu.scratch("skinned vertices", BufferUsages::STORAGE, UNIT * scene.records.skinned_units)?;
+            scene.skinned_for = hash;
+            scene.poses =
+                gpu.scratch("joints", BufferUsages::STORAGE, bytes + size_of_val(last_poses) as u64)?;
+            gpu.write_at(&scene.poses, 0, cast_slice(lists.poses()), Some(&frame.jobs));
+            gpu.write_at(&scene.poses, bytes, cast_slice(last_poses), Some(&frame.jobs));
+        }
         if let Some(tracker) = tracker {
-            tracker.end_frame(if options.taa { &lists.poses } else { &[] });
+            tracker.end_frame(if options.taa { lists.poses() } else { &[] });
         }
         scene.sections.fill(gpu, &scene.batches)
     }
@@ -138,13 +147,23 @@ impl SceneBuilder<'_> {
                 None => self.scene.records.add(instances, run),
             };
             for part in members {
-                let PartOf::Group(_, transform) = part.of else { continue };
-                let copies =
-                    transform.map_or(whole, |transform| self.scene.records.add_part(whole, transform));
-                let place = |instance: &Instance| {
-                    transform.map_or(*instance, |transform| instance.of_part(transform))
+                let each = instances.iter().zip(groups.places(group));
+                let PartOf::Group(_, Some((transform, lod))) = part.of else {
+                    self.add_pieces(
+                        part,
+                        whole,
+                        None,
+                        each.map(|(instance, order)| (*instance, Some(order))),
+                    );
+                    continue;
                 };
-                self.add_pieces(part, copies, instances.iter().map(place).zip(groups.places(group)));
+                let (copies, (eye, per_metre)) =
+                    (self.scene.records.add_part(whole, transform), self.lod_eyes.own);
+                let is_shown = |instance| lod.is_none_or(|lod| lod.holds(instance, eye, per_metre));
+                let each = each.map(|(instance, order)| {
+                    (instance.of_part(transform), is_shown(instance).then_some(order))
+                });
+                self.add_pieces(part, copies, lod.map(|lod| (lod, whole.first)), each);
             }
         }
         self.lists.gathered = gathered;
@@ -167,7 +186,7 @@ impl SceneBuilder<'_> {
         let copies = Copies { store: Store::Page(run.block.page), first, stride: INSTANCE_PAIRS, count };
         let Some(scenery) = self.request.frame.asset(scenery) else { return };
         let instances = &scenery.groups()[run.group].instances[run.instances.clone()];
-        self.add_pieces(part, copies, instances.iter().copied().zip(run.instances.clone()));
+        self.add_pieces(part, copies, None, instances.iter().copied().zip(run.instances.clone().map(Some)));
     }
 
     /// `instances` are the copies, each with its place in the order. Only the first is read if the GPU culls them.
@@ -175,13 +194,14 @@ impl SceneBuilder<'_> {
         &mut self,
         part: &Part,
         copies: Copies,
-        instances: impl Iterator<Item = (Instance, usize)> + Clone,
+        lod: Option<(LodRange, u32)>,
+        instances: impl Iterator<Item = (Instance, Option<usize>)> + Clone,
     ) {
         for mesh in part.form.map_or(&[][..], |form| self.resident.meshes.get(form)) {
             let spheres = instances
                 .clone()
                 .map(|(instance, order)| (instance, mesh.shape.center, mesh.shape.radius, order));
-            self.scene.add(mesh, &part.paint, copies, spheres);
+            self.scene.add(mesh, &part.paint, (copies, lod), spheres);
         }
     }
 
@@ -211,9 +231,7 @@ impl SceneBuilder<'_> {
                 tracker.follow(group.key, gathered, poses_at, Sphere { center: Vec3::ZERO, radius }, false);
             }
         }
-        let (eye, tracker) = (self.request.eye(), self.tracker.as_ref().filter(|_| options.taa));
-        let error_per_metre =
-            if self.scene.is_heavy { options.lod_error / eye.pixels_per_metre() } else { 0.0 };
+        let tracker = self.tracker.as_ref().filter(|_| options.taa);
         for mesh in part.form.map_or(&[][..], |form| self.resident.meshes.get(form)) {
             let copies = self.scene.records.next_posed(group.count);
             for (index, (copy, _)) in posed().enumerate() {
@@ -222,22 +240,20 @@ impl SceneBuilder<'_> {
                     let pose = tracker.last_poses_at[index].filter(|_| !tracker.last_poses.is_empty());
                     (
                         tracker.last_places[index],
-                        pose.map_or(own_pose, |pose| pose.map(|at| at + lists.poses.len() as u32)),
+                        pose.map_or(own_pose, |pose| pose.map(|at| at + lists.poses().len() as u32)),
                     )
                 });
                 let (center, radius) = copy.instance.place_sphere(copy.center, copy.radius);
-                let distance =
-                    if eye.is_orthographic() { 1.0 } else { center.distance(eye.place.position) - radius };
                 // A pose may be in other units than its mesh.
-                let error = error_per_metre * distance * own_box.radius() / radius;
+                let error = self.lod_eyes.least_error(center, radius) * own_box.radius() / radius;
                 let level = mesh.levels().iter().rposition(|level| level.error < error).unwrap_or(0);
                 self.scene.records.add_posed(mesh, copy, before, level);
             }
             self.scene.add(
                 mesh,
                 &part.paint,
-                copies,
-                posed().map(|(copy, order)| (copy.instance, copy.center, copy.radius, order)),
+                (copies, None),
+                posed().map(|(copy, order)| (copy.instance, copy.center, copy.radius, Some(order))),
             );
         }
     }
@@ -278,7 +294,7 @@ impl SceneBuilder<'_> {
                 tracker.into_iter().for_each(|tracker| {
                     tracker.add_restless(instance, Sphere { center, radius: radius + reach })
                 });
-                scene.add_listed(batch, [(*instance, center, radius, 0)].into_iter());
+                scene.add_listed(batch, [(*instance, center, radius, Some(0))].into_iter());
                 continue;
             };
             let count = match count {
@@ -313,15 +329,15 @@ impl SceneBuilder<'_> {
     }
 }
 
-/// An instance, the centre and radius of the sphere that it places, and its place in the order.
-type Placed = (Instance, Vec3, f32, usize);
+/// An instance, the centre and radius of the sphere that it places, and its place in the order if it is drawn.
+type Placed = (Instance, Vec3, f32, Option<usize>);
 
 impl Scene {
     fn add(
         &mut self,
         mesh: &GpuMesh,
         paint: &Paint,
-        copies: Copies,
+        (copies, lod): (Copies, Option<(LodRange, u32)>),
         each: impl Iterator<Item = Placed> + Clone,
     ) {
         let size = each
@@ -335,23 +351,24 @@ impl Scene {
         for start in (0..copies.count).step_by(MOST_INSTANCES) {
             let (first, count) =
                 (copies.first + start * copies.stride, (copies.count - start).min(MOST_INSTANCES as u32));
-            self.batches.push(Batch { copies: Copies { first, count, ..copies }, ..batch.clone() });
+            let lod = lod.map(|(lod, whole)| (lod, whole + start * copies.stride));
+            self.batches.push(Batch { copies: Copies { first, count, ..copies }, lod, ..batch.clone() });
         }
     }
 
     fn add_listed(&mut self, batch: Batch, each: impl Iterator<Item = Placed>) {
         let (Copies { first, stride, .. }, reach) = (batch.copies, batch.paint.material.raster.reach);
         let has_fronts = batch.state.topology == Topology::Triangles;
-        self.listed.extend(each.zip(0..).map(|((instance, center, radius, order), index)| {
+        self.listed.extend(each.zip(0..).filter_map(|((instance, center, radius, order), index)| {
             let (center, radius) = instance.place_sphere(center, radius + reach);
             let flipped = if has_fronts && instance.is_mirrored() { IS_FLIPPED } else { 0 };
-            ListedCopy {
+            Some(ListedCopy {
                 batch: self.batches.len(),
                 copy: (first + index * stride) | flipped,
                 center,
                 radius,
-                order,
-            }
+                order: order?,
+            })
         }));
         self.batches.push(batch);
     }
@@ -361,7 +378,7 @@ impl Scene {
 fn reach_of(part: &Part) -> f32 {
     let reach = part.paint.material.raster.reach;
     match part.of {
-        PartOf::Group(_, Some(transform)) if reach > 0.0 => {
+        PartOf::Group(_, Some((transform, _))) if reach > 0.0 => {
             Instance::from(transform).place_sphere(Vec3::ZERO, reach).1
         }
         _ => reach,

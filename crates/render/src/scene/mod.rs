@@ -6,6 +6,7 @@ pub mod groups;
 pub mod matching;
 pub mod paints;
 pub mod parts;
+pub mod posing;
 pub mod sections;
 pub mod tracking;
 pub mod uploading;
@@ -39,6 +40,10 @@ pub struct Scene {
     pub instances: wgpu::Buffer,
     pub skinned: wgpu::Buffer,
     pub poses: wgpu::Buffer,
+    /// Whether `skinned` is still to be filled.
+    pub needs_skinning: bool,
+    /// The hash of what it holds, if a later stage of this frame may have the same.
+    pub skinned_for: Option<u64>,
 }
 
 impl Scene {
@@ -56,6 +61,8 @@ impl Scene {
             instances: nothing.clone(),
             skinned: nothing.clone(),
             poses: nothing,
+            needs_skinning: false,
+            skinned_for: None,
         }
     }
 

@@ -2,8 +2,11 @@
 
 use std::rc::Rc;
 
-use fusee_assets::{Fill, Handle, Lods, Mesh, Scenery};
-use fusee_draw::{Inspection, lists::SingleKind};
+use fusee_assets::{Fill, Handle, LodRange, Lods, Mesh, Scenery};
+use fusee_draw::{
+    Inspection,
+    lists::{ModelDraw, SingleKind},
+};
 use fusee_math::Mat4;
 
 use super::{
@@ -22,8 +25,8 @@ const HEAVY: usize = 250_000;
 /// What a part's copies are.
 #[derive(Clone)]
 pub enum PartOf {
-    /// Those of this group, moved by the matrix if it is a model.
-    Group(usize, Option<Mat4>),
+    /// Those of this group. For a model, with the part's matrix and any level of detail that it is part of.
+    Group(usize, Option<(Mat4, Option<LodRange>)>),
     Scenery(Handle<Scenery>, Rc<SceneryRun>),
     /// The stage's single with this index.
     Single(usize),
@@ -55,7 +58,9 @@ impl Parts {
             let runs = resident.sceneries.get(gpu, frame, &mut resident.pool, scenery);
             self.runs.extend(runs.iter().map(|run| (scenery, run.clone())));
         }
-        self.is_heavy = self.triangles(request, resident) >= HEAVY;
+        let has_own_lods =
+            |draw: &ModelDraw| draw.model.rig.pieces_with_lods().len() > draw.model.parts.len();
+        self.is_heavy = self.triangles(request, resident) >= HEAVY || lists.models.iter().any(has_own_lods);
         let has_lods = self.is_heavy && request.options.lod_error > 0.0 && Lods::ARE_MADE;
         self.list.clear();
         let mut add = |of: PartOf, mesh: Option<Handle<Mesh>>, deformation, material| {
@@ -64,10 +69,16 @@ impl Parts {
             // A vertex shader may need every vertex, and knows them by their numbers.
             let may_simplify =
                 has_lods && fill == Fill::Solid && paint.is_solid() && !paint.shader.moves_vertices;
+            // Of an artist's levels, only the coarsest is simplified further.
+            let may_simplify = may_simplify
+                && match of {
+                    PartOf::Group(_, Some((_, Some(lod)))) => lod.errors[1] == f32::MAX,
+                    PartOf::Single(_) => false,
+                    _ => true,
+                };
             let form = mesh.map(|mesh| {
-                let has_lods = may_simplify
-                    && !matches!(of, PartOf::Single(_))
-                    && Lods::TRIANGLES.contains(&resident.meshes.triangles(frame, mesh));
+                let has_lods =
+                    may_simplify && Lods::TRIANGLES.contains(&resident.meshes.triangles(frame, mesh));
                 MeshForm { mesh, deformation, fill, has_lods }
             });
             self.list.push(Part { of, form, paint });
@@ -79,8 +90,14 @@ impl Parts {
                     add(PartOf::Group(index, None), Some(draw.mesh), None, draw.material);
                 }
                 GroupKind::Model => {
-                    for part in &lists.models[group.first_draw].model.parts {
-                        add(PartOf::Group(index, Some(part.transform)), Some(part.mesh), None, part.material);
+                    for piece in lists.models[group.first_draw].model.rig.pieces_with_lods() {
+                        let part = piece.part();
+                        add(
+                            PartOf::Group(index, Some((part.transform, piece.lod))),
+                            Some(part.mesh),
+                            None,
+                            part.material,
+                        );
                     }
                 }
                 GroupKind::Posed => {

@@ -1,20 +1,23 @@
 //! Sorts the batches that the GPU culls into what one run of the culler and one draw call can take.
 
+use bytemuck::cast;
+use fusee_assets::{AssetId, LodRange};
 use fusee_base::Result;
+use fusee_math::Vec3;
 use wgpu::BufferUsages;
 
 use super::batches::{Batch, Route, Store};
 use crate::{
     device::gpu::Gpu,
     resident::{packing::Unit, sceneries::MOST_INSTANCES},
-    shading::state::Purpose,
+    shading::state::{DrawState, Purpose},
 };
 
 /// Batches whose meshes share a buffer, and whose records do. The culler takes them in one go.
 pub struct Section {
     pub page: usize,
     pub store: Store,
-    /// Two units for each batch, and then one for each of its spans. See `cull.wgsl`.
+    /// Three units for each batch, and then one for each of its spans. See `cull.wgsl`.
     pub table: wgpu::Buffer,
     pub batches: u32,
     pub instances: u32,
@@ -36,6 +39,9 @@ pub struct DrawSpan {
     size: f32,
 }
 
+/// The buffers, the state of depth, the material, the whole state, and the batch.
+type SortKey = (Option<usize>, Store, DrawState, AssetId, DrawState, usize);
+
 /// Its lists keep their memory from frame to frame.
 #[derive(Default)]
 pub struct Sections {
@@ -45,6 +51,7 @@ pub struct Sections {
     /// The same instances in as few spans as passes of depth need.
     pub plain: Vec<DrawSpan>,
     order: Vec<usize>,
+    keys: Vec<SortKey>,
     table: Vec<Unit>,
 }
 
@@ -56,11 +63,12 @@ impl Sections {
         let buffers = |index: usize| (batches[index].mesh.page(), batches[index].copies.store);
         let mut order = std::mem::take(&mut self.order);
         order.clear();
-        order.extend((0..batches.len()).filter(|&index| matches!(batches[index].route, Route::Culled)));
-        order.sort_unstable_by_key(|&index| {
-            let Batch { state, paint, .. } = &batches[index];
-            (buffers(index), state.narrowed(Purpose::Prepass), paint.id, *state, index)
-        });
+        let culled = batches.iter().enumerate().filter(|(_, batch)| matches!(batch.route, Route::Culled));
+        self.keys.extend(culled.map(|(index, Batch { mesh, copies, state, paint, .. })| {
+            (mesh.page(), copies.store, state.narrowed(Purpose::Prepass), paint.id, *state, index)
+        }));
+        self.keys.sort_unstable();
+        order.extend(self.keys.drain(..).map(|(.., index)| index));
         let mut rest = &order[..];
         while let Some(&first) = rest.first() {
             let mut instances = 0;
@@ -88,7 +96,10 @@ impl Sections {
         for batch in members.iter().map(|&index| &batches[index]) {
             let (Batch { mesh, copies, paint, .. }, count) = (batch, u64::from(batch.copies.count));
             table.push([instances, copies.first, copies.stride | batch.flags(), mesh.address()]);
-            table.push([paint.material.raster.reach.to_bits(), mesh.shape.first_vertex, 0, 0]);
+            let (LodRange { center, radius, errors }, whole) =
+                batch.lod.unwrap_or((LodRange { center: Vec3::ZERO, radius: 0.0, errors: [0.0; 2] }, 0));
+            table.push(cast([paint.material.raster.reach, radius, errors[0], errors[1]]));
+            table.push([center.x.to_bits(), center.y.to_bits(), center.z.to_bits(), whole]);
             instances += copies.count;
             slots += count * u64::from(mesh.shape.slots());
             triangles += count * u64::from(mesh.shape.triangles());

@@ -38,6 +38,7 @@ struct Varyings {
     // A material's shader also runs in shadow maps, where the pixel tells nothing of the place.
     @location(7) offset: vec3f,
     @location(8) moved: vec3f,
+    @location(9) @interpolate(flat) facet: u32,
 }
 
 struct FoundVertex {
@@ -55,7 +56,7 @@ fn find_vertex(index: u32, instance: u32) -> FoundVertex {
         return FoundVertex(slot, index);
     }
     if index >= FIRST_SPILLED {
-        let slot = slots[(index - FIRST_SPILLED) / (3u * CLUSTER)];
+        let slot = slots[(index - FIRST_SPILLED) / (3u * CLUSTER) + instance];
         let corner = (index - FIRST_SPILLED) % (3u * CLUSTER);
         return FoundVertex(slot, vertex_at_corner(slot, select(0u, corner, corner < 3u * triangles_in(slot))));
     }
@@ -121,7 +122,12 @@ fn place_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) inst
         offset = pulled_nearer(offset, material.depth_bias);
     }
     out.clip = view.clip_from_offset * vec4f(offset, 1.0);
-    out.normal = unit_or_zero(cofactors(axes) * v.normal) * handedness;
+    let normal = unit_or_zero(cofactors(axes) * v.normal) * handedness;
+    if (FEATURES & FACETED) != 0u {
+        out.facet = pack_direction(normal);
+    } else {
+        out.normal = normal;
+    }
     out.tint = instances[record_of(found.slot.copy) + 6u];
     if view_has(INSPECTED) && view.inspection >= SHOW_LODS {
         out.tint = inspected_tint(found.slot);

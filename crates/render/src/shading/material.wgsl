@@ -106,7 +106,7 @@ fn fragment_of(in: Varyings, front_facing: bool) -> Fragment {
     }
     f.position = view.position + f.offset;
     f.to_eye = -direction_at(f.pixel);
-    f.normal = unit_or_zero(in.normal) * select(-1.0, 1.0, f.is_front);
+    f.normal = select(unit_or_zero(in.normal), unpack_direction(in.facet), (FEATURES & FACETED) != 0u) * select(-1.0, 1.0, f.is_front);
     if (FEATURES & FLAT_SHADED) != 0u {
         // The side that is seen faces the eye, whichever way the pixels run.
         let across = unit_or_zero(cross(unit_or_zero(dpdx(in.offset)), unit_or_zero(dpdy(in.offset))));

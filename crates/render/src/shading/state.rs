@@ -41,6 +41,7 @@ impl DrawState {
         let never = Features::CUSTOM
             | Features::MULTIPLIED
             | Features::FLAT_SHADED
+            | Features::FACETED
             | Features::MOTION
             | Features::BLENDED
             | Features::ADDED;
@@ -55,7 +56,7 @@ impl DrawState {
 
     /// The general state that draws the same, if there is one.
     pub fn generalised(self, purpose: Purpose) -> Option<Self> {
-        let own = self.narrowed(purpose);
+        let own = Self { features: self.features.without(Features::FACETED), ..self }.narrowed(purpose);
         let general = Self::general(self.features & (Features::BLENDED | Features::ADDED)).narrowed(purpose);
         (general == Self { features: own.features | general.features, view: own.view | general.view, ..own })
             .then_some(general)

@@ -37,6 +37,7 @@ use crate::{
         builder::{BuildLists, SceneBuilder},
         paints::Paints,
         parts::Parts,
+        posing::LodEyes,
         tracking::{Changes, Tracker},
     },
     shading::{
@@ -69,6 +70,7 @@ pub struct StagePainter {
     paints: Paints,
     parts: Parts,
     build_lists: BuildLists,
+    lod_eyes: LodEyes,
     scene: Scene,
     queue: Queue,
     lights: SeenLights,
@@ -93,6 +95,7 @@ impl StagePainter {
             reflectance: Reflectance::new(gpu),
             parts: Parts::default(),
             build_lists: BuildLists::default(),
+            lod_eyes: LodEyes::default(),
             scene: Scene::new(gpu),
             queue: Queue::default(),
             lights: SeenLights::default(),
@@ -142,6 +145,7 @@ impl StagePainter {
         // They hold on to the blocks of their meshes.
         self.scene.batches.clear();
         self.parts.list.clear();
+        self.scene.skinned_for = None;
         self.passes.cull.end_frame();
         self.nature.iter_mut().map(|nature| nature.end_frame()).sum()
     }
@@ -228,17 +232,20 @@ impl StagePainter {
         tracker: Option<&mut Tracker>,
         has_shadows: bool,
     ) -> Result {
-        let (gpu, Self { parts, paints, scene, passes, build_lists: lists, .. }) = (recorder.gpu, self);
+        let (gpu, Self { parts, paints, scene, passes, build_lists: lists, lod_eyes, .. }) =
+            (recorder.gpu, self);
         if !request.lists.models.is_empty() {
             // It compiles while the meshes go up.
             passes.placing.get_or_insert_with(|| PlacingPass::new(gpu));
         }
         parts.fill(gpu, request, resident, paints);
-        SceneBuilder { request, resident, scene, lists, tracker, has_shadows }.build(recorder, parts)?;
+        lod_eyes.fill(request, parts.is_heavy);
+        SceneBuilder { request, resident, scene, lists, tracker, has_shadows, lod_eyes }
+            .build(recorder, parts)?;
         if let Some(placing) = passes.placing.as_ref().filter(|_| scene.records.placed > 0) {
             placing.run(recorder, scene)?;
         }
-        if scene.records.skinned_units > 0 {
+        if scene.needs_skinning {
             passes.skinning.get_or_insert_with(|| SkinningPass::new(gpu)).run(recorder, scene)?;
         }
         Ok(())
@@ -258,10 +265,14 @@ impl StagePainter {
             Some((plan, changes)) => (plan, Some(changes)),
             None => (&mut self.passing_shadows, None),
         };
-        let has_land = self.nature.iter().any(|nature| nature.is_solid());
-        let uniform =
-            Planner { scene: &self.scene, has_land, lights: &mut self.lights, shadows: plan, changes }
-                .plan(gpu, &mut shot);
+        let uniform = Planner {
+            scene: &self.scene,
+            nature: &self.nature,
+            lights: &mut self.lights,
+            shadows: plan,
+            changes,
+        }
+        .plan(gpu, &mut shot);
         let buffer = uniform.upload(gpu);
         self.queue.fill(request.lists, &self.scene, &eye, &plan.tiles);
         let outset = Outset {
@@ -269,6 +280,7 @@ impl StagePainter {
             eye: &eye,
             features: uniform.features,
             buffer: &buffer,
+
             tiles: &plan.tiles,
             panorama: shot.panorama,
         };
@@ -301,7 +313,7 @@ impl StagePainter {
             mirrors: Vec::new(),
             calls: 0,
         };
-        let (queue, nature, passes) = (&self.queue, &self.nature[..], &mut self.passes);
+        let (queue, nature, passes) = (&self.queue, &mut self.nature[..], &mut self.passes);
         View { shot, uniform, buffer, queue, nature, drawing, shared, passes, history, phases: 0 }
             .draw(recorder, plan)
     }

@@ -6,6 +6,7 @@ use fusee_math::{Vec4, ln};
 use crate::{
     device::{gpu::Gpu, targets::TargetId},
     features::{Features, ViewFeatures},
+    nature::Nature,
     passes::{lights::SeenLights, shadows::plan::ShadowPlan, temporal::knob, tone_map::before_tone_map},
     resident::GpuPanorama,
     scene::{Scene, batches::Batch, tracking::Changes},
@@ -30,7 +31,7 @@ pub struct Shot<'a> {
 
 pub struct Planner<'a> {
     pub scene: &'a Scene,
-    pub has_land: bool,
+    pub nature: &'a [Box<dyn Nature>],
     pub lights: &'a mut SeenLights,
     pub shadows: &'a mut ShadowPlan,
     /// `None` if the shadow maps keep nothing.
@@ -40,11 +41,14 @@ pub struct Planner<'a> {
 impl Planner<'_> {
     /// Gives the view with all its features.
     pub fn plan(self, gpu: &Gpu, shot: &mut Shot) -> ViewUniform {
-        let Self { scene, has_land, lights, shadows, changes } = self;
+        let Self { scene, nature, lights, shadows, changes } = self;
+        let has_land = nature.iter().any(|nature| nature.is_solid());
         let (eye, &StageRequest { frame, lists, options, .. }) = (&shot.eye, shot.request);
         let mut view = eye.uniform(shot.request);
         let background = lists.background.unwrap_or(frame.background);
         view.background = before_tone_map(background, frame.look.tone_map).times(background.a);
+        // TAA averages away the grain that fewer directions leave.
+        view.occlusion_directions = if options.taa { 2 } else { 4 };
         if options.taa {
             view.mip_bias = ln(eye.size.y as f32 / eye.shown_size.y as f32) / ln(2.0) + knob("BIAS", -0.75);
         }
@@ -66,8 +70,12 @@ impl Planner<'_> {
             && (has_land || scene.batches.iter().any(|batch| batch.paint.casts_shadow()))
         {
             if view.features.has(ViewFeatures::SUNLIT) && lists.sun.shadows != Shadows::OFF {
-                let heights = scene.heights.filter(|_| !has_land && lists.sea.is_none());
-                shadows.add_sun(eye, lists.sun.shadows, heights.unwrap_or([f32::MIN, f32::MAX]), &mut view);
+                let (position, heights) = (eye.place.position, scene.heights.unwrap_or([f32::MIN, f32::MAX]));
+                let of_meshes = (heights[0] - position.y).max(position.y - heights[1]);
+                let clearance =
+                    nature.iter().map(|nature| nature.clearance(lists, position)).fold(of_meshes, f32::min);
+                let heights = if has_land || lists.sea.is_some() { [f32::MIN, f32::MAX] } else { heights };
+                shadows.add_sun(eye, lists.sun.shadows, (heights, clearance), &mut view);
             }
             shadows.add_lamps(eye, &lists.lights, lights);
             shadows.keep_unchanged(eye, changes.unwrap_or(&Changes::default()));

@@ -47,7 +47,7 @@ pub struct ViewUniform {
     elapsed: f32,
     drawn_share: Vec2,
     pub mip_bias: f32,
-    padding: f32,
+    pub occlusion_directions: u32,
     haze: HazeUniform,
 }
 

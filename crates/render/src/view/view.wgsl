@@ -46,6 +46,7 @@ struct View {
     drawn_share: vec2f,
     // TAA averages sharper textures into a smooth picture.
     mip_bias: f32,
+    occlusion_directions: u32,
     haze: Haze,
 }
 

@@ -29,6 +29,10 @@ type Row = (&'static str, &'static str, Kind);
 const FRAME_CAPS: &[(&str, &str)] =
     &[("0", "None"), ("30", "30"), ("60", "60"), ("120", "120"), ("144", "144"), ("240", "240")];
 const SHADOWS: &[(&str, &str)] = &[("0", "Off"), ("1024", "Low"), ("2048", "Medium"), ("4096", "High")];
+const QUALITIES: &[(&str, &str)] =
+    &[("auto", "Automatic"), ("low", "Low"), ("medium", "Medium"), ("high", "High"), ("ultra", "Ultra")];
+const SCALES: &[(&str, &str)] = &[("0.5", "50%"), ("0.67", "67%"), ("0.85", "85%"), ("1", "100%")];
+const TAA: &[(&str, &str)] = &[("auto", "Automatic"), ("on", "On"), ("off", "Off")];
 
 const DISPLAY: &[Row] = &[
     ("Full screen", "window.fullscreen", Kind::Toggle),
@@ -38,7 +42,12 @@ const DISPLAY: &[Row] = &[
     ("Bloom", "render.bloom", Kind::Toggle),
     ("Shadows", "render.shadow_size", Kind::Choice(SHADOWS)),
     ("Ambient occlusion", "render.occlusion", Kind::Toggle),
+    ("Quality", "render.quality", Kind::Choice(QUALITIES)),
+    ("Temporal smoothing", "render.taa", Kind::Choice(TAA)),
+    ("3D resolution", "render.scale", Kind::Choice(SCALES)),
 ];
+/// The rows that a page has room for. It scrolls to show more.
+const ROWS_SHOWN: f32 = 7.0;
 
 const SOUND: &[Row] = &[
     ("Volume", "audio.volume", Kind::Volume),
@@ -78,7 +87,7 @@ impl Widgets<'_> {
             ui.tabs(&mut page, pages);
             ui.state.settings_page = page;
             // Every page has the same height, so that the tabs stay under the pointer.
-            ui.id(page as u8).height(DISPLAY.len() as f32 * (row + gap) - gap).scroll(|ui| match page {
+            ui.id(page as u8).height(ROWS_SHOWN * (row + gap) - gap).scroll(|ui| match page {
                 SettingsPage::Display => ui.setting_rows(listed(DISPLAY)),
                 SettingsPage::Sound => ui.setting_rows(listed(SOUND)),
                 SettingsPage::Controls => {

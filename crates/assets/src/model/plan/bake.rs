@@ -181,7 +181,17 @@ impl PartStore {
             let PlannedPiece { node, mesh, material, skin } = baked.planned;
             let deformation = deformations[mesh].as_mut().map(|part| part.handle(&names[mesh], builder));
             let (reach, mesh) = (reaches[mesh].clone(), meshes[mesh].handle(&names[mesh], builder));
-            Piece { node, mesh, material, deformation, skin, morphs: baked.morphs.clone(), reach, rest }
+            Piece {
+                node,
+                mesh,
+                material,
+                deformation,
+                skin,
+                morphs: baked.morphs.clone(),
+                lod: None,
+                reach,
+                rest,
+            }
         });
         stored.collect()
     }

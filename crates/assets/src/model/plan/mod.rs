@@ -1,5 +1,6 @@
 mod bake;
 mod checks;
+mod lods;
 mod suffixes;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -66,6 +67,9 @@ pub struct ModelPlan {
     pub cameras: Vec<ModelCamera>,
     /// The animation clips.
     pub clips: Vec<Clip>,
+    /// Groups of nodes that are levels of detail of one thing, finest first. Siblings named `Tree_LOD0`, `Tree_LOD1` and so
+    /// on need no entry.
+    pub lods: Vec<Vec<usize>>,
     /// The custom properties of the whole scene.
     pub properties: Properties,
 }
@@ -144,11 +148,12 @@ impl ModelPlan {
         let shown = self.pieces.partition_point(|piece| visible[piece.node]);
         self.apply_suffixes();
         let baked = Baker::new(&self, &rest, &morphs_by_node).bake()?;
-        let names = self.mesh_names(builder);
+        let (names, lods) = (self.mesh_names(builder), self.lod_ranges(&rest));
         let mut store = baked.into_store(self.meshes, names);
         let mut pieces = store.add(0..shown, builder);
         add_rest(builder)?;
         pieces.extend(store.add(shown..self.pieces.len(), builder));
+        pieces.iter_mut().zip(lods).for_each(|(piece, lod)| piece.lod = lod);
 
         let meshes: BTreeMap<_, _> =
             self.pieces.iter().zip(&pieces).map(|(plan, piece)| (plan.mesh, piece.mesh)).collect();

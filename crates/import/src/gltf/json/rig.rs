@@ -145,6 +145,15 @@ pub struct NodeExtensions {
     pub visibility: Visibility,
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Instancing,
+    #[serde(rename = "MSFT_lod")]
+    pub lod: CoarserNodes,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct CoarserNodes {
+    #[serde(deserialize_with = "whole")]
+    pub ids: Vec<usize>,
 }
 
 #[derive(Default, Deserialize)]

@@ -4,6 +4,9 @@ pub mod plants;
 pub mod terrain;
 
 use fusee_base::Result;
+use fusee_draw::lists::StageLists;
+use fusee_math::Vec3;
+use fusee_terrain::Bed;
 
 use self::{
     plants::{PlantPainter, Rank},
@@ -12,6 +15,7 @@ use self::{
 use super::{Nature, Outset, Sight};
 use crate::{
     device::{gpu::Gpu, recording::Recorder, targets::Targets},
+    passes::cull::lists::ListCuller,
     shading::{
         state::Purpose,
         surroundings::{Seen, Surroundings},
@@ -33,6 +37,8 @@ impl Sight {
 pub struct Land {
     terrains: Option<Terrains>,
     plants: Option<PlantPainter>,
+    /// Whether the terrain hides plants before it is lit.
+    has_depth: bool,
 }
 
 impl Land {
@@ -68,6 +74,15 @@ impl Nature for Land {
             || self.plants.as_ref().is_some_and(PlantPainter::is_present)
     }
 
+    fn clearance(&self, lists: &StageLists, point: Vec3) -> f32 {
+        let is_on_terrain = |bed: &Bed| matches!(bed, Bed::Ground(ground) if lists.terrains.iter().any(|drawn| drawn.has_base_of(ground)));
+        if !lists.plants.iter().all(|(_, bed, _)| is_on_terrain(bed)) {
+            return 0.0;
+        }
+        let of_terrains = self.terrains.as_ref().map_or(f32::INFINITY, |terrains| terrains.clearance(point));
+        of_terrains - self.plants.as_ref().map_or(0.0, PlantPainter::reach)
+    }
+
     fn prepare_view(
         &mut self,
         recorder: &mut Recorder,
@@ -76,8 +91,14 @@ impl Nature for Land {
         _: &mut Surroundings,
     ) -> Result {
         let Outset { request, eye, tiles, .. } = *outset;
+        self.has_depth = false;
         self.plants.iter_mut().try_for_each(|plants| plants.cull(recorder.gpu, request, eye, tiles))?;
         self.terrains.iter_mut().try_for_each(|terrains| terrains.cull(recorder.gpu, request, eye, tiles))
+    }
+
+    fn cull_hidden(&mut self, recorder: &mut Recorder, culler: &mut ListCuller) -> Result {
+        self.has_depth = true;
+        self.plants.iter_mut().try_for_each(|plants| plants.cull_hidden(recorder, culler))
     }
 
     fn draw_solid(
@@ -95,9 +116,14 @@ impl Nature for Land {
                 self.draw_plants(gpu, pass, (purpose, from), seen, rank)
             }
         };
-        plants(pass, Rank::Foreground)
-            + self.terrains.as_ref().map_or(0, |terrains| terrains.draw(gpu, pass, purpose, seen, from))
-            + plants(pass, Rank::Background)
+        let terrains = |pass: &mut _| {
+            self.terrains.as_ref().map_or(0, |terrains| terrains.draw(gpu, pass, purpose, seen, from))
+        };
+        if self.has_depth && matches!(purpose, Purpose::Light(_)) {
+            plants(pass, Rank::Foreground) + plants(pass, Rank::Background) + terrains(pass)
+        } else {
+            plants(pass, Rank::Foreground) + terrains(pass) + plants(pass, Rank::Background)
+        }
     }
 
     fn draw_rough_depth(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, seen: &Seen) -> usize {

@@ -7,8 +7,11 @@ pub mod waves;
 use std::collections::BTreeMap;
 
 use fusee_base::Result;
-use fusee_draw::{Sea, lists::Spectrum};
-use fusee_math::Vec4;
+use fusee_draw::{
+    Sea,
+    lists::{Spectrum, StageLists},
+};
+use fusee_math::{Vec3, Vec4};
 use wgpu::{BufferUsages, CompareFunction, ShaderStages};
 
 use self::{water::Water, waves::Waves};
@@ -122,6 +125,13 @@ impl SeaPass {
 }
 
 impl Nature for SeaPainter {
+    fn clearance(&self, lists: &StageLists, point: Vec3) -> f32 {
+        lists
+            .sea
+            .as_ref()
+            .map_or(f32::INFINITY, |sea| point.y - sea.level - 2.0 * Spectrum::of(sea).wave_height())
+    }
+
     fn prepare_view(
         &mut self,
         recorder: &mut Recorder,

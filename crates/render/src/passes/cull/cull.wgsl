@@ -30,7 +30,7 @@ struct Round {
     views: u32,
     most_slots: u32,
     most_triangles: u32,
-    // The place in `output` of the first index. The draws are before it.
+    // The place in `output` of the first index. Before it are the draws, and the corners of one spilled slot.
     first_index: u32,
     is_for_shadows: u32,
     is_counted: u32,
@@ -79,7 +79,8 @@ struct Counts {
 @group(0) @binding(3) var<storage> geometry: array<vec4u>;
 @group(0) @binding(4) var<storage> instances: array<vec2u>;
 @group(0) @binding(5) var<storage> skinned: array<vec4u>;
-// For each batch: its first instance, first record, stride with flags and mesh; then its reach and its first vertex.
+// For each batch: its first instance, first record, stride with flags and mesh; then its reach, and
+// the radius, errors and centre of its `LodRange`, with the first record of its model.
 // After those, for each span, its first instance and the one after its last.
 @group(0) @binding(6) var<storage> table: array<vec4u>;
 @group(0) @binding(7) var<storage, read_write> work: Work;
@@ -96,30 +97,52 @@ struct Entry {
     copy: u32,
     flags: u32,
     mesh: u32,
-    reach: f32,
-    first_vertex: u32,
+    // Its batch's place in the table, and its record's distance from the batch's first.
+    row: u32,
+    along: u32,
 }
 
 fn entry_at(index: u32) -> Entry {
     let instance = index % run.instances;
     var low = 0u;
     for (var bit = 1u << firstLeadingBit(run.batches); bit != 0u; bit >>= 1u) {
-        if low + bit < run.batches && table[2u * (low + bit)].x <= instance {
+        if low + bit < run.batches && table[3u * (low + bit)].x <= instance {
             low += bit;
         }
     }
-    let batch = table[2u * low];
-    let rest = table[2u * low + 1u];
-    let copy = batch.y + (instance - batch.x) * (batch.z & 255u);
+    let batch = table[3u * low];
+    let along = (instance - batch.x) * (batch.z & 255u);
     let flags = (batch.z & ~255u) | select(IS_DISPLACED, 0u, run.tests_triangles != 0u);
-    return Entry(index / run.instances, copy, flags, batch.w, bitcast<f32>(rest.x), batch.w + rest.y);
+    return Entry(index / run.instances, batch.y + along, flags, batch.w, 3u * low, along);
+}
+
+fn greatest_scale(placement: mat4x3f) -> f32 {
+    return sqrt(max(dot(placement[0], placement[0]), max(dot(placement[1], placement[1]), dot(placement[2], placement[2]))));
+}
+
+fn allowed_error(view: u32, distance: f32) -> f32 {
+    return views[view].lod_error * select(distance, 1.0, views[view].is_parallel != 0u);
+}
+
+// All of an artist's levels work from the same numbers, so that exactly one is chosen.
+fn is_another_level_chosen(entry: Entry) -> bool {
+    let range = bitcast<vec4f>(table[entry.row + 1u]);
+    if range.w == 0.0 {
+        return false;
+    }
+    let whole = table[entry.row + 2u];
+    let placement = placement_at(record_of(whole.w + entry.along));
+    let scale = greatest_scale(placement);
+    let distance = length(offset_from(run.origin, placement, bitcast<vec3f>(whole.xyz)) - views[entry.view].offset) - range.y * scale;
+    let allowed = allowed_error(entry.view, max(distance, 0.0)) / scale;
+    return allowed < range.z || allowed >= range.w;
 }
 
 // The coarsest level that is near enough to the full mesh. `scale` is from the mesh's units to metres.
 fn level_for(entry: Entry, box: Box, scale: f32) -> u32 {
     let half_size = abs(box.axes[0]) + abs(box.axes[1]) + abs(box.axes[2]);
     let distance = length(max(abs(box.center - views[entry.view].offset) - half_size, vec3f(0.0)));
-    let allowed = views[entry.view].lod_error * select(distance, 1.0, views[entry.view].is_parallel != 0u);
+    let allowed = allowed_error(entry.view, distance);
     var level = geometry[entry.mesh + 1u].w - 1u;
     while level > 0u && !(bitcast<f32>(geometry[entry.mesh + 2u + 2u * level].w) * scale < allowed) {
         level--;
@@ -129,18 +152,19 @@ fn level_for(entry: Entry, box: Box, scale: f32) -> u32 {
 
 // How many slots an entry needs, and its level.
 fn choose(entry: Entry) -> vec2u {
-    if run.is_for_shadows != 0u && (entry.flags & CASTS_SHADOW) == 0u {
+    if (run.is_for_shadows != 0u && (entry.flags & CASTS_SHADOW) == 0u) || is_another_level_chosen(entry) {
         return vec2u(0u);
     }
     let placement = placement_at(record_of(entry.copy));
     let sphere = bitcast<vec4f>(geometry[entry.mesh]);
     let half_size = bitcast<vec3f>(geometry[entry.mesh + 1u].xyz);
-    var box = placed_box(placement, sphere.xyz, half_size + entry.reach);
-    var scale = sqrt(max(dot(placement[0], placement[0]), max(dot(placement[1], placement[1]), dot(placement[2], placement[2]))));
+    let reach = bitcast<f32>(table[entry.row + 1u].x);
+    var box = placed_box(placement, sphere.xyz, half_size + reach);
+    var scale = greatest_scale(placement);
     var finest = 0u;
     if (entry.copy & IS_POSED) != 0u {
         let posed = posed_sphere(entry.copy);
-        box = placed_box(placement, posed.xyz, vec3f(posed.w + entry.reach));
+        box = placed_box(placement, posed.xyz, vec3f(posed.w + reach));
         scale *= posed.w / length(half_size);
         finest = skinning_of(entry.copy).y;
     }
@@ -198,7 +222,7 @@ fn make_slot(index: u32) -> vec2u {
     let is_flipped = dot(cross(placement[0], placement[1]), placement[2]) < 0.0;
     let part = in_row | (triangles << 16u) | (level << 23u) | entry.flags;
     let first_index = 4u * entry.mesh + list.x + select(3u * start, 0u, triangles == 0u);
-    slots[index] = Slot(entry.copy | select(0u, IS_FLIPPED, is_flipped), first_index, part, entry.first_vertex);
+    slots[index] = Slot(entry.copy | select(0u, IS_FLIPPED, is_flipped), first_index, part, entry.mesh + 2u + 2u * geometry[entry.mesh + 1u].w);
     let has_box = (entry.copy & IS_POSED) == 0u && (entry.flags & IS_DISPLACED) == 0u;
     work.words[run.boxes + index] = select(NO_BOX, entry.mesh + list.z + 2u * in_row, has_box) | (entry.view << 26u);
     return vec2u(extractBits(~0u, 0u, min(triangles, 32u)), extractBits(~0u, 0u, max(triangles, 32u) - 32u));
@@ -308,9 +332,9 @@ fn count_triangles(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_i
     }
 }
 
-// An indexed draw for the slots that had room, and one of all corners for any that had not.
+// A draw for the slots that had room, and one with an instance for each that had not.
 fn write_draw(number: u32, before: u32, first_spilled: u32) {
-    let span = table[2u * run.batches + number % run.spans].xy + number / run.spans * run.instances;
+    let span = table[3u * run.batches + number % run.spans].xy + number / run.spans * run.instances;
     let own = min(vec2u(total_before(run.entry_sums, span.x), total_before(run.entry_sums, span.y)), vec2u(work.slot_count));
     let start = total_before(run.slot_sums, min(own.x, first_spilled));
     let spilled = max(own, vec2u(first_spilled));
@@ -320,10 +344,11 @@ fn write_draw(number: u32, before: u32, first_spilled: u32) {
     output[at + 2u] = run.first_index + 3u * (before + start);
     output[at + 3u] = 0u;
     output[at + 4u] = 0u;
-    output[at + 5u] = 3u * CLUSTER * (spilled.y - spilled.x);
-    output[at + 6u] = 1u;
-    output[at + 7u] = FIRST_SPILLED + 3u * CLUSTER * spilled.x;
-    output[at + 8u] = 0u;
+    output[at + 5u] = 3u * CLUSTER;
+    output[at + 6u] = spilled.y - spilled.x;
+    output[at + 7u] = run.first_index - 3u * CLUSTER;
+    output[at + 8u] = 3u * CLUSTER * spilled.x;
+    output[at + 9u] = 0u;
 }
 
 @compute @workgroup_size(GROUP)
@@ -337,6 +362,9 @@ fn write_draws(@builtin(local_invocation_index) lane: u32) {
         let drawn = total_before(run.slot_sums, work.slot_count) * run.is_counted;
         atomicAdd(&counts.triangles, select(drawn, 0u, run.is_for_shadows != 0u));
         atomicAdd(&counts.shadow_triangles, select(0u, drawn, run.is_for_shadows != 0u));
+    }
+    if lane < 3u * CLUSTER {
+        output[run.first_index - 3u * CLUSTER + lane] = FIRST_SPILLED + lane;
     }
     storageBarrier();
     for (var number = lane; number < run.spans * run.views; number += GROUP) {

@@ -1,9 +1,11 @@
 //! The culler, which finds the triangles that cameras and shadow maps draw. See `cull.wgsl`.
 
+pub mod lists;
+
 use bytemuck::{Pod, Zeroable, cast_slice};
 use fusee_base::Result;
 use fusee_math::{Mat4, Vec2, Vec3, Vec4};
-use wgpu::{BufferUsages, ShaderStages, util::DrawIndexedIndirectArgs};
+use wgpu::{BufferUsages, ShaderStages};
 
 use super::pyramid::PYRAMID_LEVELS;
 use crate::{
@@ -16,6 +18,7 @@ use crate::{
         recording::Recorder,
     },
     options::Tuning,
+    resident::packing::CLUSTER,
     scene::{Scene, sections::Section},
     shading::records::records_source,
     view::{eye::Eye, history::Pyramid},
@@ -27,16 +30,21 @@ const MOST_ENTRIES: u64 = 4 << 20;
 /// The clusters of one section that can be in the frustums of one run. More fit if all are at full detail.
 const MOST_SLOTS: u64 = 2 << 20;
 const MOST_SLOTS_AT_FULL_DETAIL: u64 = 3 << 20;
-/// Triangles beyond these are drawn without indices, which is slower.
+/// Triangles beyond these are drawn in whole clusters, which is slower.
 const MOST_TRIANGLES: u64 = 4 << 20;
-/// An indexed draw, and then one without indices.
-const DRAW_WORDS: u32 = 9;
+/// Two draws: one of the indices, and one of the slots that they had no room for.
+const DRAW_WORDS: u32 = 10;
 /// `GROUP` of `sums.wgsl`.
 const GROUP: u32 = 256;
 /// Enough to fill any GPU. Each takes its share in turn.
 const MOST_GROUPS: u32 = 8192;
 /// The frames after which buffers that have become too large are dropped.
 const SHRINK_FRAMES: u32 = 600;
+
+/// As in `cull.wgsl`.
+const ONLY_PHASE: u32 = 0;
+const FIRST_PHASE: u32 = 1;
+pub(super) const SECOND_PHASE: u32 = 2;
 
 /// `CullView` of `cull.wgsl`.
 #[repr(C)]
@@ -70,7 +78,7 @@ impl CullView {
 /// `Round` of `cull.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct Uniform {
+pub(super) struct Uniform {
     clip_from_offset_of_pyramid: Mat4,
     origin: Vec3,
     phase: u32,
@@ -132,16 +140,18 @@ pub struct Culled {
 }
 
 impl Culled {
-    /// The offsets in `output` of a span's indexed draw and of its draw without indices. A second phase counts as view 1.
-    pub fn draws(&self, view: usize, span: u32) -> [u64; 2] {
-        let first = 4 * u64::from(DRAW_WORDS) * (view as u64 * u64::from(self.spans) + u64::from(span));
-        [first, first + size_of::<DrawIndexedIndirectArgs>() as u64]
+    /// The offset in `output` of a span's two draws. A second phase counts as view 1.
+    pub fn draws(&self, view: usize, span: u32) -> u64 {
+        4 * u64::from(DRAW_WORDS) * (view as u64 * u64::from(self.spans) + u64::from(span))
     }
 }
 
 pub struct CullPass {
     layout: wgpu::BindGroupLayout,
+    program: Program,
     steps: [Later<wgpu::ComputePipeline>; 7],
+    /// With stand-ins for the buffers that it does not write.
+    for_lists: Option<(Later<wgpu::ComputePipeline>, [wgpu::Buffer; 3])>,
     /// For each section of the scene. It holds until the culler runs again.
     pub culled: Vec<Culled>,
     frames: u32,
@@ -160,6 +170,7 @@ impl CullPass {
             include_str!("sums.wgsl"),
             include_str!("visibility.wgsl"),
             include_str!("cull.wgsl"),
+            include_str!("lists.wgsl"),
         ];
         let program = Program::new(gpu, "cull", &sources, &[&layout]);
         let steps = [
@@ -171,7 +182,14 @@ impl CullPass {
             "write_draws",
             "write_indices",
         ];
-        Self { layout, steps: steps.map(|step| program.compute(gpu, step)), culled: Vec::new(), frames: 0 }
+        Self {
+            layout,
+            steps: steps.map(|step| program.compute(gpu, step)),
+            program,
+            for_lists: None,
+            culled: Vec::new(),
+            frames: 0,
+        }
     }
 
     /// How many views one run can take of a scene.
@@ -193,9 +211,7 @@ impl CullPass {
         if scene.sections.list.is_empty() {
             return Ok(());
         }
-        let views =
-            gpu.scratch("culled views", BufferUsages::UNIFORM, (MOST_VIEWS * size_of::<CullView>()) as u64)?;
-        gpu.write(&views, cast_slice(round.views));
+        let views = upload_views(gpu, round.views)?;
         let pyramid = match round.phase {
             Phase::Only => &gpu.blank,
             Phase::First(pyramid) | Phase::Second(pyramid) => &pyramid.levels.whole,
@@ -230,7 +246,19 @@ impl CullPass {
             ];
             // The second phase keeps the slots of the first.
             let done = if matches!(round.phase, Phase::Second(_)) { 2 } else { 0 };
-            for (step, groups) in self.steps.iter().zip(groups).skip(done) {
+            let timed = std::env::var("STEPS").is_ok(); // TEMP
+            for ((step, groups), name) in self
+                .steps
+                .iter()
+                .zip(groups)
+                .zip(["choose", "sum", "clusters", "triangles", "count", "draws", "write"])
+                .skip(done)
+            {
+                if timed {
+                    drop(pass);
+                    pass = recorder.compute(name);
+                    pass.set_bind_group(0, &gpu.bind(&self.layout, &bound), &[]);
+                } // TEMP
                 pass.set_pipeline(gpu.compiler.wait(step));
                 pass.dispatch_workgroups(groups, 1, 1);
             }
@@ -284,6 +312,13 @@ impl CullPass {
     }
 }
 
+pub(super) fn upload_views(gpu: &Gpu, views: &[CullView]) -> Result<wgpu::Buffer> {
+    let buffer =
+        gpu.scratch("culled views", BufferUsages::UNIFORM, (MOST_VIEWS * size_of::<CullView>()) as u64)?;
+    gpu.write(&buffer, cast_slice(views));
+    Ok(buffer)
+}
+
 impl Uniform {
     fn new(section: &Section, round: &Round) -> Self {
         let views = round.views.len() as u32;
@@ -296,9 +331,9 @@ impl Uniform {
             end - words
         };
         let (phase, pyramid) = match round.phase {
-            Phase::Only => (0, None),
-            Phase::First(pyramid) => (1, Some(pyramid.eye)),
-            Phase::Second(pyramid) => (2, Some(pyramid.eye)),
+            Phase::Only => (ONLY_PHASE, None),
+            Phase::First(pyramid) => (FIRST_PHASE, Some(pyramid.eye)),
+            Phase::Second(pyramid) => (SECOND_PHASE, Some(pyramid.eye)),
         };
         let from_here =
             |eye: Eye| eye.clip_from_offset() * Mat4::from_translation(round.origin - eye.place.position);
@@ -319,7 +354,7 @@ impl Uniform {
             views,
             most_slots,
             most_triangles: (section.triangles * u64::from(views)).min(MOST_TRIANGLES) as u32,
-            first_index: DRAW_WORDS * section.spans * views.max(2),
+            first_index: DRAW_WORDS * section.spans * views.max(2) + 3 * CLUSTER,
             is_for_shadows: round.is_for_shadows.into(),
             is_counted: round.is_counted.into(),
             tests_triangles: round.options.culling.into(),

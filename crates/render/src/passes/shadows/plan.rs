@@ -159,7 +159,13 @@ impl ShadowPlan {
     }
 
     /// Each cascade is wide enough for a sphere around its slice of the view, and its texels stand still in the world.
-    pub fn add_sun(&mut self, eye: &Eye, shadows: Shadows, heights: [f32; 2], view: &mut ViewUniform) {
+    pub fn add_sun(
+        &mut self,
+        eye: &Eye,
+        shadows: Shadows,
+        (heights, clearance): ([f32; 2], f32),
+        view: &mut ViewUniform,
+    ) {
         let Shadows { distance, sharpest_to, cascades } = shadows;
         let count =
             if distance > 0.0 && distance.is_finite() { usize::from(cascades).min(MOST_CASCADES) } else { 0 };
@@ -169,7 +175,7 @@ impl ShadowPlan {
         for cascade in 0..count {
             let end = distance
                 * pow(first_end / distance, (count - 1 - cascade) as f32 / (count - 1).max(1) as f32);
-            let receivers = Receivers::new(eye, [start, end], heights);
+            let receivers = Receivers::new(eye, [start, end], heights, clearance);
             self.add_cascade(eye, view.to_sun, &receivers, sphere_around(eye, start, end), cascade);
             (view.cascade_ends[cascade], start) = (end, end * (1.0 - CASCADE_OVERLAP));
         }
@@ -177,7 +183,14 @@ impl ShadowPlan {
     }
 
     /// The window stays where it was for as long as it holds the receivers.
-    fn add_cascade(&mut self, eye: &Eye, to_sun: Vec3, receivers: &Receivers, (ahead, radius): (f32, f32), cascade: usize) {
+    fn add_cascade(
+        &mut self,
+        eye: &Eye,
+        to_sun: Vec3,
+        receivers: &Receivers,
+        (ahead, radius): (f32, f32),
+        cascade: usize,
+    ) {
         let (across, up) = to_sun.any_orthonormal_pair();
         let (axes, texel) = ([across, up, to_sun], 2.0 * radius / (self.side as f32 - 2.0 * MARGIN));
         let (half_side, margin) = (texel * self.side as f32 / 2.0, 2.0 * MARGIN * texel);
@@ -197,7 +210,8 @@ impl ShadowPlan {
             Outlook::Lamp { .. } => None,
         });
         let window = kept.filter(holds).unwrap_or_else(|| {
-            let of_sphere = Vec3::from(axes.map(|axis| axis.dot(eye.place.forward()) * ahead)) - Vec3::Z * half_side;
+            let of_sphere =
+                Vec3::from(axes.map(|axis| axis.dot(eye.place.forward()) * ahead)) - Vec3::Z * half_side;
             // One that has had to move leaves the receivers the most room to move on.
             let of_receivers = least.midpoint(most).with_z(least.z - half_side / 2.0);
             let wanted = if kept.is_some() { of_receivers } else { of_sphere };

@@ -12,8 +12,15 @@ pub struct Receivers {
 }
 
 impl Receivers {
-    /// `distances` are ahead of the eye, and `heights` are in the world.
-    pub fn new(eye: &Eye, distances: [f32; 2], heights: [f32; 2]) -> Self {
+    /// `distances` are ahead of the eye, and `heights` are in the world. Nothing is nearer to the eye than `clearance`.
+    pub fn new(eye: &Eye, mut distances: [f32; 2], heights: [f32; 2], clearance: f32) -> Self {
+        let mut receivers = Self { corners: [Vec3::ZERO; 24], count: 0 };
+        if !eye.is_orthographic() {
+            distances[0] = distances[0].max(clearance / eye.half_extent().extend(1.0).length());
+        }
+        if distances[0] > distances[1] {
+            return receivers;
+        }
         let corner = |bits: usize| {
             let (side, ahead) =
                 (Vec2::new([-1.0, 1.0][bits & 1], [-1.0, 1.0][bits >> 1 & 1]), distances[bits >> 2]);
@@ -21,7 +28,6 @@ impl Receivers {
             eye.place.rotation * aside.extend(-ahead)
         };
         let [low, high] = heights.map(|height| height - eye.place.position.y);
-        let mut receivers = Self { corners: [Vec3::ZERO; 24], count: 0 };
         let edges =
             (0..8).flat_map(|bits| [1, 2, 4].map(|axis| (bits, bits | axis))).filter(|(from, to)| from != to);
         for (a, b) in edges.map(|(from, to)| (corner(from), corner(to))) {

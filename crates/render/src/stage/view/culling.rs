@@ -7,7 +7,7 @@ use fusee_draw::Inspection;
 use super::View;
 use crate::{
     device::recording::Recorder,
-    passes::cull::{CullView, Phase, Round},
+    passes::cull::{CullView, Phase, Round, lists::ListCuller},
     view::{eye::Eye, history::History},
 };
 
@@ -15,7 +15,8 @@ impl View<'_> {
     /// Whether [`cull_rest`](Self::cull_rest) must follow the first phase's draws.
     pub(super) fn culls_hidden(&self) -> bool {
         let is_frozen = |history: &History| history.frozen_eye.is_some();
-        self.drawing.scene.is_heavy
+        let has_land = self.reuses_prepass() && self.nature.iter().any(|nature| nature.is_solid());
+        (self.drawing.scene.is_heavy || has_land)
             && self.shot.request.options.culling
             && self.history.as_deref().is_some_and(|history| !is_frozen(history))
     }
@@ -53,6 +54,18 @@ impl View<'_> {
             self.cull(recorder, &eye, true, is_counted)?;
         }
         Ok(has_put_off)
+    }
+
+    /// After a prepass that the light pass starts from.
+    pub(super) fn cull_nature(&mut self, recorder: &mut Recorder) -> Result {
+        let culls_hidden = self.culls_hidden();
+        let Some(pyramid) =
+            self.history.as_ref().and_then(|history| history.pyramid.as_ref()).filter(|_| culls_hidden)
+        else {
+            return Ok(());
+        };
+        let culler = &mut ListCuller { pass: &mut self.passes.cull, pyramid };
+        self.nature.iter_mut().try_for_each(|nature| nature.cull_hidden(recorder, culler))
     }
 
     fn cull(&mut self, recorder: &mut Recorder, eye: &Eye, is_second: bool, is_counted: bool) -> Result {

@@ -27,6 +27,9 @@ impl View<'_> {
         }
         let (gpu, maps, eye, scene, queue) =
             (recorder.gpu, plan.maps(recorder.gpu), self.shot.eye, self.drawing.scene, self.queue);
+        if std::env::var("CELLS").is_ok() {
+            eprintln!("{:?}", Vec::from_iter(plan.tiles.iter().map(|tile| tile.due.count())));
+        } // TEMP
         let mut due = plan.tiles.iter().enumerate().filter(|(_, tile)| tile.due.count() > 0).peekable();
         while due.peek().is_some() {
             let (mut views, mut count, at_once) =
@@ -97,7 +100,7 @@ impl View<'_> {
         if has_land || !queue.cut_outs.is_empty() {
             let mut pass = recorder.render("prepass", &[], Some(attach_depth(&depth, false, true)));
             self.draw_items(&mut pass, Purpose::Depth, &seen, &queue.cut_outs);
-            for nature in self.nature {
+            for nature in &*self.nature {
                 self.drawing.calls += nature.draw_rough_depth(self.drawing.gpu, &mut pass, &seen);
             }
         }

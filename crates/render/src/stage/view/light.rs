@@ -39,6 +39,9 @@ impl View<'_> {
         if !self.has_prepass() || culls_rest {
             self.cull_first(recorder, true)?;
         }
+        if is_reused {
+            self.cull_nature(recorder)?;
+        }
         self.bind_mirrors();
         let mut seen = self.seen();
         let has_bed = self.nature.iter().any(|nature| nature.bed().is_some());
@@ -74,7 +77,7 @@ impl View<'_> {
             seen = self.seen();
             pass = resume(recorder, "sea", &light, &depth);
         }
-        for nature in self.nature {
+        for nature in &*self.nature {
             self.drawing.calls += nature.draw_translucent(gpu, &mut pass, &seen);
         }
         self.draw_items(&mut pass, purpose, &seen, &queue.sorted[..sorted]);

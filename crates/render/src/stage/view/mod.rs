@@ -33,7 +33,7 @@ pub struct View<'a> {
     pub uniform: ViewUniform,
     pub buffer: wgpu::Buffer,
     pub queue: &'a Queue,
-    pub nature: &'a [Box<dyn Nature>],
+    pub nature: &'a mut [Box<dyn Nature>],
     pub drawing: Drawing<'a>,
     pub shared: &'a mut Shared,
     pub passes: &'a mut StagePasses,
@@ -156,7 +156,7 @@ impl View<'_> {
     }
 
     fn draw_nature(&mut self, pass: &mut wgpu::RenderPass, purpose: Purpose, seen: &Seen, from: Sight) {
-        for nature in self.nature {
+        for nature in &*self.nature {
             self.drawing.calls += nature.draw_solid(self.drawing.gpu, pass, (purpose, from), seen);
         }
     }

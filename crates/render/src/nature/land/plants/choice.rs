@@ -9,7 +9,10 @@ use super::{
     field::{Field, Stored},
     look::{Kind, pixel_size},
 };
-use crate::{passes::shadows::plan::Tile, view::eye::Eye};
+use crate::{
+    passes::{cull::lists::ListItem, shadows::plan::Tile},
+    view::eye::Eye,
+};
 
 /// A plant that is fewer pixels across is one triangle, lit at its corners.
 const SPECK_PIXELS: f32 = 12.0;
@@ -78,15 +81,15 @@ impl Lookout {
 /// The entries of one kind in one view. The other lists are kept for their memory.
 #[derive(Default)]
 pub struct Chooser {
-    pub entries: Vec<u32>,
+    pub entries: Vec<ListItem>,
     /// One for each lookout.
     pub choices: Vec<Choice>,
     /// These have a distance beside each entry.
-    meshes: Vec<(f32, u32)>,
-    near_cards: Vec<(f32, u32)>,
+    meshes: Vec<(f32, ListItem)>,
+    near_cards: Vec<(f32, ListItem)>,
     /// The distance of each plot further off, and its part of `far_pages`.
     far_plots: Vec<(f32, Range<usize>)>,
-    far_pages: Vec<u32>,
+    far_pages: Vec<ListItem>,
 }
 
 impl Chooser {
@@ -124,7 +127,9 @@ impl Chooser {
         };
         let entry = |page: usize| {
             let count = (plot.plants.len() - page * Plot::PAGE).min(Plot::PAGE) as u32;
-            pages[page] | count << COUNT_SHIFT | if search.mesh_reach > 0.0 { BESIDE_MESHES } else { 0 }
+            let number =
+                pages[page] | count << COUNT_SHIFT | if search.mesh_reach > 0.0 { BESIDE_MESHES } else { 0 };
+            search.item(number, plot.pages[page])
         };
         let seen = plot
             .pages
@@ -145,15 +150,18 @@ impl Chooser {
             if distance < mesh_reach {
                 let plants = plot.plants[page * Plot::PAGE..].iter().take(Plot::PAGE);
                 let numbered = plants.zip(pages[page] * Plot::PAGE as u32..);
-                self.meshes.extend(
-                    numbered.filter_map(|(plant, number)| Some((search.distance_if_mesh(plant)?, number))),
-                );
+                self.meshes.extend(numbered.filter_map(|(plant, number)| {
+                    Some((
+                        search.distance_if_mesh(plant)?,
+                        search.item(number, Sphere { center: plant.position, radius: 0.0 }),
+                    ))
+                }));
             }
         }
     }
 }
 
-fn append(entries: &mut Vec<u32>, more: impl Iterator<Item = u32>) -> Range<u32> {
+fn append(entries: &mut Vec<ListItem>, more: impl Iterator<Item = ListItem>) -> Range<u32> {
     let start = entries.len() as u32;
     entries.extend(more);
     start..entries.len() as u32
@@ -188,6 +196,11 @@ impl<'a> Search<'a> {
         let extent = (Vec3::Y * kind.middle * largest, radius * largest);
         let mesh_reach = if has_meshes { kind.mesh_reach } else { 0.0 };
         Some(Self { kind, lookout, mesh_reach, has_cards, specks_from, extent })
+    }
+
+    /// An entry for the plants on some roots.
+    fn item(&self, number: u32, roots: Sphere) -> ListItem {
+        ListItem::new(number, roots.center - self.lookout.eye + self.extent.0, roots.radius + self.extent.1)
     }
 
     /// That of the nearest of some roots.

@@ -21,9 +21,12 @@ use self::{
     stock::Stock,
 };
 use crate::{
-    device::gpu::Gpu,
+    device::{gpu::Gpu, recording::Recorder},
     nature::Sight,
-    passes::shadows::plan::Tile,
+    passes::{
+        cull::lists::{CulledLists, ItemLists, ListCuller, ListItem},
+        shadows::plan::Tile,
+    },
     shading::{
         state::Purpose,
         surroundings::{Seen, Surroundings},
@@ -32,6 +35,16 @@ use crate::{
 };
 
 const CARD_INDICES: [u16; 6] = [0, 1, 2, 2, 1, 3];
+
+const CARDS_OF_A_PAGE: Range<u32> = 0..(Plot::PAGE * CARD_INDICES.len()) as u32;
+const SPECKS_OF_A_PAGE: Range<u32> = 0..3 * Plot::PAGE as u32;
+/// The lists of entries that a kind has. Leaves share that of wood.
+const LISTS: [(Form, Rank); 4] = [
+    (Form::Wood, Rank::Foreground),
+    (Form::Card, Rank::Foreground),
+    (Form::Card, Rank::Background),
+    (Form::Speck, Rank::Background),
+];
 
 /// Plants hide much of the terrain, and it hides many of them, so it is drawn between the two.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,6 +63,8 @@ struct Shown {
     groups: Range<usize>,
     /// For the view at hand: where its entries start among those of all kinds.
     first_entry: u32,
+    /// Once the eye's lists are culled: the first draw of each, in the order of [`LISTS`].
+    first_draws: [u32; 4],
 }
 
 impl Shown {
@@ -76,9 +91,12 @@ pub struct PlantPainter {
     /// For each of those shown: its field, and what the shaders know of it.
     kinds: Vec<(usize, Kind)>,
     lookouts: Vec<Lookout>,
-    chosen: Vec<u32>,
+    chosen: Vec<ListItem>,
     groups: Vec<wgpu::BindGroup>,
     entries: Option<wgpu::Buffer>,
+    lists: ItemLists,
+    /// What is left of the eye's entries, if hidden ones were culled.
+    culled: Option<CulledLists>,
     /// Whether the depth pass needs more than what ambient occlusion does.
     is_depth_read: bool,
 }
@@ -99,6 +117,8 @@ impl PlantPainter {
             chosen,
             groups,
             entries,
+            lists: ItemLists::default(),
+            culled: None,
             is_depth_read: false,
         }
     }
@@ -120,12 +140,29 @@ impl PlantPainter {
             } else {
                 field.stream(gpu, pool, jobs);
             }
-            self.shown.push(Shown { plant, wind: *wind, field: index, look, groups: 0..0, first_entry: 0 });
+            self.shown.push(Shown {
+                plant,
+                wind: *wind,
+                field: index,
+                look,
+                groups: 0..0,
+                first_entry: 0,
+                first_draws: [0; 4],
+            });
         }
     }
 
     pub fn is_present(&self) -> bool {
         !self.shown.is_empty()
+    }
+
+    /// How far any plant reaches from its root.
+    pub fn reach(&self) -> f32 {
+        let of_kind = |Shown { look, plant, .. }: &Shown| {
+            let (middle, radius) = look.figure.sphere();
+            (middle.abs() + radius) * plant.sizes[0].max(plant.sizes[1])
+        };
+        self.shown.iter().map(of_kind).fold(0.0, f32::max)
     }
 
     pub fn cull(&mut self, gpu: &Gpu, request: &StageRequest, eye: &Eye, tiles: &[Tile]) -> Result {
@@ -173,7 +210,28 @@ impl PlantPainter {
             groups.extend(look.parts.iter().map(|(.., picture)| picture).chain([colors]).map(bind));
             *own_groups = groups.len() - look.parts.len() - 1..groups.len();
         }
-        self.entries = Some(gpu.upload("visible plants", BufferUsages::VERTEX, chosen)?);
+        self.entries =
+            Some(gpu.upload("visible plants", BufferUsages::VERTEX | BufferUsages::STORAGE, chosen)?);
+        self.culled = None;
+        Ok(())
+    }
+
+    pub fn cull_hidden(&mut self, recorder: &mut Recorder, culler: &mut ListCuller) -> Result {
+        let Some(entries) = self.entries.as_ref().filter(|_| !self.chosen.is_empty()) else { return Ok(()) };
+        self.lists.clear();
+        for (shown, chooser) in self.shown.iter_mut().zip(&self.choosers) {
+            shown.first_draws = LISTS.map(|(form, rank)| {
+                let items = shown.copies(chooser, Sight::Eye, form, rank);
+                match form {
+                    Form::Wood | Form::Leaves => {
+                        self.lists.add(items, shown.look.parts.iter().map(|(_, indices, _)| indices.clone()))
+                    }
+                    Form::Card => self.lists.add(items, [CARDS_OF_A_PAGE]),
+                    Form::Speck => self.lists.add(items, [SPECKS_OF_A_PAGE]),
+                }
+            });
+        }
+        self.culled = Some(culler.run(recorder, entries, &self.lists)?);
         Ok(())
     }
 
@@ -208,31 +266,57 @@ impl PlantPainter {
             pass.set_bind_group(0, &seen.group, &[]);
             pass.set_vertex_buffer(0, entries.slice(..));
             for (shown, copies) in chosen.filter(|(_, copies)| !copies.is_empty()) {
-                calls += self.draw_kind(pass, shown, form, copies);
+                let list = LISTS.iter().position(|&list| list == (form, rank)).unwrap_or(0);
+                let culled = self.culled.as_ref().filter(|_| matches!(purpose, Purpose::Light(_)));
+                calls += self.draw_kind(
+                    pass,
+                    shown,
+                    form,
+                    copies,
+                    culled.map(|culled| (culled, shown.first_draws[list])),
+                );
             }
         }
         calls
     }
 
-    fn draw_kind(&self, pass: &mut wgpu::RenderPass, shown: &Shown, form: Form, copies: Range<u32>) -> usize {
+    /// `culled` is what is left of the copies, with the number of their first draw.
+    fn draw_kind(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        shown: &Shown,
+        form: Form,
+        copies: Range<u32>,
+        culled: Option<(&CulledLists, u32)>,
+    ) -> usize {
         let (groups, Look { corners, indices, parts, .. }) =
             (&self.groups[shown.groups.clone()], &*shown.look);
+        if let Some((culled, _)) = culled {
+            pass.set_vertex_buffer(0, culled.items(copies.start));
+        }
+        let indirect = |number: u32| culled.map(|(culled, first)| culled.draw(first + number));
+        let draw_indexed = |pass: &mut wgpu::RenderPass, number, indices| match indirect(number) {
+            Some((buffer, offset)) => pass.draw_indexed_indirect(buffer, offset),
+            None => pass.draw_indexed(indices, 0, copies.clone()),
+        };
         if matches!(form, Form::Wood | Form::Leaves) {
             pass.set_vertex_buffer(1, corners.slice(..));
             pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-            let own = parts.iter().zip(groups).filter(|((own_form, ..), _)| *own_form == form);
-            for ((_, indices, _), group) in own.clone() {
+            let own = parts.iter().zip(groups).zip(0..).filter(|(((own_form, ..), _), _)| *own_form == form);
+            for (((_, indices, _), group), number) in own.clone() {
                 pass.set_bind_group(1, group, &[]);
-                pass.draw_indexed(indices.clone(), 0, copies.clone());
+                draw_indexed(pass, number, indices.clone());
             }
             return own.count();
         }
         pass.set_bind_group(1, &groups[parts.len()], &[]);
-        if form == Form::Card {
-            pass.set_index_buffer(self.card_indices.slice(..), wgpu::IndexFormat::Uint16);
-            pass.draw_indexed(0..(Plot::PAGE * CARD_INDICES.len()) as u32, 0, copies);
-        } else {
-            pass.draw(0..3 * Plot::PAGE as u32, copies);
+        match (form, indirect(0)) {
+            (Form::Card, _) => {
+                pass.set_index_buffer(self.card_indices.slice(..), wgpu::IndexFormat::Uint16);
+                draw_indexed(pass, 0, CARDS_OF_A_PAGE);
+            }
+            (_, Some((buffer, offset))) => pass.draw_indirect(buffer, offset),
+            (_, None) => pass.draw(SPECKS_OF_A_PAGE, copies),
         }
         1
     }

@@ -11,14 +11,11 @@ use crate::{
         pipeline::{LIGHT, Pipeline, Program, Variant, depth_state},
     },
     features::ViewFeatures,
+    passes::cull::lists::ListItem,
     shading::{source_without_material, state::Purpose},
 };
 
-const ENTRIES: Option<VertexBufferLayout> = Some(VertexBufferLayout {
-    array_stride: size_of::<u32>() as u64,
-    step_mode: VertexStepMode::Instance,
-    attributes: &vertex_attr_array![0 => Uint32],
-});
+const ENTRIES: Option<VertexBufferLayout> = Some(ListItem::LAYOUT);
 const CORNERS: Option<VertexBufferLayout> = Some(VertexBufferLayout {
     array_stride: size_of::<Corner>() as u64,
     step_mode: VertexStepMode::Vertex,

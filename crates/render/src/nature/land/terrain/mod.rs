@@ -102,6 +102,11 @@ impl Terrains {
         !self.placed.is_empty()
     }
 
+    pub fn clearance(&self, point: Vec3) -> f32 {
+        let of = |placed: &Placed| self.residents[placed.resident].tree().clearance(point - placed.origin);
+        self.placed.iter().map(of).fold(f32::INFINITY, f32::min)
+    }
+
     pub fn cull(&mut self, gpu: &Gpu, request: &StageRequest, eye: &Eye, tiles: &[Tile]) -> Result {
         self.patches.clear();
         self.runs.clear();
