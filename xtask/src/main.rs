@@ -22,7 +22,8 @@ usage: cargo xtask run [GAME FLAGS]   play Starship
        cargo xtask test [--full]      check and test everything; --full runs the long sweeps whole
        cargo xtask ship [CHECK...]    the slow checks of shipping: git, packages, web, formats, windows, macos
        cargo xtask bench [PEER...]    time the scenes, in turns with other programs that draw them
-           --scenes NAME[:COUNT],...  --rounds N  --model Fox.gltf  --out FOLDER  --program FUSEE_BENCH
+           --scenes NAME[:COUNT],...  --rounds N  --model Fox.gltf  --street Bistro.glb
+           --out FOLDER  --program FUSEE_BENCH
        cargo xtask builds             time a first game's cold build, beside that of wgpu and winit
        cargo xtask gallery            draw the examples' page anew";
 

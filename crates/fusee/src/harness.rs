@@ -121,7 +121,8 @@ impl<G: Application> Harness<G> {
 
     /// Panics unless the game looks like the PNG at `reference`, allowing for differences between GPUs.
     ///
-    /// It then leaves `NAME.actual.png` and `NAME.difference.png` beside the reference. With
+    /// Where the GPU would choose them, it uses high quality and MSAA, so that one reference suits all machines.
+    /// A failure leaves `NAME.actual.png` and `NAME.difference.png` beside the reference. With
     /// `FUSEE_ACCEPT=1` in the environment, it writes the reference instead.
     #[doc(alias("golden_image", "snapshot_test"))]
     #[track_caller]

@@ -14,12 +14,13 @@ use serde_json::Value;
 use self::table::{Entry, FIGURES};
 use crate::shell::{Result, cargo, ensure, run, target_folder};
 
-const SCENES: &str = "empty,sprites,cubes,cubes-moving,foxes,lights";
+const SCENES: &str = "empty,sprites,cubes,cubes-moving,foxes,lights,city,city-air";
 
 struct Plan {
     scenes: String,
     rounds: usize,
-    model: Option<PathBuf>,
+    fox: Option<PathBuf>,
+    street: Option<PathBuf>,
     out: PathBuf,
     /// Fusee's own benchmark program, if it need not be built.
     program: Option<PathBuf>,
@@ -28,10 +29,10 @@ struct Plan {
 
 impl Plan {
     fn parse(arguments: &[&str]) -> Result<Self> {
-        let model =
-            env::var_os("FUSEE_TEST_DATA").map(|data| Path::new(&data).join("gltf/Fox/glTF/Fox.gltf"));
+        let [fox, street] = ["gltf/Fox/glTF/Fox.gltf", "scenes/bistro/Bistro.glb"]
+            .map(|file| env::var_os("FUSEE_TEST_DATA").map(|data| Path::new(&data).join(file)));
         let (out, peers) = (target_folder().join("bench"), Vec::new());
-        let mut plan = Self { scenes: SCENES.into(), rounds: 3, model, out, program: None, peers };
+        let mut plan = Self { scenes: SCENES.into(), rounds: 3, fox, street, out, program: None, peers };
         let mut words = arguments.iter().copied();
         while let Some(word) = words.next() {
             let mut value = || words.next().ok_or_else(|| format!("{word} needs a value"));
@@ -41,7 +42,8 @@ impl Plan {
                     let rounds = value()?.parse().ok().filter(|&rounds| rounds > 0);
                     plan.rounds = rounds.ok_or("--rounds takes a number from 1")?;
                 }
-                "--model" => plan.model = Some(value()?.into()),
+                "--model" => plan.fox = Some(value()?.into()),
+                "--street" => plan.street = Some(value()?.into()),
                 "--out" => plan.out = value()?.into(),
                 "--program" => plan.program = Some(value()?.into()),
                 _ if word.starts_with('-') => {
@@ -51,6 +53,15 @@ impl Plan {
             }
         }
         Ok(plan)
+    }
+
+    /// The model that a scene needs, if it needs one, and how to give it.
+    fn model_of(&self, scene: &str) -> Option<(Option<&Path>, &'static str)> {
+        match scene.split([':', '-']).next()? {
+            "foxes" => Some((self.fox.as_deref(), "name Khronos's Fox.gltf with --model")),
+            "city" => Some((self.street.as_deref(), "name Bistro.glb with --street")),
+            _ => None,
+        }
     }
 
     /// Runs one program on a scene, which is `NAME` or `NAME:COUNT`. The program's screenshot is kept for
@@ -63,7 +74,7 @@ impl Plan {
         if let Some(count) = count {
             command.args(["--count", count]);
         }
-        if let Some(model) = &self.model {
+        if let Some((Some(model), _)) = self.model_of(name) {
             command.arg("--model").arg(model);
         }
         let fault = |cause: String| format!("`{} {name}` {cause}", program.display());
@@ -87,8 +98,8 @@ pub fn bench(arguments: &[&str]) -> Result {
     fs::create_dir_all(&plan.out)?;
     let mut rows = Vec::new();
     for scene in plan.scenes.split(',').map(str::trim) {
-        if scene.starts_with("foxes") && plan.model.is_none() {
-            eprintln!("foxes is left out: name Khronos's Fox.gltf with --model");
+        if let Some((None, way_out)) = plan.model_of(scene) {
+            eprintln!("{scene} is left out: {way_out}");
             continue;
         }
         let mut reports = vec![Vec::new(); programs.len()];

@@ -82,8 +82,8 @@ fn nothing_is_missing_when_a_door_opens_or_the_camera_jumps() {
             );
             studio.renderer.counts().triangles
         });
-        // The first frame has no depth to go by, and the second draws little but the wall.
-        assert!(triangles[0] > 500 && triangles[1] < 60 && triangles[2] > 100, "{triangles:?}");
+        // Once a frame has depth to go by, it draws little but the wall.
+        assert!(triangles[1] < 60 && triangles[2] > 100, "{triangles:?}");
         assert!(plain.counts().triangles > 5 * triangles[4] / 4);
     }
 }

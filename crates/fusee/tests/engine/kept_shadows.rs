@@ -30,13 +30,13 @@ fn kept_shadows_follow_whatever_changes_and_cost_nothing_otherwise() {
     let mut drawn = Vec::new();
     for step in 0..44 {
         match step {
-            2..5 => walker.x += 0.7,
+            2..=4 => walker.x += 0.7,
             6 => _ = posts.remove(7),
             7 => posts.insert(3, vec3(1.0, 1.0, 5.0)),
             8 => lamp.x -= 1.0,
             9 => sun.z += 0.2,
-            10..22 => turn += 0.06,
-            22..30 => eye += vec3(0.6, -0.3, -0.9),
+            10..=21 => turn += 0.06,
+            22..=29 => eye += vec3(0.6, -0.3, -0.9),
             _ => {}
         }
         studio.frame.seconds = f64::from(step);
@@ -44,16 +44,16 @@ fn kept_shadows_follow_whatever_changes_and_cost_nothing_otherwise() {
             let mut stage = frame
                 .stage(&Camera3d::looking_at(eye, eye + Quat::from_rotation_y(turn) * vec3(0.0, -0.5, -1.0)));
             stage.sun(Sun { shadows: Shadows::out_to(40.0), ..Sun::along(sun) });
-            stage.light(Light { shadows: true, ..Light::point(lamp, 9000.0) });
+            stage.light(Light::point(lamp, 14.0).candela(9000.0).with_shadows());
             stage.mesh(cube, white, Transform::at(Vec3::NEG_Y * 0.5).scaled(vec3(90.0, 1.0, 90.0)));
             posts
                 .iter()
                 .for_each(|&post| stage.mesh(cube, white, Transform::at(post).scaled(vec3(0.5, 2.0, 0.5))));
             match step {
-                ..31 => stage.mesh(ball, white, walker),
+                ..=30 => stage.mesh(ball, white, walker),
                 32 => stage.scenery(scenery),
-                34..37 => stage.mesh(ball, waving, Vec3::Y),
-                38..41 => stage.live_mesh(&Mesh::cube(step as f32 - 37.0), white, Vec3::Y),
+                34..=36 => stage.mesh(ball, waving, Vec3::Y),
+                38..=40 => stage.live_mesh(&Mesh::cube(step as f32 - 37.0), white, Vec3::Y),
                 _ => {}
             }
         });

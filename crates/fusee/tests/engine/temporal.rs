@@ -1,6 +1,7 @@
 //! Temporal anti-aliasing and upscaling.
 
 use fusee::{
+    assets::{Filter, Sampler},
     prelude::*,
     render::{RenderOptions, Renderer},
 };
@@ -12,9 +13,10 @@ fn with_taa(scale: f32) -> RenderOptions {
 }
 
 /// Fine stripes, on which neither a ghost nor a smear can hide within the colours around it.
-fn striped(assets: &Assets, color: Color) -> Handle<Material> {
+fn striped(assets: &Assets, color: Color, filter: Filter) -> Handle<Material> {
     let stripes = Image::from_fn(64, 64, |x, y| if (x + y / 4) % 4 < 2 { color } else { Color::BLACK });
-    assets.add(unlit(Material::textured(assets.add(stripes))))
+    let sampler = Sampler { filter, ..Sampler::default() };
+    assets.add(unlit(Material::textured(Texture { sampler, ..assets.add(stripes).into() })))
 }
 
 /// Each square of 4 × 4 pixels averaged.
@@ -30,7 +32,8 @@ fn supersampled(large: &Image) -> Image {
 fn fence(assets: &Assets) -> impl Fn(&mut Frame, f32) + use<> {
     let (cube, wall, bar) = (
         assets.add(Mesh::cube(1.0)),
-        striped(assets, Color::hex(0x808080)),
+        // Its hard texels alias within a triangle, where MSAA does nothing.
+        striped(assets, Color::hex(0x808080), Filter::Nearest),
         assets.add(Material::new(Color::hex(0xa06040))),
     );
     move |frame, angle| {
@@ -77,8 +80,11 @@ fn a_picture_settles_whatever_came_before_and_upscaling_recovers_detail() {
 fn what_moves_stays_sharp_and_what_goes_leaves_no_ghost_and_smears_no_other() {
     let mut studio = Studio::with(192, 64, with_taa(1.0));
     let assets = studio.assets.clone();
-    let (cube, wall, crate_) =
-        (assets.add(Mesh::cube(1.0)), striped(&assets, Color::WHITE), striped(&assets, Color::RED));
+    let (cube, wall, crate_) = (
+        assets.add(Mesh::cube(1.0)),
+        striped(&assets, Color::WHITE, Filter::Linear),
+        striped(&assets, Color::RED, Filter::Linear),
+    );
     // A metre is 8 pixels, and the crates move by two in each frame.
     let draw = |frame: &mut Frame, step: u32, crates: &[f32]| {
         frame.look.tone_map = ToneMap::None;
@@ -116,7 +122,7 @@ fn text_and_what_blends_are_as_sharp_as_without_it_and_leave_no_trail() {
         let mut draw = |step: f32| {
             studio.live(|frame| {
                 let mut stage = frame.stage(&from_the_front(6.0));
-                stage.label("Sharp", vec3(0.13 * step, 2.0, 0.0));
+                stage.text("Sharp", vec3(0.13 * step, 2.0, 0.0));
                 stage.billboard(spark, vec3(-0.3 * step, 0.0, 0.0));
                 stage.mesh(cube, veil, vec3(0.3 * step, -2.0, 0.0));
                 frame.overlay().text("2D", vec2(30.0, 0.0));
@@ -138,12 +144,12 @@ fn glass_glow_mirrors_lamps_and_depth_effects_look_as_they_do_with_msaa() {
         "a.wgsl",
         "fn effect(uv: vec2f) -> vec4f { return picture_at(uv) * saturate(4.0 / distance_at(uv)); }",
     );
-    let (ball, floor) = (assets.add(Mesh::sphere(0.8)), assets.add(Mesh::plane(Vec2::splat(30.0))));
+    let (ball, floor) = (assets.add(Mesh::sphere(0.8)), assets.add(Mesh::plane(Vec2::splat(300.0))));
     let mut draw = |options: RenderOptions| {
         studio.renderer.set_options(options).unwrap();
         studio.picture(|frame| {
             let mut stage = frame.stage(&Camera3d::looking_at(vec3(0.0, 2.5, 5.0), Vec3::Y * 0.5));
-            stage.light(Light::point(vec3(2.0, 2.0, 2.0), 3000.0));
+            stage.light(Light::point(vec3(2.0, 2.0, 2.0), 12.0));
             stage.mirror(floor, assets.add(Material::metal(Color::SKY, 0.1)), Vec3::ZERO);
             let veil = Material { alpha: Alpha::Blend, ..Material::new(Color::GREEN.alpha(0.6)) };
             for (material, x) in [

@@ -48,19 +48,25 @@ pub fn read(
         visible.push(node.visible && parent.is_none_or(|parent| visible.get(parent) == Some(&true)));
         is_coarse
             .push(is_lower_detail(node) || parent.is_some_and(|parent| is_coarse.get(parent) == Some(&true)));
-        if let Some(mesh) = node.mesh.as_ref().filter(|mesh| !is_coarse[index] && mesh.num_triangles > 0) {
-            holders.push((visible[index], node, mesh));
+        if node.attrib_type == ufbx::ElementType::LodGroup {
+            reader
+                .plan
+                .lods
+                .push(node.children.iter().map(|level| level.element.typed_id as usize).collect());
+        }
+        if let Some(mesh) = node.mesh.as_ref().filter(|mesh| mesh.num_triangles > 0) {
+            holders.push((is_coarse[index] || !visible[index], node, mesh));
         }
     }
-    // Hidden nodes come last, since saves of the first release number morph targets without them.
-    holders.sort_by_key(|&(is_visible, ..)| !is_visible);
+    // Hidden nodes and coarser levels come last, since saves of the first release number morph targets without them.
+    holders.sort_by_key(|&(is_late, ..)| is_late);
     for (_, node, mesh) in holders {
         reader.add_mesh(node, mesh).about(format_args!("node {}", text::quoted(&node.element.name)))?;
     }
     Ok((reader.plan, reader.drivers))
 }
 
-/// The children of a LOD group are versions of one thing, and only the first and finest is drawn.
+/// The children of a LOD group are versions of one thing, finest first.
 fn is_lower_detail(node: &ufbx::Node) -> bool {
     let group = node.parent.as_ref().filter(|parent| parent.attrib_type == ufbx::ElementType::LodGroup);
     group

@@ -86,15 +86,18 @@ fn parents(nodes: &[json::Node]) -> Result<Vec<Option<usize>>> {
     Ok(parents)
 }
 
-/// Lists these nodes and all their descendants, each once, depth first.
+/// Lists these nodes and all their descendants, each once, depth first. Coarser levels of detail come last, so that
+/// the others keep the numbers that saves know them by.
 fn descend(nodes: &[json::Node], tops: &[usize]) -> Result<Vec<usize>> {
     let mut waiting: Vec<usize> = tops.iter().rev().copied().collect();
     let (mut found, mut seen) = (Vec::new(), vec![false; nodes.len()]);
-    while let Some(index) = waiting.pop() {
+    let mut coarser = Vec::new();
+    while let Some(index) = waiting.pop().or_else(|| coarser.pop()) {
         let node = item(nodes, index, "node")?;
         if !std::mem::replace(&mut seen[index], true) {
             found.push(index);
-            waiting.extend(node.children.iter().chain(&node.extensions.lod.ids).rev());
+            waiting.extend(node.children.iter().rev());
+            coarser.extend(node.extensions.lod.ids.iter().rev());
         }
     }
     Ok(found)

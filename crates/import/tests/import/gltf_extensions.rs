@@ -128,6 +128,27 @@ fn an_unknown_extension_is_reported_where_it_may_change_geometry() {
 }
 
 #[test]
+fn msft_lod_gives_levels_with_their_distance_from_the_first_as_their_error() {
+    let with_levels = |ids: Value| {
+        let mut gltf = Gltf::of(&TRIANGLE);
+        gltf.json["extensionsUsed"] = json!(["MSFT_lod"]);
+        gltf.json["nodes"][0]["extensions"] = json!({"MSFT_lod": {"ids": ids}});
+        gltf.push("nodes", json!({"mesh": 0, "translation": [0, 0, 0.5]}));
+        gltf.push("nodes", json!({"mesh": 0, "translation": [0, 0, 0.125]}));
+        gltf
+    };
+    let model = with_levels(json!([2, 1])).open().model;
+    let mut errors =
+        Vec::from_iter(model.rig.pieces_with_lods().iter().map(|piece| piece.lod.unwrap().errors));
+    errors.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    assert_eq!((model.parts.len(), errors), (1, vec![[0.0, 0.125], [0.125, 0.5], [0.5, f32::MAX]]));
+    for ids in [json!([0]), json!([1, 1])] {
+        assert_eq!(with_levels(ids).open().corners(0), TRIANGLE);
+    }
+    assert_one_fault(&Folder::new().open("a.glb", with_levels(json!([7])).glb()).assets, "node 7");
+}
+
+#[test]
 fn an_optional_extension_with_no_fallback_is_named() {
     let names = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "EXT_texture_avif"];
     let mut files = names.map(|name| extended(name, ""));

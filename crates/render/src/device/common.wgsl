@@ -12,6 +12,10 @@ struct FullScreen {
 // One triangle that covers the target.
 @vertex
 fn full_screen(@builtin(vertex_index) index: u32) -> FullScreen {
+    return corner_of_screen(index);
+}
+
+fn corner_of_screen(index: u32) -> FullScreen {
     let uv = vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0;
     return FullScreen(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv);
 }

@@ -145,8 +145,7 @@ impl From<Format> for wgpu::TextureFormat {
 impl Program {
     /// Each source can use what `common.wgsl` declares.
     pub fn new(gpu: &Gpu, label: &'static str, sources: &[&str], groups: &[&wgpu::BindGroupLayout]) -> Self {
-        let source =
-            wgpu::ShaderSource::Wgsl(subst(DIRECTIVES.to_owned() + &sources.concat() + COMMON).into());
+        let source = wgpu::ShaderSource::Wgsl((DIRECTIVES.to_owned() + &sources.concat() + COMMON).into());
         let (device, layout) = (gpu.device.clone(), pipeline_layout(&gpu.device, groups.iter().copied()));
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(label), source };
         // Counting the turns of each loop makes many lights a sixth dearer.
@@ -204,9 +203,4 @@ pub fn compile_compute(
         compilation_options: Default::default(),
         cache,
     })
-}
-
-fn subst(source: String) -> String {
-    let all = std::env::var("SUBST").unwrap_or_default();
-    all.split("@@").filter_map(|pair| pair.split_once("=>")).fold(source, |s, (a, b)| s.replace(a, b))
 }

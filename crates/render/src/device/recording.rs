@@ -27,10 +27,10 @@ pub fn attach_resolving<'a>(
     attachment
 }
 
-/// For a pass whose first draw replaces every sample.
+/// For a pass that replaces every sample before it blends over any.
 #[expect(unsafe_code, reason = "wgpu cannot see that nothing reads what the target held")]
 pub fn leave_uncleared(attachment: &mut RenderPassColorAttachment) {
-    // SAFETY: callers start the pass with a full-screen draw that neither blends nor discards.
+    // SAFETY: callers cover the target with draws that do not blend.
     attachment.ops.load = wgpu::LoadOp::DontCare(unsafe { wgpu::LoadOpDontCare::enabled() });
 }
 
@@ -110,15 +110,18 @@ impl Recorder<'_> {
         pass.dispatch_workgroups(groups.x, groups.y, 1);
     }
 
-    /// A pass that runs one fragment shader over a target.
+    /// A pass that runs one fragment shader over a target. The shader may blend or discard only if the target is loaded.
     pub fn fill(
         &mut self,
         label: &'static str,
-        target: RenderPassColorAttachment,
+        mut target: RenderPassColorAttachment,
         pipeline: &Pipeline,
         group: &wgpu::BindGroup,
     ) {
         let gpu = self.gpu;
+        if matches!(target.ops.load, wgpu::LoadOp::Clear(_)) {
+            leave_uncleared(&mut target);
+        }
         draw_full_screen(gpu, &mut self.render(label, &[Some(target)], None), pipeline, group);
     }
 }

@@ -128,8 +128,8 @@ fn make(gpu: &Gpu, target: TargetId, size: UVec2, samples: u32) -> Surface {
     let (format, shape, is_read) = match target {
         TargetId::Stage(_) => (LIGHT, multisampled, true),
         TargetId::Depth => (DEPTH_FORMAT, multisampled, true),
-        TargetId::SeaBed => (wgpu::TextureFormat::R32Float, plain, true),
-        TargetId::SolidDepth(_) | TargetId::UpscaledDepth => (DEPTH_FORMAT, plain, true),
+        TargetId::SeaBed if samples > 1 => (wgpu::TextureFormat::R32Float, plain, true),
+        TargetId::SolidDepth(_) | TargetId::UpscaledDepth | TargetId::SeaBed => (DEPTH_FORMAT, plain, true),
         TargetId::Prepass => (PREPASS_FORMAT, plain, true),
         TargetId::Occlusion(_) => (wgpu::TextureFormat::Rg32Float, plain, true),
         TargetId::Backdrop | TargetId::Reflection(_) => (LIGHT, TextureShape::mipmapped(size), true),
@@ -156,7 +156,11 @@ fn make(gpu: &Gpu, target: TargetId, size: UVec2, samples: u32) -> Surface {
         TextureUsages::COPY_DST,
         matches!(
             target,
-            TargetId::SolidDepth(_) | TargetId::Resolved(_) | TargetId::Backdrop | TargetId::Reflection(_)
+            TargetId::SolidDepth(_)
+                | TargetId::SeaBed
+                | TargetId::Resolved(_)
+                | TargetId::Backdrop
+                | TargetId::Reflection(_)
         ),
     );
     Surface::new(&gpu.texture(&format!("{target:?}"), size, format, usage, shape))

@@ -37,7 +37,6 @@ struct Uniform {
     jitter: Vec2,
     has_history: u32,
     has_sea: u32,
-    tuning: Vec4,
 }
 
 /// What a view has drawn in this frame, at the size that it is drawn with.
@@ -100,12 +99,6 @@ impl TemporalPass {
                 jitter: eye.jitter,
                 has_history: (has_history && has_distances).into(),
                 has_sea: samples.sea_bed.is_some().into(),
-                tuning: Vec4::new(
-                    knob("SIGMA", 0.35),
-                    knob("SHARP", 0.6),
-                    knob("WEIGHT", 6.0),
-                    knob("ROOM", 0.0),
-                ),
             };
             let bound: [Bound; 11] = [
                 samples.view.into(),
@@ -144,10 +137,6 @@ impl TemporalPass {
             &gpu.bind(&self.depth_layout, &[from.into()]),
         );
     }
-}
-
-pub fn knob(name: &str, usual: f32) -> f32 {
-    std::env::var(name).map_or(usual, |text| text.parse().unwrap())
 }
 
 /// Gives the texture to write and the one to read, and whether the frame before wrote that.

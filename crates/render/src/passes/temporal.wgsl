@@ -9,7 +9,6 @@ struct Temporal {
     jitter: vec2f,
     has_history: u32,
     has_sea: u32,
-    tuning: vec4f,
 }
 
 @group(0) @binding(1) var<uniform> temporal: Temporal;
@@ -19,7 +18,7 @@ struct Temporal {
 // The depth of what lies behind the sea.
 @group(0) @binding(5) var sea_bed: texture_2d<f32>;
 @group(0) @binding(6) var history: texture_2d<f32>;
-// Each pixel's distance, and the weight of the samples in its history.
+// Each pixel's distance, and the weight of the samples in its history plus `LOCK_UNIT` for each frame of its lock.
 @group(0) @binding(7) var last_distances: texture_2d<f32>;
 @group(0) @binding(8) var smooth_sampler: sampler;
 @group(0) @binding(9) var resolved: texture_storage_2d<rgba16float, write>;
@@ -29,9 +28,14 @@ struct Temporal {
 const TILE = 12;
 // Stands for the sky's distance.
 const FARTHEST = 1e8;
-// The most weight that a history keeps: at rest, in fast motion, and on water, whose motion is not known.
+// The most weight that a history keeps: at rest, in motion, which blurs it, and on water, whose motion is not known.
 const RESTING_WEIGHT = 16.0;
+const MOVING_WEIGHT = 4.0;
 const WATER_WEIGHT = 1.5;
+// A wire often falls between the samples. A pixel that has seen one keeps it for so many frames, if it hardly moves.
+const LOCK_FRAMES = 8.0;
+const LOCK_UNIT = 64.0;
+const LOCKED_SPEED = 0.5;
 
 var<workgroup> tile_colors: array<vec4f, TILE * TILE>;
 var<workgroup> tile_distances: array<f32, TILE * TILE>;
@@ -43,22 +47,33 @@ fn compressed(given: vec4f) -> vec4f {
     return vec4f(dot(color, vec3f(0.25, 0.5, 0.25)), 0.5 * (color.r - color.b), 0.5 * color.g - 0.25 * (color.r + color.b), light.a);
 }
 
-fn expanded(packed: vec4f) -> vec4f {
-    let color = max(vec3f(packed.x + packed.y - packed.z, packed.x + packed.z, packed.x - packed.y - packed.z), vec3f(0.0));
-    return vec4f(color / max(1.0 - largest(color) / max(packed.a, 1e-3), 1.0 / BRIGHTEST_HALF), packed.a);
+fn color_of(packed: vec4f) -> vec3f {
+    return max(vec3f(packed.x + packed.y - packed.z, packed.x + packed.z, packed.x - packed.y - packed.z), vec3f(0.0));
+}
+
+// From 0 to 1, for the part of a pixel that is covered.
+fn brightness_of(packed: vec4f) -> f32 {
+    return largest(color_of(packed)) / max(packed.a, 1e-3);
+}
+
+// Colour and coverage are clamped apart, which could leave a thinly covered pixel of any brightness without a limit.
+fn expanded(packed: vec4f, brightest: f32) -> vec4f {
+    let brightness = brightness_of(packed);
+    let limited = min(brightness, brightest);
+    return vec4f(color_of(packed) * (limited / max(brightness, 1e-9) / max(1.0 - limited, 1.0 / BRIGHTEST_HALF)), packed.a);
 }
 
 fn history_tap(pixel: vec2f) -> vec4f {
     return compressed(textureSampleLevel(history, smooth_sampler, pixel / vec2f(textureDimensions(history)), 0.0));
 }
 
-// A bicubic filter in five bilinear taps, since a bilinear one would blur more with every frame.
+// A sharpened Catmull-Rom filter in five bilinear taps, since a bilinear one would blur more with every frame.
 fn history_at(pixel: vec2f) -> vec4f {
     let middle = floor(pixel - 0.5) + 0.5;
     let t = pixel - middle;
-    let sharpness = temporal.tuning.y;
-    let before = -sharpness * t * (1.0 - t) * (1.0 - t);
-    let after = -sharpness * t * t * (1.0 - t);
+    const SHARPENING = 0.15;
+    let before = -t * (1.0 - t) * (0.5 * (1.0 - t) + SHARPENING);
+    let after = -t * (1.0 - t) * (0.5 * t + SHARPENING);
     let inner = 1.0 - before - after;
     let at = middle + (t * t * (3.0 - 2.0 * t) - before) / inner;
     let weights = vec4f(before.x * inner.y, after.x * inner.y, before.y * inner.x, after.y * inner.x);
@@ -79,6 +94,7 @@ struct Neighbours {
     soft: vec4f,
     least: vec4f,
     most: vec4f,
+    brightest: f32,
     nearest: f32,
     farthest: f32,
     nearest_sample: vec2i,
@@ -86,19 +102,22 @@ struct Neighbours {
 
 // `place` is among the samples, and `scale` is from their pixels to those that are shown.
 fn neighbours_of(place: vec2f, scale: vec2f, tile_origin: vec2i) -> Neighbours {
-    var n = Neighbours(vec4f(0.0), 0.0, vec4f(0.0), vec4f(1e9), vec4f(-1e9), 2.0 * FARTHEST, 0.0, vec2i(0));
+    var n = Neighbours(vec4f(0.0), 0.0, vec4f(0.0), vec4f(1e9), vec4f(-1e9), 0.0, 2.0 * FARTHEST, 0.0, vec2i(0));
     for (var y = -1; y <= 1; y++) {
         for (var x = -1; x <= 1; x++) {
             let sample = vec2i(floor(place)) + vec2i(x, y);
             let index = (sample.y - tile_origin.y) * TILE + sample.x - tile_origin.x;
             let color = tile_colors[index];
             let gap = vec2f(sample) + 0.5 - place;
-            let weight = exp(-dot(gap * scale, gap * scale) / (2.0 * temporal.tuning.x * temporal.tuning.x));
+            // The shown pixel's square, with edges that soften over half a drawn pixel.
+            let inside = saturate(0.5 + 2.0 * (0.5 / scale - abs(gap)));
+            let weight = inside.x * inside.y;
             n.sharp += color * weight;
             n.sharp_weight += weight;
             n.soft += color * (saturate(1.0 - abs(gap.x)) * saturate(1.0 - abs(gap.y)));
             n.least = min(n.least, color);
             n.most = max(n.most, color);
+            n.brightest = max(n.brightest, brightness_of(color));
             n.farthest = max(n.farthest, tile_distances[index]);
             if tile_distances[index] < n.nearest {
                 n.nearest = tile_distances[index];
@@ -109,8 +128,8 @@ fn neighbours_of(place: vec2f, scale: vec2f, tile_origin: vec2i) -> Neighbours {
     return n;
 }
 
-// The weight of the history at a pixel, or 0 if all around it showed something nearer or farther than `range`.
-fn history_weight(pixel: vec2f, range: vec2f) -> f32 {
+// Whether all of the history around a pixel showed something nearer or farther than `range`.
+fn is_uncovered(pixel: vec2f, range: vec2f) -> bool {
     let last = vec2i(textureDimensions(last_distances)) - 1;
     var found = vec2f(2.0 * FARTHEST, 0.0);
     for (var corner = 0; corner < 4; corner++) {
@@ -118,7 +137,18 @@ fn history_weight(pixel: vec2f, range: vec2f) -> f32 {
         let distance = textureLoad(last_distances, at, 0).x;
         found = vec2f(min(found.x, distance), max(found.y, distance));
     }
-    return select(textureLoad(last_distances, vec2i(pixel), 0).y, 0.0, found.y < range.x || found.x > range.y);
+    return found.y < range.x || found.x > range.y;
+}
+
+fn slack_at(distance: f32) -> f32 {
+    return 4.0 * metres_per_pixel(distance) + 0.02 * distance;
+}
+
+// Whether a sample of the tile has something farther on two opposite sides.
+fn is_thin(index: i32) -> bool {
+    let beside = min(tile_distances[index - 1], tile_distances[index + 1]);
+    let above = min(tile_distances[index - TILE], tile_distances[index + TILE]);
+    return max(beside, above) > tile_distances[index] + slack_at(tile_distances[index]);
 }
 
 @compute @workgroup_size(8, 8)
@@ -149,23 +179,43 @@ fn resolve(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) grou
     let motion = (vec2f(clip.x, -clip.y) / clip.w + 1.0) * 0.5 * size - (vec2f(sample) + 0.5 + temporal.jitter) * scale;
     let last_pixel = pixel + motion;
 
+    let own = dot(vec2i(floor(place)) - tile_origin, vec2i(1, TILE));
+    let may_lock = length(motion) < LOCKED_SPEED && all(moved == vec3f(0.0));
+    var distance = tile_distances[own];
+    var lock = 0.0;
+    var brightest = n.brightest;
     var weight = 0.0;
     var past = vec4f(0.0);
     if temporal.has_history != 0u && clip.w > 0.0 && all(last_pixel > vec2f(0.0)) && all(last_pixel < size) {
         let change = dot(temporal.last_ahead, before) / n.nearest;
-        let slack = 4.0 * metres_per_pixel(n.nearest) + 0.02 * n.nearest;
-        weight = history_weight(last_pixel, vec2f(n.nearest * change - slack, n.farthest * change + slack));
-        weight = min(weight, select(mix(RESTING_WEIGHT, temporal.tuning.z, saturate(length(motion) * 4.0)), WATER_WEIGHT, is_water));
-        // A history that no sample here is like shows what has gone, and is soon replaced.
-        let found = history_at(last_pixel);
-        let room = (n.most - n.least) * temporal.tuning.w;
-        past = clamp(found, n.least - room, n.most + room);
-        weight /= 1.0 + 8.0 * length(found - past) / (length(n.most - n.least) + 0.05);
+        let range = vec2f(n.nearest, n.farthest) * change + vec2f(-1.0, 1.0) * slack_at(n.nearest);
+        let kept = textureLoad(last_distances, vec2i(last_pixel), 0).xy;
+        let last_lock = floor(kept.y / LOCK_UNIT);
+        let most_weight = select(mix(RESTING_WEIGHT, MOVING_WEIGHT, saturate(length(motion) * 4.0)), WATER_WEIGHT, is_water);
+        weight = min(kept.y - last_lock * LOCK_UNIT, most_weight);
+        past = history_at(last_pixel);
+        if may_lock && last_lock > 0.0 {
+            lock = last_lock - 1.0;
+            distance = min(distance, kept.x);
+        }
+        if lock > 0.0 && kept.x < range.x {
+            brightest = max(brightest, brightness_of(history_tap(floor(last_pixel) + 0.5)));
+        } else {
+            // A history that no sample here is like shows what has gone, and is soon replaced.
+            let found = past;
+            past = clamp(found, n.least, n.most);
+            weight /= 1.0 + 8.0 * length(found - past) / (length(n.most - n.least) + 0.05);
+            weight = select(weight, 0.0, is_uncovered(last_pixel, range));
+        }
+    }
+    // Only meshes leave a normal. Blades of grass are thin too, but sway with no known motion.
+    if may_lock && is_thin(own) && any(prepass_normal(textureLoad(prepass, clamp(vec2i(floor(place)), vec2i(0), last_sample), 0).xy) != vec3f(0.0)) {
+        lock = LOCK_FRAMES * scale.x;
+        distance = tile_distances[own];
     }
     const SOFT_WEIGHT = 0.02;
     let total = weight + n.sharp_weight + SOFT_WEIGHT;
     let color = (past * weight + n.sharp + n.soft * SOFT_WEIGHT) / total;
-    textureStore(resolved, id.xy, expanded(vec4f(max(color.x, 0.0), color.yz, saturate(color.w))));
-    let own = vec2i(floor(place)) - tile_origin;
-    textureStore(distances, id.xy, vec4f(tile_distances[own.y * TILE + own.x], total, 0.0, 0.0));
+    textureStore(resolved, id.xy, expanded(vec4f(max(color.x, 0.0), color.yz, saturate(color.w)), brightest));
+    textureStore(distances, id.xy, vec4f(distance, total + floor(lock) * LOCK_UNIT, 0.0, 0.0));
 }

@@ -14,8 +14,10 @@ use super::{
 };
 use crate::device::gpu::Gpu;
 
-/// The vertices that are packed at a time, on all cores. Each core takes so many once meshes must be simplified too.
-const GROUP_VERTICES: usize = 100_000;
+/// The vertices that are packed at a time, on all cores. More would be a little faster, and raise the peak of memory.
+const GROUP_VERTICES: usize = 30_000;
+/// Those that each core takes once meshes must be simplified too.
+const CORE_VERTICES: usize = 100_000;
 
 /// Where a mesh's units are.
 #[derive(Clone)]
@@ -107,7 +109,7 @@ impl Source {
             self.bends.as_deref().unwrap_or(&Deformation::default()),
             self.mesh.indices.len(),
         );
-        Vec::with_capacity(if self.mesh.vertices.len() <= GROUP_VERTICES { bytes / UNIT as usize } else { 0 })
+        Vec::with_capacity(if self.mesh.vertices.len() <= CORE_VERTICES { bytes / UNIT as usize } else { 0 })
     }
 }
 
@@ -196,7 +198,7 @@ impl Meshes {
             for (_, source, (packed, was_simplified)) in group {
                 self.store(gpu, pool, source.form, packed);
                 if was_simplified {
-                    most_vertices = GROUP_VERTICES * (frame.jobs.workers() + 1);
+                    most_vertices = CORE_VERTICES * (frame.jobs.workers() + 1);
                 }
             }
         }

@@ -24,6 +24,8 @@ pub struct Section {
     /// Those of all its instances at full detail.
     pub slots: u64,
     pub triangles: u64,
+    /// The triangles of its largest mesh.
+    pub largest_mesh: u32,
     pub spans: u32,
 }
 
@@ -133,6 +135,10 @@ impl Sections {
             instances,
             slots,
             triangles,
+            largest_mesh: members
+                .iter()
+                .map(|&index| batches[index].mesh.shape.triangles())
+                .fold(0, u32::max),
             spans: number,
         });
         Ok(())

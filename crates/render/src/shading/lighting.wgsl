@@ -83,6 +83,9 @@ fn transmitted_light(f: Fragment, s: Surface, roughness: f32) -> vec3f {
 
 // The four nearest texels count by how near their distance is to this pixel's own, so that edges stay sharp.
 fn open_share(f: Fragment) -> f32 {
+    if occlusion_share(f.distance) == 0.0 {
+        return 1.0;
+    }
     let place = (f.pixel - 0.5) / 2.0;
     let last = textureDimensions(screen_occlusion) - 1u;
     var sum = vec2f(1e-4);

@@ -41,7 +41,7 @@ fn filtered_roughness(roughness: f32, normal: vec3f) -> f32 {
     let across = dpdx(normal);
     let down = dpdy(normal);
     let alpha = saturate(roughness) * saturate(roughness);
-    return sqrt(sqrt(saturate(alpha * alpha + min(0.15 * (dot(across, across) + dot(down, down)), 0.02))));
+    return sqrt(sqrt(saturate(alpha * alpha + min(0.15 * exp2(2.0 * view.mip_bias) * (dot(across, across) + dot(down, down)), 0.02))));
 }
 
 fn response_of(f: Fragment, s: Surface) -> Response {

@@ -7,7 +7,7 @@ use crate::{
     device::{gpu::Gpu, targets::TargetId},
     features::{Features, ViewFeatures},
     nature::Nature,
-    passes::{lights::SeenLights, shadows::plan::ShadowPlan, temporal::knob, tone_map::before_tone_map},
+    passes::{lights::SeenLights, shadows::plan::ShadowPlan, tone_map::before_tone_map},
     resident::GpuPanorama,
     scene::{Scene, batches::Batch, tracking::Changes},
     shading::surroundings::Surroundings,
@@ -16,6 +16,8 @@ use crate::{
 
 /// Smaller maps would be all margin.
 const SMALLEST_SHADOW_MAP: u32 = 256;
+/// In mip levels. TAA averages over the pixel, which would otherwise filter textures a second time.
+const TEXTURE_SHARPENING: f32 = 0.75;
 
 /// One view to draw.
 pub struct Shot<'a> {
@@ -50,7 +52,7 @@ impl Planner<'_> {
         // TAA averages away the grain that fewer directions leave.
         view.occlusion_directions = if options.taa { 2 } else { 4 };
         if options.taa {
-            view.mip_bias = ln(eye.size.y as f32 / eye.shown_size.y as f32) / ln(2.0) + knob("BIAS", -0.75);
+            view.mip_bias = ln(eye.size.y as f32 / eye.shown_size.y as f32) / ln(2.0) - TEXTURE_SHARPENING;
         }
         if let Some((panorama, environment)) = shot.panorama.zip(lists.environment) {
             (shot.around.environment, view.environment_brightness) =

@@ -71,7 +71,10 @@ fn direction_at(pixel: vec2f) -> vec3f {
 }
 
 fn pixel_of(offset: vec3f) -> vec2f {
-    let clip = view.clip_from_offset * vec4f(offset, 1.0);
+    return pixel_of_clip(view.clip_from_offset * vec4f(offset, 1.0));
+}
+
+fn pixel_of_clip(clip: vec4f) -> vec2f {
     return (vec2f(clip.x, -clip.y) / max(clip.w, 1e-12) + 1.0) / 2.0 * view.size;
 }
 
@@ -123,4 +126,10 @@ fn through_air(light: vec3f, offset: vec3f, features: u32) -> vec3f {
 fn environment_direction(direction: vec3f) -> vec3f {
     let turn = view.environment_turn;
     return vec3f(turn.x * direction.x - turn.y * direction.z, direction.y, turn.y * direction.x + turn.x * direction.z);
+}
+
+// How much of the ambient occlusion is left at a distance. It fades out where it would be too narrow to see.
+fn occlusion_share(distance: f32) -> f32 {
+    let least_pixels = max(0.005 * view.size.y, 1.5);
+    return saturate(2.0 * (view.occlusion_radius / (least_pixels * metres_per_pixel(distance)) - 1.0));
 }

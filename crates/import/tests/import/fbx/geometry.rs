@@ -85,7 +85,7 @@ fn both_uv_sets_and_colours_are_read() {
 }
 
 #[test]
-fn hidden_nodes_and_lower_levels_of_detail_are_not_drawn() {
+fn hidden_nodes_are_not_drawn_and_a_lod_groups_children_are_its_levels() {
     let mut fbx = Fbx::triangle(&[("Visibility", "0")]);
     let group = fbx.add("Model", "group", "LodGroup", "", 0);
     fbx.add("NodeAttribute", "", "LodGroup", "", group);
@@ -94,5 +94,8 @@ fn hidden_nodes_and_lower_levels_of_detail_are_not_drawn() {
             fbx.add("Model", "", "Mesh", &properties(&[("Lcl Translation", &format!("0,0,{z}"))]), parent);
         fbx.connect(MESH, node);
     }
-    assert_corners(&posed(&fbx.open(), None), &TRIANGLE.map(|[x, y, _]| [x, y, 2.0]));
+    let opened = fbx.open();
+    assert_corners(&posed(&opened, None), &TRIANGLE.map(|[x, y, _]| [x, y, 2.0]));
+    let levels = opened.model.rig.pieces_with_lods().iter().map(|piece| piece.lod.unwrap().errors[0] > 0.0);
+    assert_eq!(Vec::from_iter(levels), [false, true]);
 }

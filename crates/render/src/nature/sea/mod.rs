@@ -43,7 +43,7 @@ struct SeaPass {
     program: Program,
     /// The surface and the view from under it, by the view's features and samples.
     pipelines: BTreeMap<(ViewFeatures, u32), [Pipeline; 2]>,
-    depth_copy: Derived<u32, (wgpu::BindGroupLayout, Pipeline)>,
+    depth_resolve: Derived<u32, (wgpu::BindGroupLayout, Pipeline)>,
     waves: Waves,
     indices: wgpu::Buffer,
     patches: Vec<Vec4>,
@@ -51,7 +51,10 @@ struct SeaPass {
 
 /// The sea of one view, ready to be drawn.
 struct SeenSea {
-    depth_copy: (Pipeline, wgpu::BindGroup, wgpu::TextureView),
+    depth: wgpu::TextureView,
+    bed: wgpu::TextureView,
+    /// With MSAA, the depth cannot simply be copied.
+    depth_resolve: Option<(Pipeline, wgpu::BindGroup)>,
     surface: wgpu::RenderPipeline,
     murk: Option<wgpu::RenderPipeline>,
     group: wgpu::BindGroup,
@@ -79,7 +82,7 @@ impl SeaPass {
             program: Program::new(gpu, "sea", &sources, &[surroundings, &layout]),
             layout,
             pipelines: BTreeMap::new(),
-            depth_copy: Derived::default(),
+            depth_resolve: Derived::default(),
             waves: Waves::new(gpu),
             indices: gpu.buffer_with("sea patch", &rings::indices(), BufferUsages::INDEX),
             patches: Vec::new(),
@@ -100,7 +103,6 @@ impl SeaPass {
             .pipelines
             .entry((features, samples))
             .or_insert_with(|| variants(features, samples).map(|variant| self.program.render(gpu, variant)));
-        let (copy_layout, copy) = self.depth_copy.get(samples, |&samples| depth_copy(gpu, samples));
         let [surface, murk] = [&*surface, &*murk].map(|later| gpu.compiler.wait(later));
         self.waves.update(recorder, spectrum, seconds);
         let water = Water::new(sea, &spectrum, eye, seconds);
@@ -114,7 +116,13 @@ impl SeaPass {
             (&gpu.upload("patches of sea", BufferUsages::STORAGE, &self.patches)?).into(),
         ];
         Ok(SeenSea {
-            depth_copy: (copy.clone(), gpu.bind(copy_layout, &[(&depth).into()]), bed),
+            depth_resolve: (samples > 1).then(|| {
+                let (layout, pipeline) =
+                    self.depth_resolve.get(samples, |&samples| depth_resolve(gpu, samples));
+                (pipeline.clone(), gpu.bind(layout, &[(&depth).into()]))
+            }),
+            depth,
+            bed,
             surface: surface.clone(),
             murk: water.may_be_under().then(|| murk.clone()),
             group: gpu.bind(&self.layout, &bound),
@@ -149,12 +157,14 @@ impl Nature for SeaPainter {
     }
 
     fn bed(&self) -> Option<&wgpu::TextureView> {
-        self.seen.as_ref().map(|seen| &seen.depth_copy.2)
+        self.seen.as_ref().map(|seen| &seen.bed)
     }
 
     fn copy_bed(&self, recorder: &mut Recorder) {
-        if let Some(SeenSea { depth_copy: (pipeline, group, bed), .. }) = &self.seen {
-            recorder.fill("copy", attach(bed, NOTHING), pipeline, group);
+        let Some(SeenSea { depth, bed, depth_resolve, .. }) = &self.seen else { return };
+        match depth_resolve {
+            Some((pipeline, group)) => recorder.fill("copy", attach(bed, NOTHING), pipeline, group),
+            None => recorder.copy_texture(depth, bed),
         }
     }
 
@@ -189,7 +199,7 @@ fn variants(features: ViewFeatures, samples: u32) -> [Variant; 2] {
     ]
 }
 
-fn depth_copy(gpu: &Gpu, samples: u32) -> (wgpu::BindGroupLayout, Pipeline) {
+fn depth_resolve(gpu: &Gpu, samples: u32) -> (wgpu::BindGroupLayout, Pipeline) {
     let (binding, header) = bindings::depth_texture(samples);
     let layout = bindings::layout(&gpu.device, ShaderStages::FRAGMENT, &[binding]);
     let program = Program::new(gpu, "sea bed", &[&header, include_str!("depth.wgsl")], &[&layout]);

@@ -73,17 +73,20 @@ impl SkyPass {
         let stages = ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE;
         let layout = bindings::layout(&gpu.device, stages, &bindings);
         let program = Program::new(gpu, "sky", &[&source(), include_str!("sky.wgsl")], &[&layout]);
-        let on_stage = |fragment, blend| {
+        let on_stage = |vertex, fragment, blend| {
             let depth = Some(depth_state(CompareFunction::GreaterEqual, false));
-            program.render(gpu, Variant { depth, blend, samples, ..Variant::full_screen(fragment, LIGHT) })
+            program.render(
+                gpu,
+                Variant { vertex, depth, blend, samples, ..Variant::full_screen(fragment, LIGHT) },
+            )
         };
         Self {
             samples,
             tables: Tables::new(gpu, &layout),
-            shade_sky: on_stage("shade_sky", None),
+            shade_sky: on_stage("full_screen", "shade_sky", None),
             noises: Noises::new(gpu),
             find_clouds: program.render(gpu, Variant::full_screen("find_clouds", LIGHT)),
-            lay_clouds: on_stage("lay_clouds", Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
+            lay_clouds: on_stage("cover_sky", "lay_clouds", Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
             flare: FlarePass::new(gpu, &layout, samples),
             layout,
         }

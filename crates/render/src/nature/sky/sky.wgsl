@@ -76,6 +76,16 @@ fn cloud_texel(place: vec2f, x: f32, y: f32) -> vec4f {
     return textureSampleLevel(drawn, smooth_sampler, place + vec2f(x, y) / sky.cloud_size, 0.0);
 }
 
+// From under the clouds, the part of the view below the horizon gets a negative depth, and so is clipped.
+@vertex
+fn cover_sky(@builtin(vertex_index) index: u32) -> FullScreen {
+    var corner = corner_of_screen(index);
+    if sky.cloud_base >= 0.0 {
+        corner.pixel.z = sky_ray(corner.uv * view.size).y / (2.0 * length(sky_ray(vec2f(0.0))));
+    }
+    return corner;
+}
+
 // Over the sky, and over whatever else is further away than they are.
 @fragment
 fn lay_clouds(in: FullScreen) -> Cloud {

@@ -39,6 +39,8 @@ struct Round {
     // How many workgroups share the slots in each step that has a lane for each, and how many the triangles.
     slot_groups: u32,
     triangle_groups: u32,
+    // In the steps that have a lane for each triangle.
+    lanes_per_slot: u32,
 }
 
 struct CullView {
@@ -90,7 +92,7 @@ struct Counts {
 
 var<workgroup> seen: atomic<u32>;
 var<workgroup> shared_count: u32;
-var<workgroup> verdicts: array<atomic<u32>, 4>;
+var<workgroup> verdicts: array<atomic<u32>, 4u * CLUSTER / FEWEST_LANES>;
 
 struct Entry {
     view: u32,
@@ -300,18 +302,22 @@ fn cull_triangles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
         shared_count = atomicLoad(&work.candidate_count);
     }
     let count = workgroupUniformLoad(&shared_count);
-    for (var candidate = group.x; candidate < count; candidate += run.triangle_groups) {
-        let index = work.words[run.candidates + candidate];
-        let bit = 1u << (lane % 32u);
-        if (work.words[run.put_off + 2u * index + lane / 32u] & bit) != 0u {
-            let verdict = verdict_on(slots[index], work.words[run.boxes + index] >> 26u, lane);
+    let at_once = CLUSTER / run.lanes_per_slot;
+    let own = lane / run.lanes_per_slot;
+    let triangle = lane % run.lanes_per_slot;
+    for (var first = group.x * at_once; first < count; first += run.triangle_groups * at_once) {
+        let is_used = first + own < count;
+        let index = work.words[run.candidates + min(first + own, count - 1u)];
+        let bit = 1u << (triangle % 32u);
+        if is_used && (work.words[run.put_off + 2u * index + triangle / 32u] & bit) != 0u {
+            let verdict = verdict_on(slots[index], work.words[run.boxes + index] >> 26u, triangle);
             if verdict != DROPPED {
-                atomicOr(&verdicts[2u * verdict + lane / 32u], bit);
+                atomicOr(&verdicts[4u * own + 2u * verdict + triangle / 32u], bit);
             }
         }
         workgroupBarrier();
-        if lane < 4u {
-            work.words[select(run.kept, run.put_off, lane >= 2u) + 2u * index + lane % 2u] = atomicExchange(&verdicts[lane], 0u);
+        if is_used && triangle < 4u {
+            work.words[select(run.kept, run.put_off, triangle >= 2u) + 2u * index + triangle % 2u] = atomicExchange(&verdicts[4u * own + triangle], 0u);
         }
         workgroupBarrier();
     }
@@ -373,19 +379,20 @@ fn write_draws(@builtin(local_invocation_index) lane: u32) {
 }
 
 @compute @workgroup_size(CLUSTER)
-fn write_indices(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    for (var candidate = group.x; candidate < work.tested_count; candidate += run.triangle_groups) {
+fn write_indices(@builtin(global_invocation_id) id: vec3u) {
+    let triangle = id.x % run.lanes_per_slot;
+    for (var candidate = id.x / run.lanes_per_slot; candidate < work.tested_count; candidate += run.triangle_groups * CLUSTER / run.lanes_per_slot) {
         let index = work.words[run.candidates + candidate];
         let kept = bits_at(run.kept, index);
-        let bit = 1u << (lane % 32u);
-        if index >= work.first_spilled || (kept[lane / 32u] & bit) == 0u {
+        let bit = 1u << (triangle % 32u);
+        if index >= work.first_spilled || (kept[triangle / 32u] & bit) == 0u {
             continue;
         }
-        let rank = countOneBits(kept[lane / 32u] & (bit - 1u)) + select(0u, countOneBits(kept.x), lane >= 32u);
+        let rank = countOneBits(kept[triangle / 32u] & (bit - 1u)) + select(0u, countOneBits(kept.x), triangle >= 32u);
         let at = run.first_index + 3u * (work.triangles_before + total_before(run.slot_sums, index) + rank);
         let slot = slots[index];
         for (var corner = 0u; corner < 3u; corner++) {
-            var vertex = vertex_at_corner(slot, 3u * lane + corner);
+            var vertex = vertex_at_corner(slot, 3u * triangle + corner);
             if run.is_for_shadows != 0u && (slot.part & IS_WELDED) != 0u {
                 vertex = geometry[slot.first_vertex + 3u * vertex + 2u].w >> 2u;
             }

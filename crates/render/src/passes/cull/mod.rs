@@ -38,6 +38,8 @@ const DRAW_WORDS: u32 = 10;
 const GROUP: u32 = 256;
 /// Enough to fill any GPU. Each takes its share in turn.
 const MOST_GROUPS: u32 = 8192;
+/// Slots of small meshes share a workgroup, in parts of so many lanes or more.
+const FEWEST_LANES: u32 = 16;
 /// The frames after which buffers that have become too large are dropped.
 const SHRINK_FRAMES: u32 = 600;
 
@@ -101,7 +103,8 @@ pub(super) struct Uniform {
     tests_triangles: u32,
     slot_groups: u32,
     triangle_groups: u32,
-    padding: [u32; 2],
+    lanes_per_slot: u32,
+    padding: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -162,7 +165,8 @@ impl CullPass {
         let bindings = [&[UNIFORM, UNIFORM, UNFILTERED][..], &[STORAGE; 4], &[WRITABLE_STORAGE; 4]].concat();
         let layout = bindings::layout(&gpu.device, ShaderStages::COMPUTE, &bindings);
         let constants = format!(
-            "const MOST_VIEWS = {MOST_VIEWS}; const DRAW_WORDS = {DRAW_WORDS}u; const PYRAMID_LEVELS = {PYRAMID_LEVELS};"
+            "const MOST_VIEWS = {MOST_VIEWS}; const DRAW_WORDS = {DRAW_WORDS}u; const PYRAMID_LEVELS = {PYRAMID_LEVELS};
+             const FEWEST_LANES = {FEWEST_LANES}u;"
         );
         let sources = [
             &constants,
@@ -246,19 +250,7 @@ impl CullPass {
             ];
             // The second phase keeps the slots of the first.
             let done = if matches!(round.phase, Phase::Second(_)) { 2 } else { 0 };
-            let timed = std::env::var("STEPS").is_ok(); // TEMP
-            for ((step, groups), name) in self
-                .steps
-                .iter()
-                .zip(groups)
-                .zip(["choose", "sum", "clusters", "triangles", "count", "draws", "write"])
-                .skip(done)
-            {
-                if timed {
-                    drop(pass);
-                    pass = recorder.compute(name);
-                    pass.set_bind_group(0, &gpu.bind(&self.layout, &bound), &[]);
-                } // TEMP
+            for (step, groups) in self.steps.iter().zip(groups).skip(done) {
                 pass.set_pipeline(gpu.compiler.wait(step));
                 pass.dispatch_workgroups(groups, 1, 1);
             }
@@ -360,7 +352,8 @@ impl Uniform {
             tests_triangles: round.options.culling.into(),
             slot_groups: slot_groups.min(MOST_GROUPS / 4),
             triangle_groups: most_slots.min(MOST_GROUPS),
-            padding: [0; 2],
+            lanes_per_slot: section.largest_mesh.clamp(FEWEST_LANES, CLUSTER).next_power_of_two(),
+            padding: 0,
         }
     }
 }

@@ -27,9 +27,6 @@ impl View<'_> {
         }
         let (gpu, maps, eye, scene, queue) =
             (recorder.gpu, plan.maps(recorder.gpu), self.shot.eye, self.drawing.scene, self.queue);
-        if std::env::var("CELLS").is_ok() {
-            eprintln!("{:?}", Vec::from_iter(plan.tiles.iter().map(|tile| tile.due.count())));
-        } // TEMP
         let mut due = plan.tiles.iter().enumerate().filter(|(_, tile)| tile.due.count() > 0).peekable();
         while due.peek().is_some() {
             let (mut views, mut count, at_once) =

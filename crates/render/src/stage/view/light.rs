@@ -7,7 +7,7 @@ use super::View;
 use crate::{
     device::{
         pipeline::{DEPTH_FORMAT, LIGHT},
-        recording::{NOTHING, Recorder, attach, attach_depth, attach_resolving},
+        recording::{NOTHING, Recorder, attach, attach_depth, attach_resolving, leave_uncleared},
         targets::{TargetId, size_of_view},
     },
     features::{Features, ViewFeatures},
@@ -47,11 +47,13 @@ impl View<'_> {
         let has_bed = self.nature.iter().any(|nature| nature.bed().is_some());
         let is_depth_needed =
             culls_rest || has_bed || sorted < queue.sorted.len() || self.has_taa() || self.has_glow();
-        let mut pass = recorder.render(
-            "stage",
-            &[Some(attach(&light, NOTHING))],
-            Some(attach_depth(&depth, !is_reused, is_depth_needed)),
-        );
+        let mut color = attach(&light, NOTHING);
+        // A sky covers whatever the solid things leave.
+        if self.shot.request.lists.sky.is_some() && !culls_rest && self.shot.request.inspection().is_none() {
+            leave_uncleared(&mut color);
+        }
+        let mut pass =
+            recorder.render("stage", &[Some(color)], Some(attach_depth(&depth, !is_reused, is_depth_needed)));
         self.draw_culled(&mut pass, purpose, &seen, 0..self.phases);
         self.draw_items(&mut pass, purpose, &seen, &queue.solid);
         if !self.has_taa() {
