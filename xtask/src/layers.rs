@@ -46,7 +46,7 @@ const LAYERS: &[(&str, &[&str])] = &[
             "ufbx",
         ],
     ),
-    ("fusee-assets", &["bevy_mikktspace"]),
+    ("fusee-assets", &["bevy_mikktspace", "optimesh"]),
     ("fusee-input", &[]),
     ("fusee-net", &[]),
     ("fusee-console", &[]),
@@ -93,7 +93,8 @@ fn broken_rule(folder: &str, name: &str, used: &str) -> Option<&'static str> {
     if folder.starts_with("/games/") || folder.starts_with("/examples/") {
         return (!FOR_GAMES.contains(&used)).then_some("a game may use only fusee and serde");
     }
-    if LAYERS.iter().any(|&(owner, libraries)| owner != name && libraries.contains(&used)) {
+    let mut owners = LAYERS.iter().filter(|(_, libraries)| libraries.contains(&used)).peekable();
+    if owners.peek().is_some() && owners.all(|&(owner, _)| owner != name) {
         return Some("that library belongs to another crate");
     }
     match (layer(name), layer(used)) {

@@ -9,6 +9,7 @@ mod gpu_data;
 #[cfg(feature = "terrain")]
 mod heightmap;
 mod image;
+mod instance;
 mod light;
 #[doc(hidden)]
 pub mod limits;
@@ -38,6 +39,7 @@ pub use gpu_data::{BlankImage, GpuBuffer};
 #[cfg(feature = "terrain")]
 pub use heightmap::{Fractal, Heightmap};
 pub use image::Image;
+pub use instance::Instance;
 pub use light::{Cone, LUX_PER_UNIT, Light};
 #[doc(hidden)]
 pub use map::{BlockTiles, LayerBlock, LayerLayout, exact_rotation, flip_y};
@@ -59,7 +61,7 @@ pub use model::{
     ModelPlan, ModelSun, ModelVariant, Morph, NodeSuffix, Piece, PlannedPiece, Rig, Skin, Track,
 };
 pub use panorama::Panorama;
-pub use scenery::{Instance, Scenery, SceneryGroup};
+pub use scenery::{Scenery, SceneryGroup};
 pub use shader::Shader;
 pub use sheet::{Sheet, SheetFrame, SheetPicture, SheetSlice, SheetTag, Slice, SliceKey, WhichFrame};
 pub use sound::{Playable, Sound, SoundFrames, Synth, Waveform};

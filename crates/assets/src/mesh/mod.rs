@@ -6,8 +6,6 @@ mod edits;
 mod lods;
 mod normals;
 mod shapes;
-#[cfg(feature = "lod")]
-mod simplifier;
 mod tangents;
 mod welder;
 

@@ -174,3 +174,68 @@ fn glass_glow_mirrors_lamps_and_depth_effects_look_as_they_do_with_msaa() {
         );
     }
 }
+
+#[test]
+fn decals_hidden_edges_and_depth_effects_do_not_flicker_with_the_jitter() {
+    for scale in [1.0, 0.5] {
+        let mut studio = Studio::with(160, 90, with_taa(scale));
+        let assets = studio.assets.clone();
+        let rings = studio.shader(
+            "a.wgsl",
+            "fn effect(uv: vec2f) -> vec4f { return vec4f(picture_at(uv).rg, f32(distance_at(uv) < 1e3), 1.0); }",
+        );
+        let (square, cube) = (assets.add(Mesh::plane(Vec2::ONE)), assets.add(Mesh::cube(1.0)));
+        let black = assets.add(unlit(Material::new(Color::BLACK)));
+        let red = assets.add(unlit(Material { alpha: Alpha::Blend, ..Material::new(Color::RED) }));
+        let draw = |frame: &mut Frame| {
+            let mut stage = frame.stage(&Camera3d::looking_at(Vec3::Y * 1.7, vec3(0.0, 0.0, -5.0)));
+            stage.mesh(square, black, Transform::IDENTITY.scaled(21.0));
+            stage.mesh(square, red, Transform::at(vec3(0.0, 0.001, -5.0)).scaled(5.0));
+            stage.mesh(cube, black, Transform::at(vec3(0.3, 1.0, -3.0)).rotation(Quat::from_rotation_z(0.4)));
+            frame.effect(rings, &());
+        };
+        (0..64).for_each(|_| _ = studio.live(draw));
+        let pictures = [(); 8].map(|()| studio.live(draw));
+        let changed = pictures.array_windows().map(|[before, after]| differing(before, after, 8)).max();
+        let mut plain =
+            Renderer::new(RenderOptions { taa: Some(false), msaa: false, ..with_taa(1.0) }).unwrap();
+        let wrong = differing(&pictures[0], &plain.picture(&studio.frame).unwrap(), 8);
+        assert!(changed < Some(4) && wrong < 60, "{scale}: {changed:?} {wrong}");
+    }
+}
+
+#[test]
+fn moving_sparks_glow_and_sprites_show_under_water_as_they_do_with_msaa() {
+    let mut studio = Studio::with(96, 64, with_taa(1.0));
+    let white = studio.assets.add(Image::from_fn(2, 2, |_, _| Color::WHITE));
+    let mut msaa = Renderer::new(RenderOptions { taa: Some(false), ..with_taa(1.0) }).unwrap();
+    let spark = |frame: &mut Frame, x: f32| {
+        let mut stage = frame.stage(&from_the_front(8.0));
+        stage.billboard(white, Vec3::X * x).size(Vec2::splat(0.25)).additive().glow(30.0);
+    };
+    let live = (0..8).map(|step| studio.live(|frame| spark(frame, step as f32 * 0.5))).last().unwrap();
+    assert!(live.pixel(76, 26)[0] > 20);
+    assert_alike(&live, &msaa.picture(&studio.frame).unwrap(), 2);
+
+    let fish = studio.picture(|frame| {
+        let mut stage = frame.stage(&Camera3d::looking_at(vec3(0.0, 3.0, 0.5), Vec3::ZERO));
+        stage.sea(Sea { wind: Vec2::ZERO, ..Sea::default() });
+        stage.billboard(white, Vec3::NEG_Y * 0.7).size(Vec2::ONE).cut_out();
+    });
+    let expected = msaa.picture(&studio.frame).unwrap();
+    assert!(expected.pixel(48, 34)[1] > expected.pixel(8, 34)[1] + 50);
+    assert!(fish.pixel(48, 34)[1].abs_diff(expected.pixel(48, 34)[1]) < 8);
+}
+
+#[test]
+fn a_stage_that_is_drawn_to_an_image_only_once_has_smooth_edges() {
+    let mut studio = Studio::with(32, 32, with_taa(1.0));
+    let icon = studio.assets.generate(BlankImage::new("icon", uvec2(32, 32)));
+    let (cube, white) = (studio.assets.add(Mesh::cube(2.0)), studio.assets.add(unlit(Material::default())));
+    let picture = studio.live(|frame| {
+        let tilted = Transform::IDENTITY.rotation(Quat::from_rotation_z(0.3));
+        frame.stage_to(icon, &from_the_front(4.0)).mesh(cube, white, tilted);
+        frame.canvas().sprite(icon, Vec2::ZERO);
+    });
+    assert!(picture.pixels().iter().filter(|pixel| (40..220).contains(&pixel[0])).count() > 30);
+}

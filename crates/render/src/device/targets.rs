@@ -23,8 +23,10 @@ pub enum TargetId {
     Prepass,
     /// A stage's light after TAA, for what is drawn over it.
     Resolved(usize),
-    /// The depth of an upscaled stage, at the picture's size.
-    UpscaledDepth,
+    /// The depth that goes with that, which has no jitter.
+    ResolvedDepth,
+    /// The same for the solid things alone, for effects to read.
+    EffectDepth,
     /// That of a stage's solid things, with one sample, for shaders to read.
     SolidDepth(usize),
     /// The steps of ambient occlusion write to these two in turn.
@@ -129,7 +131,9 @@ fn make(gpu: &Gpu, target: TargetId, size: UVec2, samples: u32) -> Surface {
         TargetId::Stage(_) => (LIGHT, multisampled, true),
         TargetId::Depth => (DEPTH_FORMAT, multisampled, true),
         TargetId::SeaBed if samples > 1 => (wgpu::TextureFormat::R32Float, plain, true),
-        TargetId::SolidDepth(_) | TargetId::UpscaledDepth | TargetId::SeaBed => (DEPTH_FORMAT, plain, true),
+        TargetId::SolidDepth(_) | TargetId::ResolvedDepth | TargetId::EffectDepth | TargetId::SeaBed => {
+            (DEPTH_FORMAT, plain, true)
+        }
         TargetId::Prepass => (PREPASS_FORMAT, plain, true),
         TargetId::Occlusion(_) => (wgpu::TextureFormat::Rg32Float, plain, true),
         TargetId::Backdrop | TargetId::Reflection(_) => (LIGHT, TextureShape::mipmapped(size), true),
@@ -159,6 +163,7 @@ fn make(gpu: &Gpu, target: TargetId, size: UVec2, samples: u32) -> Surface {
             TargetId::SolidDepth(_)
                 | TargetId::SeaBed
                 | TargetId::Resolved(_)
+                | TargetId::StageGlow(_)
                 | TargetId::Backdrop
                 | TargetId::Reflection(_)
         ),

@@ -20,13 +20,7 @@ use crate::{
     },
 };
 
-const DISTANCES: TextureFormat = TextureFormat::Rg32Float;
-
-const UPSCALING_DEPTH: &str = "@group(0) @binding(0) var depths: texture_depth_2d;
-    @fragment
-    fn upscale_depth(in: FullScreen) -> @builtin(frag_depth) f32 {
-        return textureLoad(depths, vec2u(in.uv * vec2f(textureDimensions(depths))), 0);
-    }";
+const DISTANCES: TextureFormat = TextureFormat::Rg32Uint;
 
 /// `Temporal` of `temporal.wgsl`.
 #[repr(C)]
@@ -37,6 +31,8 @@ struct Uniform {
     jitter: Vec2,
     has_history: u32,
     has_sea: u32,
+    is_glow: u32,
+    padding: [u32; 3],
 }
 
 /// What a view has drawn in this frame, at the size that it is drawn with.
@@ -50,16 +46,23 @@ pub struct Samples<'a> {
     pub sea_bed: Option<&'a wgpu::TextureView>,
 }
 
+/// All at the size that is shown. Nothing may draw on them, since they are the history.
+pub struct Resolved {
+    pub light: wgpu::TextureView,
+    pub glow: Option<wgpu::TextureView>,
+    distances: wgpu::TextureView,
+}
+
 pub struct TemporalPass {
     layout: wgpu::BindGroupLayout,
     pipeline: Later<wgpu::ComputePipeline>,
     depth_layout: wgpu::BindGroupLayout,
-    upscaling_depth: Pipeline,
+    steady_depth: Pipeline,
 }
 
 impl TemporalPass {
     pub fn new(gpu: &Gpu) -> Self {
-        let read = [UNIFORM, UNIFORM, TEXTURE, DEPTH, INTEGERS, UNFILTERED, TEXTURE, UNFILTERED, SAMPLER];
+        let read = [UNIFORM, UNIFORM, TEXTURE, DEPTH, INTEGERS, UNFILTERED, TEXTURE, INTEGERS, SAMPLER];
         let layout = bindings::layout(
             &gpu.device,
             ShaderStages::COMPUTE,
@@ -67,75 +70,80 @@ impl TemporalPass {
         );
         let sources =
             [&view_source(), include_str!("../shading/prepass.wgsl"), include_str!("temporal.wgsl")];
-        let depth_layout = bindings::layout(&gpu.device, ShaderStages::FRAGMENT, &[DEPTH]);
+        let depth_layout = bindings::layout(&gpu.device, ShaderStages::FRAGMENT, &[UNIFORM, INTEGERS]);
         let depth = Some(depth_state(CompareFunction::Always, true));
-        let variant = Variant { depth, formats: Vec::new(), ..Variant::full_screen("upscale_depth", LIGHT) };
+        let variant = Variant { depth, formats: Vec::new(), ..Variant::full_screen("steady_depth", LIGHT) };
         Self {
             pipeline: Program::new(gpu, "temporal", &sources, &[&layout]).compute(gpu, "resolve"),
-            upscaling_depth: Program::new(gpu, "upscaling", &[UPSCALING_DEPTH], &[&depth_layout])
-                .render(gpu, variant),
+            steady_depth: Program::new(
+                gpu,
+                "steady depth",
+                &[&view_source(), include_str!("steady_depth.wgsl")],
+                &[&depth_layout],
+            )
+            .render(gpu, variant),
             layout,
             depth_layout,
         }
     }
 
-    /// Gives the light and the glow at the size that is shown. Nothing may draw on them, since they are the history.
-    pub fn run(
-        &self,
-        recorder: &mut Recorder,
-        history: &mut History,
-        samples: &Samples,
-    ) -> (wgpu::TextureView, Option<wgpu::TextureView>) {
+    pub fn run(&self, recorder: &mut Recorder, history: &mut History, samples: &Samples) -> Resolved {
         let (gpu, eye, frame) = (recorder.gpu, samples.eye, history.frames);
         let last = history.last_eye.unwrap_or(*eye).as_shown();
         let shift = eye.place.position - last.place.position;
         let (distances, has_distances) =
             advance(gpu, &mut history.distances, (eye.shown_size, DISTANCES), frame);
-        let mut resolve = |drawn: &wgpu::TextureView, accumulated: &mut Option<Accumulated>| {
-            let ([now, before], has_history) = advance(gpu, accumulated, (eye.shown_size, LIGHT), frame);
-            let uniform = Uniform {
-                last_clip_from_offset: last.clip_from_offset() * Mat4::from_translation(shift),
-                last_ahead: last.place.forward().extend(last.place.forward().dot(shift)),
-                jitter: eye.jitter,
-                has_history: (has_history && has_distances).into(),
-                has_sea: samples.sea_bed.is_some().into(),
+        let mut resolve =
+            |drawn: &wgpu::TextureView, accumulated: &mut Option<Accumulated>, is_glow: bool| {
+                let ([now, before], has_history) = advance(gpu, accumulated, (eye.shown_size, LIGHT), frame);
+                let uniform = Uniform {
+                    last_clip_from_offset: last.clip_from_offset() * Mat4::from_translation(shift),
+                    last_ahead: last.place.forward().extend(last.place.forward().dot(shift)),
+                    jitter: eye.jitter,
+                    has_history: (has_history && has_distances).into(),
+                    has_sea: samples.sea_bed.is_some().into(),
+                    is_glow: is_glow.into(),
+                    padding: [0; 3],
+                };
+                let bound: [Bound; 11] = [
+                    samples.view.into(),
+                    (&gpu.uniform("temporal steps", &uniform)).into(),
+                    drawn.into(),
+                    samples.depth.into(),
+                    samples.prepass.into(),
+                    samples.sea_bed.unwrap_or(&gpu.blank).into(),
+                    (&before).into(),
+                    (&distances[1]).into(),
+                    (&gpu.smooth).into(),
+                    (&now).into(),
+                    (&distances[0]).into(),
+                ];
+                recorder.dispatch(
+                    "temporal",
+                    &self.pipeline,
+                    &gpu.bind(&self.layout, &bound),
+                    eye.shown_size.map(|side| side.div_ceil(8)),
+                );
+                now
             };
-            let bound: [Bound; 11] = [
-                samples.view.into(),
-                (&gpu.uniform("temporal steps", &uniform)).into(),
-                drawn.into(),
-                samples.depth.into(),
-                samples.prepass.into(),
-                samples.sea_bed.unwrap_or(&gpu.blank).into(),
-                (&before).into(),
-                (&distances[1]).into(),
-                (&gpu.smooth).into(),
-                (&now).into(),
-                (&distances[0]).into(),
-            ];
-            recorder.dispatch(
-                "temporal",
-                &self.pipeline,
-                &gpu.bind(&self.layout, &bound),
-                eye.shown_size.map(|side| side.div_ceil(8)),
-            );
-            now
-        };
         // The light comes last, so that its weights are those that stay.
-        let glow = samples.glow.map(|glow| resolve(glow, &mut history.glow));
-        (resolve(samples.light, &mut history.light), glow)
+        let glow = samples.glow.map(|glow| resolve(glow, &mut history.glow, true));
+        let light = resolve(samples.light, &mut history.light, false);
+        Resolved { light, glow, distances: distances[0].clone() }
     }
 
-    /// Fills a larger depth buffer, for what is drawn after upscaling.
-    pub fn upscale_depth(&self, recorder: &mut Recorder, from: &wgpu::TextureView, to: &wgpu::TextureView) {
+    /// Fills a depth buffer for what is drawn after TAA. The jittered one would make that flicker.
+    pub fn write_depth(
+        &self,
+        recorder: &mut Recorder,
+        view: &wgpu::Buffer,
+        resolved: &Resolved,
+        to: &wgpu::TextureView,
+    ) {
         let gpu = recorder.gpu;
+        let group = gpu.bind(&self.depth_layout, &[view.into(), (&resolved.distances).into()]);
         let mut pass = recorder.render("temporal", &[], Some(attach_depth(to, true, true)));
-        draw_full_screen(
-            gpu,
-            &mut pass,
-            &self.upscaling_depth,
-            &gpu.bind(&self.depth_layout, &[from.into()]),
-        );
+        draw_full_screen(gpu, &mut pass, &self.steady_depth, &group);
     }
 }
 

@@ -9,6 +9,7 @@ struct Temporal {
     jitter: vec2f,
     has_history: u32,
     has_sea: u32,
+    is_glow: u32,
 }
 
 @group(0) @binding(1) var<uniform> temporal: Temporal;
@@ -18,11 +19,11 @@ struct Temporal {
 // The depth of what lies behind the sea.
 @group(0) @binding(5) var sea_bed: texture_2d<f32>;
 @group(0) @binding(6) var history: texture_2d<f32>;
-// Each pixel's distance, and the weight of the samples in its history plus `LOCK_UNIT` for each frame of its lock.
-@group(0) @binding(7) var last_distances: texture_2d<f32>;
+// A packed `Kept` for each pixel.
+@group(0) @binding(7) var last_distances: texture_2d<u32>;
 @group(0) @binding(8) var smooth_sampler: sampler;
 @group(0) @binding(9) var resolved: texture_storage_2d<rgba16float, write>;
-@group(0) @binding(10) var distances: texture_storage_2d<rg32float, write>;
+@group(0) @binding(10) var distances: texture_storage_2d<rg32uint, write>;
 
 // The samples along a side that 8 × 8 pixels can reach.
 const TILE = 12;
@@ -34,33 +35,54 @@ const MOVING_WEIGHT = 4.0;
 const WATER_WEIGHT = 1.5;
 // A wire often falls between the samples. A pixel that has seen one keeps it for so many frames, if it hardly moves.
 const LOCK_FRAMES = 8.0;
-const LOCK_UNIT = 64.0;
 const LOCKED_SPEED = 0.5;
 
 var<workgroup> tile_colors: array<vec4f, TILE * TILE>;
 var<workgroup> tile_distances: array<f32, TILE * TILE>;
 
+// What a pixel knows beside its colour.
+struct Kept {
+    // At the middle of the pixel, and steady under the jitter.
+    distance: f32,
+    // The pixels by which the sample that gave that distance missed the middle.
+    miss: f32,
+    // Of the samples in its history.
+    weight: f32,
+    lock: f32,
+}
+
+fn kept_at(pixel: vec2i) -> Kept {
+    let words = textureLoad(last_distances, pixel, 0);
+    return Kept(bitcast<f32>(words.x), f32(words.y >> 24u) / 64.0, f32(words.y & 0xffffu) / 1024.0, f32((words.y >> 16u) & 255u));
+}
+
+fn packed(kept: Kept) -> vec4u {
+    let rest = u32(kept.weight * 1024.0) | (u32(kept.lock) << 16u) | (u32(min(kept.miss * 64.0 + 0.5, 255.0)) << 24u);
+    return vec4u(bitcast<u32>(kept.distance), rest, 0u, 0u);
+}
+
 // To luma and two chromas, with bright light compressed, so that one bright sample does not swamp the others.
 fn compressed(given: vec4f) -> vec4f {
-    let light = valid_light(given);
+    // Light that is added covers nothing, so the coverage of glow says nothing of its brightness.
+    let light = valid_light(vec4f(given.rgb, select(given.a, 1.0, temporal.is_glow != 0u)));
     let color = light.rgb / (1.0 + largest(light.rgb) / max(light.a, 1e-3));
     return vec4f(dot(color, vec3f(0.25, 0.5, 0.25)), 0.5 * (color.r - color.b), 0.5 * color.g - 0.25 * (color.r + color.b), light.a);
 }
 
-fn color_of(packed: vec4f) -> vec3f {
-    return max(vec3f(packed.x + packed.y - packed.z, packed.x + packed.z, packed.x - packed.y - packed.z), vec3f(0.0));
+fn color_of(luma_chroma: vec4f) -> vec3f {
+    return max(vec3f(luma_chroma.x + luma_chroma.y - luma_chroma.z, luma_chroma.x + luma_chroma.z, luma_chroma.x - luma_chroma.y - luma_chroma.z), vec3f(0.0));
 }
 
 // From 0 to 1, for the part of a pixel that is covered.
-fn brightness_of(packed: vec4f) -> f32 {
-    return largest(color_of(packed)) / max(packed.a, 1e-3);
+fn brightness_of(luma_chroma: vec4f) -> f32 {
+    return largest(color_of(luma_chroma)) / max(luma_chroma.a, 1e-3);
 }
 
 // Colour and coverage are clamped apart, which could leave a thinly covered pixel of any brightness without a limit.
-fn expanded(packed: vec4f, brightest: f32) -> vec4f {
-    let brightness = brightness_of(packed);
+fn expanded(luma_chroma: vec4f, brightest: f32) -> vec4f {
+    let brightness = brightness_of(luma_chroma);
     let limited = min(brightness, brightest);
-    return vec4f(color_of(packed) * (limited / max(brightness, 1e-9) / max(1.0 - limited, 1.0 / BRIGHTEST_HALF)), packed.a);
+    return vec4f(color_of(luma_chroma) * (limited / max(brightness, 1e-9) / max(1.0 - limited, 1.0 / BRIGHTEST_HALF)), luma_chroma.a);
 }
 
 fn history_tap(pixel: vec2f) -> vec4f {
@@ -134,7 +156,7 @@ fn is_uncovered(pixel: vec2f, range: vec2f) -> bool {
     var found = vec2f(2.0 * FARTHEST, 0.0);
     for (var corner = 0; corner < 4; corner++) {
         let at = clamp(vec2i(floor(pixel - 0.5)) + vec2i(corner & 1, corner >> 1u), vec2i(0), last);
-        let distance = textureLoad(last_distances, at, 0).x;
+        let distance = kept_at(at).distance;
         found = vec2f(min(found.x, distance), max(found.y, distance));
     }
     return found.y < range.x || found.x > range.y;
@@ -149,6 +171,23 @@ fn is_thin(index: i32) -> bool {
     let beside = min(tile_distances[index - 1], tile_distances[index + 1]);
     let above = min(tile_distances[index - TILE], tile_distances[index + TILE]);
     return max(beside, above) > tile_distances[index] + slack_at(tile_distances[index]);
+}
+
+// Between a distance and a measure that is linear across a plane, either way.
+fn linear_on_screen(value: f32) -> f32 {
+    return select(1.0 / value, value, view.orthographic != 0u);
+}
+
+// The distance at some way from a sample of the tile, along that sample's own surface.
+fn distance_beside(index: i32, way: vec2f) -> f32 {
+    let own = linear_on_screen(tile_distances[index]);
+    let behind = own - vec2f(linear_on_screen(tile_distances[index - 1]), linear_on_screen(tile_distances[index - TILE]));
+    let ahead = vec2f(linear_on_screen(tile_distances[index + 1]), linear_on_screen(tile_distances[index + TILE])) - own;
+    // The gentler side's slope. A ridge has none, unless one side is so steep that it is another surface.
+    let gentler = select(behind, ahead, abs(ahead) < abs(behind));
+    let is_edge = 3.0 * abs(gentler) < max(abs(ahead), abs(behind));
+    let slope = select(vec2f(0.0), gentler, is_edge | (ahead * behind > vec2f(0.0)));
+    return linear_on_screen(max(own + dot(slope, way), 1.0 / FARTHEST));
 }
 
 @compute @workgroup_size(8, 8)
@@ -181,24 +220,29 @@ fn resolve(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) grou
 
     let own = dot(vec2i(floor(place)) - tile_origin, vec2i(1, TILE));
     let may_lock = length(motion) < LOCKED_SPEED && all(moved == vec3f(0.0));
-    var distance = tile_distances[own];
-    var lock = 0.0;
+    let to_middle = fract(place) - 0.5;
+    let own_distance = distance_beside(own, to_middle);
+    var now = Kept(own_distance, length(to_middle * scale), 0.0, 0.0);
     var brightest = n.brightest;
     var weight = 0.0;
     var past = vec4f(0.0);
     if temporal.has_history != 0u && clip.w > 0.0 && all(last_pixel > vec2f(0.0)) && all(last_pixel < size) {
         let change = dot(temporal.last_ahead, before) / n.nearest;
-        let range = vec2f(n.nearest, n.farthest) * change + vec2f(-1.0, 1.0) * slack_at(n.nearest);
-        let kept = textureLoad(last_distances, vec2i(last_pixel), 0).xy;
-        let last_lock = floor(kept.y / LOCK_UNIT);
-        let most_weight = select(mix(RESTING_WEIGHT, MOVING_WEIGHT, saturate(length(motion) * 4.0)), WATER_WEIGHT, is_water);
-        weight = min(kept.y - last_lock * LOCK_UNIT, most_weight);
+        let range = vec2f(n.nearest, n.farthest) * change + vec2f(-slack_at(n.nearest), slack_at(n.farthest));
+        let kept = kept_at(vec2i(last_pixel));
+        weight = min(kept.weight, select(mix(RESTING_WEIGHT, MOVING_WEIGHT, saturate(length(motion) * 4.0)), WATER_WEIGHT, is_water));
         past = history_at(last_pixel);
-        if may_lock && last_lock > 0.0 {
-            lock = last_lock - 1.0;
-            distance = min(distance, kept.x);
+        // The sample that came nearest to the middle says on which side of an edge the pixel is, until the edge moves.
+        let miss = kept.miss + length(motion);
+        if miss < now.miss && kept.distance >= range.x && kept.distance <= range.y {
+            now.miss = miss;
+            now.distance = select(own_distance, kept.distance / change, abs(kept.distance / change - own_distance) > slack_at(n.nearest));
         }
-        if lock > 0.0 && kept.x < range.x {
+        if may_lock && kept.lock > 0.0 {
+            now.lock = kept.lock - 1.0;
+            now.distance = min(now.distance, kept.distance / change);
+        }
+        if now.lock > 0.0 && kept.distance < range.x {
             brightest = max(brightest, brightness_of(history_tap(floor(last_pixel) + 0.5)));
         } else {
             // A history that no sample here is like shows what has gone, and is soon replaced.
@@ -210,12 +254,12 @@ fn resolve(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) grou
     }
     // Only meshes leave a normal. Blades of grass are thin too, but sway with no known motion.
     if may_lock && is_thin(own) && any(prepass_normal(textureLoad(prepass, clamp(vec2i(floor(place)), vec2i(0), last_sample), 0).xy) != vec3f(0.0)) {
-        lock = LOCK_FRAMES * scale.x;
-        distance = tile_distances[own];
+        now.lock = LOCK_FRAMES * scale.x;
+        now.distance = own_distance;
     }
     const SOFT_WEIGHT = 0.02;
-    let total = weight + n.sharp_weight + SOFT_WEIGHT;
-    let color = (past * weight + n.sharp + n.soft * SOFT_WEIGHT) / total;
+    now.weight = weight + n.sharp_weight + SOFT_WEIGHT;
+    let color = (past * weight + n.sharp + n.soft * SOFT_WEIGHT) / now.weight;
     textureStore(resolved, id.xy, expanded(vec4f(max(color.x, 0.0), color.yz, saturate(color.w)), brightest));
-    textureStore(distances, id.xy, vec4f(distance, total + floor(lock) * LOCK_UNIT, 0.0, 0.0));
+    textureStore(distances, id.xy, packed(now));
 }

@@ -157,7 +157,7 @@ impl Meshes {
         // With no workers, a frame simplifies one mesh.
         let (mut due, mut may_simplify) = (BTreeMap::new(), frame.jobs.workers() == 0);
         for mut form in forms {
-            if self.cache.holds(&form.key()) {
+            if self.cache.get(&form.key()).is_some() {
                 continue;
             }
             if form.has_lods && !frame.waits_for_assets {

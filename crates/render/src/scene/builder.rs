@@ -170,6 +170,7 @@ impl SceneBuilder<'_> {
     }
 
     fn add_scenery(&mut self, scenery: Handle<Scenery>, run: &SceneryRun, part: &Part) {
+        let Some(scenery) = self.request.frame.asset(scenery) else { return };
         self.scene.version =
             hash_bytes(self.scene.version, cast_slice(&[run.block.page as u64, run.block.offset()]));
         self.scene
@@ -184,7 +185,6 @@ impl SceneBuilder<'_> {
         }
         let (first, count) = (2 * run.block.units.start, run.instances.len() as u32);
         let copies = Copies { store: Store::Page(run.block.page), first, stride: INSTANCE_PAIRS, count };
-        let Some(scenery) = self.request.frame.asset(scenery) else { return };
         let instances = &scenery.groups()[run.group].instances[run.instances.clone()];
         self.add_pieces(part, copies, None, instances.iter().copied().zip(run.instances.clone().map(Some)));
     }

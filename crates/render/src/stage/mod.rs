@@ -53,6 +53,9 @@ use crate::{
 
 /// Frames without use after which a view's history and shadow maps are freed.
 const IDLE_FRAMES: u64 = 300;
+/// A view that is drawn at least every so many frames, such as a monitor in the game, keeps its history.
+const MOST_GAP: u64 = 8;
+const TAKES_OF_AN_IMAGE: u32 = 8;
 
 /// What a camera's view keeps from frame to frame.
 #[derive(Default)]
@@ -157,8 +160,13 @@ impl StagePainter {
         request: &StageRequest,
     ) -> Result<Lit> {
         let mut lasting = std::mem::take(self.views.entry(request.id).or_default());
-        if std::mem::replace(&mut lasting.last_used, self.frame) + 1 != self.frame {
+        if std::mem::replace(&mut lasting.last_used, self.frame) + MOST_GAP < self.frame {
             lasting.history.forget();
+        }
+        // An image may be drawn only this once, as an icon is, so TAA cannot wait for later frames.
+        if request.options.taa && matches!(request.id, ViewId::Image(_)) && lasting.history.frames == 0 {
+            (1..TAKES_OF_AN_IMAGE)
+                .try_for_each(|_| self.paint_lasting(recorder, shared, request, &mut lasting).map(drop))?;
         }
         // After an error, what it has kept may be half made, and so is dropped.
         let lit = self.paint_lasting(recorder, shared, request, &mut lasting)?;

@@ -12,10 +12,7 @@ use crate::{
     },
     features::{Features, ViewFeatures},
     nature::Sight,
-    passes::{
-        queue::{Item, Queue},
-        temporal::Samples,
-    },
+    passes::queue::{Item, Queue},
     raw::{PassHook, Raw, RawView},
     scene::Scene,
     shading::state::Purpose,
@@ -45,8 +42,12 @@ impl View<'_> {
         self.bind_mirrors();
         let mut seen = self.seen();
         let has_bed = self.nature.iter().any(|nature| nature.bed().is_some());
-        let is_depth_needed =
-            culls_rest || has_bed || sorted < queue.sorted.len() || self.has_taa() || self.has_glow();
+        let is_depth_needed = culls_rest
+            || has_bed
+            || sorted < queue.sorted.len()
+            || self.has_taa()
+            || self.solid_glows()
+            || self.rest_glows();
         let mut color = attach(&light, NOTHING);
         // A sky covers whatever the solid things leave.
         if self.shot.request.lists.sky.is_some() && !culls_rest && self.shot.request.inspection().is_none() {
@@ -56,7 +57,8 @@ impl View<'_> {
             recorder.render("stage", &[Some(color)], Some(attach_depth(&depth, !is_reused, is_depth_needed)));
         self.draw_culled(&mut pass, purpose, &seen, 0..self.phases);
         self.draw_items(&mut pass, purpose, &seen, &queue.solid);
-        if !self.has_taa() {
+        // With TAA they come after it. They must still be part of what shows through the sea.
+        if !self.has_taa() || has_bed {
             self.draw_items(&mut pass, purpose, &seen, &queue.cut_outs);
         }
         self.draw_nature(&mut pass, purpose, &seen, Sight::Eye);
@@ -86,9 +88,9 @@ impl View<'_> {
         Ok(light)
     }
 
-    /// What glows is drawn again, with all that blends, since that may cover it.
+    /// What glows is drawn again, with all that blends, since that may cover it. With TAA, it is only the solid things.
     pub(super) fn draw_glow(&mut self, recorder: &mut Recorder) -> Option<wgpu::TextureView> {
-        if !self.has_glow() {
+        if !(self.solid_glows() || !self.has_taa() && self.rest_glows()) {
             return None;
         }
         let (queue, scene, seen, samples) =
@@ -98,9 +100,7 @@ impl View<'_> {
         let multisampled = (samples > 1).then(|| self.target(TargetId::MultisampledGlow(samples)));
         let color = attach_resolving(multisampled.as_ref(), &glow, NOTHING);
         let mut pass = recorder.render("glow", &[Some(color)], Some(attach_depth(&depth, false, true)));
-        let stains = |item: &Item| matches!(item, Item::Mesh(draw) if scene.batches[draw.batch].state.features.has(Features::MULTIPLIED));
-        // With TAA the cut-outs have no depth yet, and so must cover what glows behind them.
-        let (purpose, has_taa) = (Purpose::Glow(samples), self.has_taa());
+        let purpose = Purpose::Glow(samples);
         self.draw_culled(&mut pass, purpose, &seen, 0..self.phases);
         self.draw_items(
             &mut pass,
@@ -108,50 +108,19 @@ impl View<'_> {
             &seen,
             queue.solid.iter().filter(|item| glows(queue, scene, item)),
         );
-        self.draw_items(
-            &mut pass,
-            purpose,
-            &seen,
-            queue.cut_outs.iter().filter(|item| has_taa || glows(queue, scene, item)),
-        );
-        self.draw_items(&mut pass, purpose, &seen, queue.sorted.iter().filter(|item| !stains(item)));
+        if !self.has_taa() {
+            self.draw_rest_of_glow(&mut pass);
+        }
         Some(glow)
     }
 
-    /// Runs TAA, and gives the light and the glow. From here on the view is the one that is shown.
-    pub(super) fn resolve(
-        &mut self,
-        recorder: &mut Recorder,
-        light: &wgpu::TextureView,
-        glow: Option<&wgpu::TextureView>,
-    ) -> (wgpu::TextureView, Option<wgpu::TextureView>) {
-        let (gpu, eye, depth, prepass) =
-            (recorder.gpu, self.shot.eye, self.target(TargetId::Depth), self.target(TargetId::Prepass));
-        let (Some(pass), Some(history)) = (&self.passes.temporal, &mut self.history) else {
-            return (light.clone(), glow.cloned());
-        };
-        let sea_bed = self.nature.iter().find_map(|nature| nature.bed());
-        let samples =
-            Samples { eye: &eye, view: &self.buffer, light, glow, depth: &depth, prepass: &prepass, sea_bed };
-        let (resolved, glow) = pass.run(recorder, history, &samples);
-        if self.queue.sorted.is_empty() && self.queue.cut_outs.is_empty() {
-            return (resolved, glow);
-        }
-        if eye.size != eye.shown_size {
-            pass.upscale_depth(
-                recorder,
-                &depth,
-                &self.shared.targets.view(gpu, TargetId::UpscaledDepth, eye.shown_size),
-            );
-        }
-        let light =
-            self.shared.targets.view(gpu, TargetId::Resolved(self.shot.request.slot()), eye.shown_size);
-        recorder.copy_texture(&resolved, &light);
-        self.uniform = self.uniform.as_shown(&eye);
-        self.buffer = self.uniform.upload(gpu);
-        self.drawing.marks.iter_mut().for_each(|(_, bound)| bound[0] = (&self.buffer).into());
-        self.bind_mirrors();
-        (light, glow)
+    pub(super) fn draw_rest_of_glow(&mut self, pass: &mut wgpu::RenderPass) {
+        let (queue, scene, seen, has_taa) = (self.queue, self.drawing.scene, self.seen(), self.has_taa());
+        let stains = |item: &Item| matches!(item, Item::Mesh(draw) if scene.batches[draw.batch].state.features.has(Features::MULTIPLIED));
+        // With TAA the cut-outs had no depth when the solid things glowed, and so must cover those.
+        let cut_outs = queue.cut_outs.iter().filter(|item| has_taa || glows(queue, scene, item));
+        let items = cut_outs.chain(queue.sorted.iter().filter(|item| !stains(item)));
+        self.draw_items(pass, Purpose::Glow(self.shared.targets.samples), &seen, items);
     }
 
     /// Draws the sorted things from `start` on. At each of the `backdrops` the pass ends, so that glass can read it.
@@ -164,14 +133,13 @@ impl View<'_> {
     ) {
         let (gpu, queue, size, purpose) =
             (recorder.gpu, self.queue, size_of_view(light), Purpose::Light(self.shared.targets.samples));
-        let depth = if size == self.shot.eye.size { TargetId::Depth } else { TargetId::UpscaledDepth };
-        let mut cut_outs = if self.has_taa() { &queue.cut_outs[..] } else { &[] };
+        let depth = if self.has_taa() { TargetId::ResolvedDepth } else { TargetId::Depth };
         for (end, is_glass_next) in
             backdrops.iter().map(|&end| (end, true)).chain([(queue.sorted.len(), false)])
         {
-            if start < end || !cut_outs.is_empty() {
+            if start < end {
                 let (seen, depth) = (self.seen(), self.shared.targets.view(gpu, depth, size));
-                let items = std::mem::take(&mut cut_outs).iter().chain(&queue.sorted[start..end]);
+                let items = &queue.sorted[start..end];
                 self.draw_items(&mut resume(recorder, "transparent", light, &depth), purpose, &seen, items);
             }
             if is_glass_next {
@@ -183,16 +151,23 @@ impl View<'_> {
         }
     }
 
-    fn has_glow(&self) -> bool {
-        let (queue, scene) = (self.queue, self.drawing.scene);
-        let mut items = queue.solid.iter().chain(&queue.cut_outs).chain(&queue.sorted);
-        self.shot.request.may_glow
-            && self.shot.image.is_none()
-            && (scene.sections.shaded.iter().any(|span| scene.batches[span.batch].paint.glows())
-                || items.any(|item| glows(queue, scene, item)))
+    fn may_glow(&self) -> bool {
+        self.shot.request.may_glow && self.shot.image.is_none()
     }
 
-    fn bind_mirrors(&mut self) {
+    fn solid_glows(&self) -> bool {
+        let (queue, scene) = (self.queue, self.drawing.scene);
+        self.may_glow()
+            && (scene.sections.shaded.iter().any(|span| scene.batches[span.batch].paint.glows())
+                || queue.solid.iter().any(|item| glows(queue, scene, item)))
+    }
+
+    pub(super) fn rest_glows(&self) -> bool {
+        let (queue, scene) = (self.queue, self.drawing.scene);
+        self.may_glow() && queue.cut_outs.iter().chain(&queue.sorted).any(|item| glows(queue, scene, item))
+    }
+
+    pub(super) fn bind_mirrors(&mut self) {
         self.drawing.mirrors.clear();
         for index in 0..self.shot.mirror_planes.len() {
             let (gpu, mut uniform, mut around) = (self.drawing.gpu, self.uniform, self.shot.around.clone());
@@ -216,7 +191,7 @@ impl View<'_> {
 }
 
 /// A pass that goes on from what the light and the depth hold.
-fn resume<'a>(
+pub(super) fn resume<'a>(
     recorder: &'a mut Recorder,
     label: &'static str,
     light: &wgpu::TextureView,

@@ -3,6 +3,7 @@
 pub mod culling;
 pub mod depth;
 pub mod light;
+pub mod resolving;
 
 use std::ops::Range;
 
@@ -59,36 +60,30 @@ impl View<'_> {
         // What blends has no motion of its own, and text must stay sharp, so with TAA both come after it.
         let early =
             if self.has_taa() { 0 } else { backdrops.first().copied().unwrap_or(self.queue.sorted.len()) };
-        let mut light = self.draw_opaque(recorder, early)?;
+        let light = self.draw_opaque(recorder, early)?;
         // Before any glass has written its depth, so that a lamp glows through its bulb.
-        let mut glow = self.draw_glow(recorder);
+        let glow = self.draw_glow(recorder);
+        // An image has nothing behind it, so it gets the frame's background.
+        let background = request.lists.background.or(request.lists.target.map(|_| request.frame.background));
+        let (background, origin) = (background.unwrap_or(Color::TRANSPARENT), request.origin);
+        let mut lit = Lit { light, glow, solid_depth, depth_terms: eye.depth_terms(), origin, background };
         if self.has_taa() {
-            self.draw_in_lens(recorder, &light);
-            (light, glow) = self.resolve(recorder, &light, glow.as_ref());
+            self.draw_in_lens(recorder, &lit.light);
+            self.resolve(recorder, &mut lit);
         }
-        self.draw_transparent(recorder, &light, early, &backdrops);
+        self.draw_transparent(recorder, &lit.light, early, &backdrops);
         if let Some(image) = self.shot.image {
             let image = self.shared.targets.get(recorder.gpu, image, eye.size);
-            self.shared.copy(recorder.gpu).copy_light(recorder, &light, &image);
+            self.shared.copy(recorder.gpu).copy_light(recorder, &lit.light, &image);
         } else if !self.has_taa() {
-            self.draw_in_lens(recorder, &light);
+            self.draw_in_lens(recorder, &lit.light);
         }
 
         let counts = &mut self.shared.counts;
         counts.draws += self.drawing.calls;
         counts.instances += self.queue.seen;
         counts.triangles += self.queue.triangles;
-        // An image has nothing behind it, so it gets the frame's background.
-        let background = request.lists.background.or(request.lists.target.map(|_| request.frame.background));
-        let background = background.unwrap_or(Color::TRANSPARENT);
-        Ok(Lit {
-            light,
-            glow,
-            solid_depth,
-            depth_terms: eye.depth_terms(),
-            origin: request.origin,
-            background,
-        })
+        Ok(lit)
     }
 
     fn has_taa(&self) -> bool {

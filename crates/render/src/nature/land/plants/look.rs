@@ -14,7 +14,6 @@ use fusee_terrain::{
 };
 use wgpu::{BufferUsages, TextureFormat, TextureUsages, TextureViewDimension};
 
-use super::pipelines::Form;
 use crate::{
     device::gpu::{Gpu, TextureShape},
     view::eye::Eye,
@@ -34,6 +33,19 @@ const LEAN: f32 = 0.006;
 const STRONGEST_LEAN: f32 = 0.6;
 /// The share of the angle between two directions of gusts over which one fades into the other.
 const GUST_CROSSFADE: f32 = 0.15;
+
+/// The ways to draw a plant, from near to far.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Form {
+    /// A part of a mesh that has no holes, and only fronts.
+    Wood,
+    /// Any other part.
+    Leaves,
+    /// An impostor that is lit in each pixel.
+    Card,
+    /// An impostor on one triangle, which is lit at its corners.
+    Speck,
+}
 
 pub struct Look {
     pub figure: Arc<Figure>,

@@ -16,8 +16,8 @@ use wgpu::BufferUsages;
 
 use self::{
     choice::{Chooser, Lookout},
-    look::{Kind, Look},
-    pipelines::{Form, Pipelines},
+    look::{Form, Kind, Look},
+    pipelines::Pipelines,
     stock::Stock,
 };
 use crate::{

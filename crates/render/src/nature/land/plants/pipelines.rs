@@ -3,7 +3,10 @@ use std::{cell::RefCell, collections::BTreeMap};
 use fusee_terrain::planting::{Corner, Impostor, Plot};
 use wgpu::{ShaderStages, VertexBufferLayout, VertexStepMode, vertex_attr_array};
 
-use super::choice::{BESIDE_MESHES, COUNT_SHIFT};
+use super::{
+    choice::{BESIDE_MESHES, COUNT_SHIFT},
+    look::Form,
+};
 use crate::{
     device::{
         bindings::{self, STORAGE, UNIFORM},
@@ -26,19 +29,6 @@ const LAYERS: wgpu::BindingType = wgpu::BindingType::Texture {
     view_dimension: wgpu::TextureViewDimension::D2Array,
     multisampled: false,
 };
-
-/// The ways to draw a plant, from near to far.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Form {
-    /// A part of a mesh that has no holes, and only fronts.
-    Wood,
-    /// Any other part.
-    Leaves,
-    /// An impostor that is lit in each pixel.
-    Card,
-    /// An impostor on one triangle, which is lit at its corners.
-    Speck,
-}
 
 pub struct Pipelines {
     /// The kind, the pool and two textures.

@@ -3,6 +3,7 @@
 pub mod relief;
 pub mod resident;
 pub mod shader;
+pub mod textures;
 pub mod tiles;
 
 use std::ops::Range;

@@ -6,7 +6,7 @@ use fusee_math::{UVec2, Vec2, Vec3};
 use fusee_terrain::{Ground, drawing::Window};
 use wgpu::{BufferUsages, ShaderStages, TextureFormat};
 
-use super::resident::{blank, write_part};
+use super::textures::{blank, write_part};
 use crate::{
     device::{
         bindings::{self, UNFILTERED, UNIFORM, WRITABLE_STORAGE},

@@ -9,7 +9,7 @@ use fusee_terrain::{
 };
 use wgpu::{BufferUsages, TextureFormat};
 
-use super::resident::{blank, write_part};
+use super::textures::{blank, write_part};
 use crate::device::gpu::Gpu;
 
 const SIDE: u32 = TILE + 1;

@@ -1,5 +1,8 @@
 //! The levels of detail of a mesh.
 
+#[cfg(feature = "lod")]
+mod simplifier;
+
 use std::ops::RangeInclusive;
 
 use super::{Deformation, Mesh};
@@ -36,7 +39,7 @@ impl Lods {
     pub fn of(mesh: &Mesh, bends: &Deformation, cache: &Cache) -> Self {
         #[cfg(feature = "lod")]
         if Self::TRIANGLES.contains(&mesh.triangles()) {
-            return super::simplifier::cached(mesh, bends, cache);
+            return simplifier::cached(mesh, bends, cache);
         }
         Self::default()
     }

@@ -7,8 +7,11 @@ use optimesh::simplifier::{
     SimplifyTarget, VertexData, simplify_with_attributes,
 };
 
-use super::{Deformation, Lod, Lods, Mesh, Vertex};
-use crate::Cache;
+use super::{Lod, Lods};
+use crate::{
+    Cache,
+    mesh::{Deformation, Mesh, Vertex},
+};
 
 /// Each step may be off by twice as much as the one before. The last may be off by half the mesh's radius.
 const STEPS: u32 = 11;
