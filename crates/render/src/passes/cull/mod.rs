@@ -1,5 +1,6 @@
 //! The culler, which finds the triangles that cameras and shadow maps draw. See `cull.wgsl`.
 
+#[cfg_attr(not(feature = "terrain"), expect(dead_code, reason = "only plants are culled as lists"))]
 pub mod lists;
 
 use bytemuck::{Pod, Zeroable, cast_slice};
