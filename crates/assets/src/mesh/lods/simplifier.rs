@@ -77,6 +77,8 @@ fn simplify(mesh: &Mesh, bends: &Deformation) -> Vec<Lod> {
         indices = islands.without_thinning(mesh, &indices, &simpler[..count], target_error);
         // Each step starts from the one before, and their errors are taken to be independent.
         error = (error * error + added * added).sqrt();
+        // Edges that collapse may move little and still take a whole speck away.
+        error = error.max(islands.lost_area(mesh, &indices).sqrt() / SPECK_SIZE);
         let last = levels.last().map_or(mesh.indices.len(), |level| level.indices.len());
         if !indices.is_empty() && indices.len() as f32 <= LEAST_SAVING * last as f32 {
             levels.push(Lod { error, indices: indices.clone() });
@@ -175,6 +177,13 @@ impl Islands {
             areas[self.of_vertex[corners[0] as usize] as usize] += (b - a).cross(c - a).length() / 2.0;
         }
         areas
+    }
+
+    /// The area that is gone, if that is more than may go unseen.
+    fn lost_area(&self, mesh: &Mesh, indices: &[u32]) -> f32 {
+        let [whole, left] =
+            [&self.areas, &self.areas_in(mesh, indices)].map(|areas| areas.iter().sum::<f32>());
+        if left < (1.0 - SHRINKING - SPECK_SHARE) * whole { whole - left } else { 0.0 }
     }
 
     /// The `simpler` triangles, but those from `before` for each island that would lose too much, as a bar or a leaf does.
