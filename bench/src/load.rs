@@ -95,6 +95,7 @@ impl Application for Loading {
             "hgt" | "tif" | "tiff" | "raw" | "r16" | "zip" | "gz" => wait_for::<Heightmap>(path, assets)?,
             "ttf" | "otf" | "ttc" | "fnt" => wait_for::<Font>(path, assets)?,
             "wgsl" => wait_for::<Shader>(path, assets)?,
+            "cube" => wait_for::<ColorTable>(path, assets)?,
             _ => wait_for::<Image>(path, assets)?,
         }
         Ok(Self { seconds: stopwatch.milliseconds() / 1e3, before_mb, model })

@@ -10,7 +10,9 @@ mod link;
 mod load;
 mod measure;
 mod physics;
+mod scenarios;
 mod scenes;
+mod walk;
 
 use std::path::PathBuf;
 
@@ -25,7 +27,7 @@ use crate::{
 type Bench = fn(&Request) -> Result<fusee::json::Value>;
 
 /// Each scene, with its default count.
-const SCENES: [(&str, u32, Bench); 20] = [
+const SCENES: [(&str, u32, Bench); 21] = [
     ("empty", 0, time_frames::<Empty>),
     ("sprites", 100_000, time_frames::<Sprites>),
     ("map", 1_000, time_frames::<Map>),
@@ -40,6 +42,7 @@ const SCENES: [(&str, u32, Bench); 20] = [
     ("doom", 12, doom::measure),
     ("physics", 2_000, physics::stack),
     ("fidelity", 0, fidelity::measure),
+    ("walk", 0, walk::measure),
     ("link-bursts", 1_000_000, link::bursts),
     ("link-crowd", 1_000, link::crowd),
     ("replay", 36_000, history::replay),
@@ -72,16 +75,21 @@ fn command() -> Command {
             .help("How many to time"),
         option("size", "WxH").default_value("1920x1080"),
         path("screenshot", "FILE.png").help("Write the last frame"),
-        path("scenarios", "FILE.json").help("For fidelity: what to draw"),
-        path("references", "FOLDER").help("For fidelity: the path-traced pictures"),
+        path("scenarios", "FILE.json").help("For fidelity and walk: what to draw"),
+        path("references", "FOLDER")
+            .help("For fidelity: the path-traced pictures; for walk: where to leave its own"),
         option("threads", "N")
             .value_parser(value_parser!(u16).range(1..))
             .help("For load: how many threads [default: all, and then one]"),
         switch("draw").help("For load: also draw the model, and time its first frame"),
         switch("text").help("For grid: write PLY or STL as ASCII"),
-        switch("defaults").help("Use a player's default settings: anti-aliasing, SSAO and bloom"),
+        switch("defaults")
+            .help("Use a player's default settings: anti-aliasing, global illumination and bloom"),
         switch("passes").help("Also give each pass's time on the GPU, and that of the main thread"),
         option("set", "KEY=VALUE").action(clap::ArgAction::Append).help("A setting, over the scene's own"),
+        option("with", "NAME")
+            .value_parser(scenes::ADDITIONS)
+            .help("For city: something to add to the picture"),
         option("model", "FILE").help("For scenes that draw a model"),
     ])
 }

@@ -64,13 +64,16 @@ pub fn start<G: Application>(request: &Request, config: Config, own: &[&str]) ->
     let plain = if flags.get_flag("defaults") {
         &[][..]
     } else {
-        &["render.msaa", "render.bloom", "render.occlusion"]
+        &["render.msaa", "render.bloom", "render.global_illumination", "render.occlusion"]
     };
     let config = plain.iter().fold(config, |config, key| config.set(key, false));
-    let config = config.flag(Flag::value("count", "N", "")).flag(Flag::value("model", "FILE", ""));
+    let config = config
+        .flag(Flag::value("count", "N", ""))
+        .flag(Flag::value("model", "FILE", ""))
+        .flag(Flag::value("with", "NAME", ""));
     let mut arguments = vec!["--size".into(), size.clone(), format!("--count={count}")];
     arguments.extend(own.iter().map(|&flag| flag.into()));
-    for flag in ["model", "set"] {
+    for flag in ["model", "set", "with"] {
         let values = flags.get_many::<String>(flag).unwrap_or_default();
         arguments.extend(values.map(|value| format!("--{flag}={value}")));
     }

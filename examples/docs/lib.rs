@@ -25,6 +25,8 @@ pages! {
     sprite_sheets = "docs/sprite_sheets.md",
     ui = "docs/ui.md",
     stage = "docs/stage.md",
+    light = "docs/light.md",
+    look = "docs/look.md",
     sea = "docs/sea.md",
     sky = "docs/sky.md",
     shaders = "docs/shaders.md",

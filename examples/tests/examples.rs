@@ -10,8 +10,13 @@ fn play<G: Application>(config: Config, script: &str) -> Result<Harness<G>> {
     Ok(game)
 }
 
+/// Global illumination takes a software adapter seconds for each picture, so only a few examples have it here.
 fn small() -> Config {
-    Config::new("").size(320, 180).set("render.shadow_size", 512)
+    traced().size(320, 180).set("render.global_illumination", false)
+}
+
+fn traced() -> Config {
+    Config::new("").size(160, 90).set("render.shadow_size", 512)
 }
 
 fn rgb(picture: &Image, x: u32, y: u32) -> u32 {
@@ -281,6 +286,33 @@ examples! {
         let picture = game.picture()?;
         let is_lit_in = |channel: usize| picture.pixels().iter().any(|pixel| pixel[channel] > 120 && pixel[(channel + 1) % 3] < 60);
         assert!((0..3).all(is_lit_in) && game.renderer()?.counts().instances > 200);
+    }
+    bounce {
+        let mut game = play::<Parlour>(traced(), "")?;
+        let [red, _, blue, _] = game.picture()?.pixel(120, 4);
+        assert!(red > 60 && red > blue + 15, "the ceiling beside the red wall: {red} and {blue}");
+        game.run("key space; key l; wait 80")?;
+        let [red, _, blue, _] = game.picture()?.pixel(80, 80);
+        assert!(blue > red, "the floor under the blue panel: {red} and {blue}");
+    }
+    shafts {
+        let picture = play::<Cloister>(traced(), "wait 60")?.picture()?;
+        assert!(picture.pixels().iter().any(|pixel| pixel[2] > pixel[0].saturating_add(40) && pixel[1] > 150), "the lamp's shaft");
+    }
+    decals {
+        let mut game = play::<Yard>(small().size(160, 90), "wait 300")?;
+        assert_eq!(game.state().splats.len(), MOST_SPLATS);
+        assert!(game.picture()?.pixels().contains(&Color::YELLOW.to_srgb8()), "the outline");
+    }
+    lens {
+        let mut game = play::<Avenue>(small().size(160, 90), "")?;
+        let plain = game.picture()?.pixel(159, 89)[1];
+        game.run("key 6; key 7; wait 3")?;
+        assert!(game.picture()?.pixel(159, 89)[1] > plain && game.runner().faults().is_empty(), "the vignette is gone");
+    }
+    glass {
+        let picture = play::<Shelf>(small().size(160, 90), "")?.picture()?;
+        assert!((120..150).any(|x| matches!(picture.pixel(x, 40), [0..150, 170..=255, 0..150, _])), "blue glass before yellow is green");
     }
     mirror {
         let picture = play::<Room>(small(), "wait 100")?.picture()?;

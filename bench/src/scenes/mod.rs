@@ -8,7 +8,7 @@ mod map;
 mod sprites;
 pub mod terrain;
 
-pub use city::City;
+pub use city::{ADDITIONS, City};
 pub use cubes::{Cubes, MovingCubes};
 pub use foxes::Foxes;
 use fusee::prelude::*;

@@ -5,6 +5,7 @@
 #![warn(missing_docs)]
 
 mod atlas;
+mod color_table;
 mod gpu_data;
 #[cfg(feature = "terrain")]
 mod heightmap;
@@ -35,6 +36,7 @@ pub mod texels {
 }
 
 pub use atlas::Atlas;
+pub use color_table::ColorTable;
 pub use gpu_data::{BlankImage, GpuBuffer};
 #[cfg(feature = "terrain")]
 pub use heightmap::{Fractal, Heightmap};
@@ -49,8 +51,8 @@ pub use map::{
     TileInfo, TileMap, TilePicture, TileSheet, Tileset,
 };
 pub use material::{
-    Alpha, Clearcoat, DepthTest, Fill, Filter, Material, Raster, Sampler, Sheen, Specular, Texture,
-    Transmission, Wrap,
+    Alpha, Anisotropy, Clearcoat, DepthTest, DiffuseTransmission, Fill, Filter, Iridescence, Material,
+    Raster, Sampler, Sheen, Specular, Texture, Transmission, Wrap,
 };
 pub use mesh::{DeformableMesh, Deformation, Influence, Lod, Lods, Mesh, MorphOffset, Topology, Vertex};
 #[doc(hidden)]

@@ -21,11 +21,15 @@ pub use canvas::{
     DrawTriangles, NineSlice, Vertex2d,
 };
 pub use debug::{DebugDrawing, DrawDebug};
-pub use frame::{Frame, Look, ToneMap};
+pub use frame::{AutoExposure, DepthOfField, Frame, Grading, Look, ToneMap};
+pub use lists::OutlineStyle;
 pub use params::{Count, ImageData, Threads, Vectors};
 pub use particles::{Emitted, ParticleSystem, Particles};
 pub use point::Point;
 pub use sea::Sea;
 pub use sky::Sky;
-pub use stage::{DrawBillboard, DrawLabel, Stage};
-pub use surroundings::{Ambient, Environment, Fog, Inspection, Occlusion, Shadows, Sun};
+pub use stage::{DrawBillboard, DrawLabel, MotionTrail, Stage};
+pub use surroundings::{
+    Ambient, Environment, Fog, GlobalIllumination, Inspection, Occlusion, Shadows, SoftShadows, Sun,
+    VolumetricFog,
+};

@@ -179,7 +179,99 @@ impl Fog {
     }
 }
 
+/// Fog that the sun and the lights shine into, so that their shadows show as shafts (god rays).
+///
+/// ```
+/// use fusee::prelude::*;
+///
+/// fn draw(stage: &mut Stage) {
+///     stage.volumetric_fog(VolumetricFog::default());
+/// }
+/// ```
+#[doc(alias("FogVolume", "god_rays", "light_shafts"))]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct VolumetricFog {
+    /// Its density, and as its colour the share of each light that it scatters.
+    pub fog: Fog,
+    /// How much light goes on in its own direction, from 0 to below 1. More makes it glow around lights.
+    #[doc(alias = "anisotropy")]
+    pub forwardness: f32,
+    /// The distance from the camera at which it ends, in metres. A shorter one gives sharper shafts.
+    pub distance: f32,
+}
+
+impl VolumetricFog {
+    /// Returns white fog through which 5% of a thing's light is left after so many metres.
+    pub const fn new(visibility: f32) -> Self {
+        Self { fog: Fog::new(Color::WHITE, visibility), forwardness: 0.4, distance: 60.0 }
+    }
+}
+
+impl Default for VolumetricFog {
+    fn default() -> Self {
+        Self::new(150.0)
+    }
+}
+
+/// The sizes of lights, by which shadows soften with the distance from what casts them (PCSS).
+///
+/// ```
+/// use fusee::prelude::*;
+///
+/// fn draw(stage: &mut Stage) {
+///     stage.soft_shadows(SoftShadows::default());
+/// }
+/// ```
+#[doc(alias("PCSS", "penumbra", "light_size", "light_angular_distance"))]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SoftShadows {
+    /// The sun's angular diameter in radians. The real one has 0.0093.
+    pub sun_angle: f32,
+    /// The radius of point and spot lights, in metres.
+    pub light_radius: f32,
+}
+
+impl Default for SoftShadows {
+    fn default() -> Self {
+        Self { sun_angle: 0.04, light_radius: 0.1 }
+    }
+}
+
+/// Global illumination (GI): the scene shadows the surroundings, light bounces, and surfaces reflect each other.
+///
+/// It is on by default, and needs no baking.
+///
+/// ```
+/// use fusee::prelude::*;
+///
+/// fn draw_dungeon(stage: &mut Stage) {
+///     // A fifth of the ambient light gets in everywhere, so that no corner is black.
+///     stage.global_illumination(GlobalIllumination { sky_leak: 0.2, ..GlobalIllumination::default() });
+/// }
+/// ```
+#[doc(alias("GI", "Lumen", "SDFGI", "VoxelGI", "LightmapGI", "indirect_light", "reflections", "SSR"))]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GlobalIllumination {
+    /// A multiplier on the light that comes from other surfaces. 1 is the natural amount.
+    pub bounce: f32,
+    /// The share of the ambient light, the sky or the panorama that nothing shadows. 0 is natural.
+    pub sky_leak: f32,
+}
+
+impl GlobalIllumination {
+    /// The surroundings light everything, indoors too, and no ray is traced. [`Occlusion`] darkens the corners.
+    pub const OFF: Self = Self { bounce: 0.0, sky_leak: 1.0 };
+}
+
+impl Default for GlobalIllumination {
+    fn default() -> Self {
+        Self { bounce: 1.0, sky_leak: 0.0 }
+    }
+}
+
 /// Screen-space ambient occlusion (SSAO), which darkens the ambient light in creases and near other things.
+///
+/// With [`GlobalIllumination`], only its radius counts, as the distance up to which characters shade what is near.
 ///
 /// ```
 /// use fusee::prelude::*;

@@ -90,16 +90,18 @@ pub mod prelude {
     pub use fusee_animation::WithClips;
     pub use fusee_animation::{Animator, Goal, Pose, SpriteClip};
     pub use fusee_assets::{
-        Alpha, Assets, BlankImage, Builder, Clearcoat, Clip, DeformableMesh, DepthTest, Fill, GpuBuffer,
-        Handle, Image, Influence, Instance, Keys, Light, Material, Mesh, Model, ModelEdit, ModelPlan,
-        Panorama, Raster, Recipe, Scenery, Shader, Sheen, Sheet, Sound, Specular, Sprite, SpriteSheet, Synth,
-        Texture, Track, Transmission, Vertex, Waveform,
+        Alpha, Anisotropy, Assets, BlankImage, Builder, Clearcoat, Clip, ColorTable, DeformableMesh,
+        DepthTest, DiffuseTransmission, Fill, GpuBuffer, Handle, Image, Influence, Instance, Iridescence,
+        Keys, Light, Material, Mesh, Model, ModelEdit, ModelPlan, Panorama, Raster, Recipe, Scenery, Shader,
+        Sheen, Sheet, Sound, Specular, Sprite, SpriteSheet, Synth, Texture, Track, Transmission, Vertex,
+        Waveform,
     };
     pub use fusee_assets::{MapEdits, MapObject, Tile, TileMap};
     pub use fusee_console::{Setting, from_toml, quote};
     pub use fusee_draw::{
-        Ambient, Anchor, Camera2d, Camera3d, Canvas, Environment, Fit, Fly, Fog, Follow, Frame, NineSlice,
-        Occlusion, Orbit, Particles, Sea, Shadows, Sky, Stage, Sun, ToneMap, Vertex2d,
+        Ambient, Anchor, AutoExposure, Camera2d, Camera3d, Canvas, DepthOfField, Environment, Fit, Fly, Fog,
+        Follow, Frame, GlobalIllumination, Grading, MotionTrail, NineSlice, Occlusion, Orbit, OutlineStyle,
+        Particles, Sea, Shadows, Sky, SoftShadows, Stage, Sun, ToneMap, Vertex2d, VolumetricFog,
     };
     pub use fusee_import::{Data, ImageFile, LoadFile, RegisterFile};
     pub use fusee_input::{Axes, Control, Input, InputBuffer, Key, MouseButton, Pad, Rumble};

@@ -75,6 +75,8 @@ pub const SHADOW_SIZE: Setting<u32> = number(
 );
 pub const COMPRESSED_TEXTURES: Setting<bool> =
     switch("render.compressed_textures", true, "Keeps compressed textures compressed on the GPU.");
+pub const GLOBAL_ILLUMINATION: Setting<bool> =
+    switch("render.global_illumination", true, "Lets light bounce, shadows the sky, and reflects the scene.");
 pub const OCCLUSION: Setting<bool> =
     switch("render.occlusion", true, "Darkens corners that ambient light hardly reaches.");
 pub const TERRAIN_ERROR: Setting<f32> =
@@ -198,7 +200,18 @@ pub fn declare(settings: &mut Settings) -> Result {
     for setting in [TITLE, MONITOR, DISPLAY_MODE, ADAPTER, NET_ADDRESS] {
         settings.declare(&setting)?;
     }
-    for setting in [FULLSCREEN, VSYNC, MSAA, BLOOM, OCCLUSION, COMPRESSED_TEXTURES, CULLING, RELOAD, RUMBLE] {
+    for setting in [
+        FULLSCREEN,
+        VSYNC,
+        MSAA,
+        BLOOM,
+        GLOBAL_ILLUMINATION,
+        OCCLUSION,
+        COMPRESSED_TEXTURES,
+        CULLING,
+        RELOAD,
+        RUMBLE,
+    ] {
         settings.declare(&setting)?;
     }
     for setting in [FRAME_CAP, FRAME_RATE, SHADOW_SIZE, TERRAIN_MEMORY, ASSET_BUDGET, VOICES] {
@@ -234,6 +247,7 @@ pub fn render_options(values: &SettingValues) -> RenderOptions {
         },
         bloom: values.get(&BLOOM),
         shadow_size: values.get(&SHADOW_SIZE),
+        global_illumination: values.get(&GLOBAL_ILLUMINATION),
         occlusion: values.get(&OCCLUSION),
         terrain_error: values.get(&TERRAIN_ERROR),
         terrain_memory: values.get(&TERRAIN_MEMORY),

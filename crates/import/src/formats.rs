@@ -1,8 +1,8 @@
 //! Chooses the reader for a file, or names the cargo feature that it needs.
 
 use fusee_assets::{
-    Assets, BlankImage, Builder, GpuBuffer, Image, Material, Mesh, Model, Panorama, Scenery, Shader, Sheet,
-    Sound, Synth, TileMap,
+    Assets, BlankImage, Builder, ColorTable, GpuBuffer, Image, Material, Mesh, Model, Panorama, Scenery,
+    Shader, Sheet, Sound, Synth, TileMap,
 };
 use fusee_base::{Result, files};
 
@@ -29,6 +29,7 @@ pub fn register_engine_types(assets: &Assets) {
     assets.register_file::<Model>();
     assets.register_file::<Shader>();
     assets.register_file::<Panorama>();
+    assets.register_file::<ColorTable>();
     assets.register_file::<Sound>();
     assets.register_file::<TileMap>();
     assets.register_file::<Sheet>();
@@ -37,6 +38,7 @@ pub fn register_engine_types(assets: &Assets) {
     assets.register::<fusee_assets::ModelEdit>();
     assets.register_data::<TileMap>();
     assets.register_data::<Panorama>();
+    assets.register_data::<ColorTable>();
     assets.register_data::<GpuBuffer>();
     assets.register_data::<Image>();
     assets.register_data::<Mesh>();
@@ -135,6 +137,12 @@ impl FromFile for Sound {
     #[cfg(not(feature = "sound"))]
     fn from_file(_: &[u8], builder: &mut Builder) -> Result<Self> {
         Ok(fusee_assets::Asset::placeholder(builder))
+    }
+}
+
+impl FromFile for ColorTable {
+    fn from_file(bytes: &[u8], _: &mut Builder) -> Result<Self> {
+        crate::cube::import(bytes)
     }
 }
 

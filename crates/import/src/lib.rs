@@ -5,6 +5,7 @@
 #![cfg_attr(not(all(feature = "gltf", feature = "obj", feature = "ply")), allow(dead_code))]
 
 mod common;
+mod cube;
 mod data;
 #[cfg(all(feature = "fbx", not(target_family = "wasm")))]
 mod fbx;

@@ -5,7 +5,7 @@ use fusee_base::Result;
 
 /// An [`Asset`] that can be read from a file, so that `assets.load` works for it.
 ///
-/// The engine implements it for `Image`, `Model`, `Panorama`, `Shader`, `Sound`, `Font`, `TileMap`, `Sheet` and `Heightmap`.
+/// The engine implements it for `Image`, `Model`, `Panorama`, `ColorTable`, `Shader`, `Sound`, `Font`, `TileMap`, `Sheet` and `Heightmap`.
 /// Implement it for a file format of your own. Such a file is then loaded on a job, hot-reloaded when it changes,
 /// and checked by saves and recordings, like any other.
 ///

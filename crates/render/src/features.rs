@@ -67,10 +67,17 @@ features! {
     Features, SurfaceBit:
     UNLIT TEXTURED BUMPED MASKED BLENDED ADDED MULTIPLIED DOUBLE_SIDED INSIDE_OUT
     BIASED LAYER_MAPS SPECULAR_LAYER CLEARCOAT SHEEN TRANSMISSIVE CUSTOM COLORED FLAT_SHADED
+    ANISOTROPIC IRIDESCENT TRANSLUCENT DISPERSIVE
+    // Shades what is solid within its box, in place of the box.
+    DECAL
     // Passes on one normal for each triangle, which draws the same and costs small triangles less.
     FACETED
     // Passes on how far each vertex has moved since the frame before.
     MOTION
+    // Is solid, but not among what rays can meet, since its shape changes.
+    UNTRACED
+    // Does not blend, and yet is not in the prepass, since it uses depth in an unusual way.
+    SORTED
     // Asks at run time which of the others apply, and so can stand in for a pipeline that is still compiling.
     GENERAL
 }
@@ -78,7 +85,21 @@ features! {
 features! {
     /// Those of a view.
     ViewFeatures, ViewBit:
-    SUNLIT SUN_SHADOWS LIGHTS LIGHT_SHADOWS ENVIRONMENT OCCLUDED FOG SKY CLIPPED MIRROR INSPECTED OVERDRAW
+    SUNLIT SUN_SHADOWS LIGHTS LIGHT_SHADOWS ENVIRONMENT OCCLUDED TRACED FOG SKY CLIPPED MIRROR INSPECTED OVERDRAW
+    SOFT_SHADOWS CONTACT_SHADOWS
+    // Global illumination has left its light for each pixel of the prepass.
+    UPSAMPLED
+    // What is drawn after the volumetric fog looks that up by itself.
+    VOLUMETRIC
+    // Draws only what lies behind the sea's surface, as it shows through the water.
+    SUBMERGED
+}
+
+impl Features {
+    /// The layers that few materials have, and that a general pipeline leaves out to compile sooner.
+    pub fn rare() -> Self {
+        Self::ANISOTROPIC | Self::IRIDESCENT | Self::TRANSLUCENT | Self::DISPERSIVE
+    }
 }
 
 impl ViewFeatures {
@@ -89,6 +110,10 @@ impl ViewFeatures {
             | Self::LIGHTS
             | Self::LIGHT_SHADOWS
             | Self::ENVIRONMENT
+            | Self::SOFT_SHADOWS
+            | Self::CONTACT_SHADOWS
             | Self::OCCLUDED
+            | Self::TRACED
+            | Self::UPSAMPLED
     }
 }

@@ -1,6 +1,6 @@
 //! Draws a [`Frame`](fusee_draw::Frame) to a window or an image, with wgpu.
 //!
-//! `frame.rs` lists the passes of a frame, and `stage/view.rs` those of one 3D view. Each of these folders uses only
+//! `frame/mod.rs` lists the passes of a frame, and `stage/view/mod.rs` those of one 3D view. Each of these folders uses only
 //! those before it: `device`, `resident`, `custom`, `view`, `shading`, `scene`, `canvas`, `passes`, `nature`, `stage`.
 
 #![warn(missing_docs)]

@@ -34,7 +34,12 @@ pub struct RenderOptions {
     pub bloom: bool,
     /// Texels along a side of each of the sun's shadow maps; 0 for no shadows from any light.
     pub shadow_size: u32,
-    /// Darkens corners that ambient light hardly reaches, by screen-space ambient occlusion.
+    /// Lets light bounce, shadows the sky, and reflects the scene, by tracing rays. See [`GlobalIllumination`].
+    ///
+    /// [`GlobalIllumination`]: fusee_draw::GlobalIllumination
+    #[doc(alias("gi", "ray_tracing"))]
+    pub global_illumination: bool,
+    /// Without global illumination, darkens corners by screen-space ambient occlusion.
     #[doc(alias = "ssao")]
     pub occlusion: bool,
     /// The pixels by which a drawn terrain may be off its true surface, which sets its level of detail.
@@ -66,6 +71,7 @@ impl Default for RenderOptions {
             inspection: None,
             bloom: true,
             shadow_size: 2048,
+            global_illumination: true,
             occlusion: true,
             terrain_error: 3.0,
             terrain_memory: 256,
@@ -80,7 +86,8 @@ impl Default for RenderOptions {
 #[doc(alias = "preset")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quality {
-    /// Shadow maps of half the size, four times the error in detail, no SSAO, and with TAA a scale of three quarters.
+    /// Shadow maps of half the size, four times the error in detail, a sixth of the rays with no reflections, no SSAO,
+    /// and with TAA a scale of three quarters.
     Low,
     /// Shadow maps of three quarters the size, and twice the error in detail. Integrated GPUs start with it.
     Medium,
@@ -109,6 +116,11 @@ pub struct Tuning {
     pub scale: f32,
     pub bloom: bool,
     pub shadow_size: u32,
+    pub global_illumination: bool,
+    /// The most rows of a picture that get rays of their own.
+    pub ray_rows: u32,
+    /// The steps that global illumination takes in each frame of a picture that is settling.
+    pub settling_steps: u32,
     pub occlusion: bool,
     pub lod_error: f32,
     pub culling: bool,
@@ -120,11 +132,11 @@ pub struct Tuning {
 impl Tuning {
     pub fn new(options: &RenderOptions, kind: DeviceType) -> Self {
         let quality = options.quality.unwrap_or(Quality::of_adapter(kind));
-        let (shadow_share, coarseness) = match quality {
-            Quality::Low => (0.5, 4.0),
-            Quality::Medium => (0.75, 2.0),
-            Quality::High => (1.0, 1.0),
-            Quality::Ultra => (2.0, 0.5_f32),
+        let (shadow_share, coarseness, ray_rows) = match quality {
+            Quality::Low => (0.5, 4.0, 270),
+            Quality::Medium => (0.75, 2.0, 360),
+            Quality::High => (1.0, 1.0, 720),
+            Quality::Ultra => (2.0, 0.5_f32, 2160),
         };
         let scale = if options.scale < 1.0 { options.scale.max(0.25) } else { 1.0 };
         let upscales = scale < 1.0 || options.frame_rate > 0;
@@ -136,6 +148,10 @@ impl Tuning {
             scale: if taa && quality == Quality::Low { scale * 0.75 } else { scale },
             bloom: options.bloom,
             shadow_size: (options.shadow_size as f32 * shadow_share).ceil().min(LARGEST_SHADOW_MAP) as u32,
+            global_illumination: options.global_illumination,
+            ray_rows: if kind == DeviceType::Cpu && options.quality.is_none() { 180 } else { ray_rows },
+            // A software adapter may take a second over the rest of a frame, which would come out the same each time.
+            settling_steps: if kind == DeviceType::Cpu { 16 } else { 1 },
             occlusion: options.occlusion && quality != Quality::Low,
             lod_error: options.lod_error.max(0.0) * coarseness,
             culling: options.culling,
@@ -143,6 +159,11 @@ impl Tuning {
             terrain_memory: options.terrain_memory,
             inspection: options.inspection,
         }
+    }
+
+    /// The pixels along the side of a texel of global illumination, in a picture of this height.
+    pub fn ray_stride(&self, height: u32) -> u32 {
+        height.div_ceil(self.ray_rows).max(if self.quality == Quality::Low { 4 } else { 2 })
     }
 }
 

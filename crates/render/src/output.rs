@@ -17,6 +17,7 @@ use crate::{
     },
     frame::{Painter, Take},
     options::{RenderOptions, Tuning},
+    passes::{fog::FOG_FRAMES, indirect::SETTLING_FRAMES},
     view::history::JITTER_PHASES,
 };
 
@@ -111,6 +112,13 @@ impl Device {
         let has_history = tuning.taa && frame.stages().iter().any(|stage| stage.target.is_none());
         let takes =
             if has_history { (JITTER_PHASES as f32 / (tuning.scale * tuning.scale)) as u32 } else { 1 };
+        let takes = if self.painter.has_traced() {
+            takes.max(SETTLING_FRAMES / tuning.settling_steps)
+        } else {
+            takes
+        };
+        let has_fog = frame.stages().iter().any(|stage| stage.volumetric_fog.is_some());
+        let takes = if has_fog { takes.max(FOG_FRAMES) } else { takes };
         (1..takes).try_for_each(|_| self.draw_to_own_texture(frame, options, Take::Again))
     }
 

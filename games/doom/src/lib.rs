@@ -176,7 +176,8 @@ impl Doom {
         }
         self.ui.show(tick, |ui, tick| {
             if self.in_settings {
-                let unused = ["render.shadow_size", "render.occlusion", "audio.music"];
+                let unused =
+                    ["render.shadow_size", "render.global_illumination", "render.occlusion", "audio.music"];
                 return ui.without(&unused).settings(tick).then_some(Choice::CloseSettings);
             }
             if let Some(notice) = &self.notice {

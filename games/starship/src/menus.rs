@@ -49,7 +49,7 @@ pub fn of_mode(ui: &mut Widgets, mode: Mode) -> Option<Choice> {
 }
 
 pub fn settings(ui: &mut Widgets, tick: &mut Tick) -> Option<Choice> {
-    let only_for_3d = ["render.shadow_size", "render.occlusion"];
+    let only_for_3d = ["render.shadow_size", "render.global_illumination", "render.occlusion"];
     ui.without(&only_for_3d).settings(tick).then_some(Choice::CloseSettings)
 }
 

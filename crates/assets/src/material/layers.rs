@@ -158,3 +158,95 @@ impl Default for Transmission {
         Self::new(0.0, 0.0)
     }
 }
+
+/// Highlights that are stretched in one direction, as on brushed metal. The mesh needs tangents.
+///
+/// ```
+/// use fusee::prelude::*;
+///
+/// let brushed_steel = Material { anisotropy: Anisotropy::new(0.8), ..Material::metal(Color::WHITE, 0.3) };
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Anisotropy {
+    /// How much rougher the surface is along its direction, from 0 to 1.
+    pub strength: f32,
+    /// The angle from the tangent to that direction, counter-clockwise in radians.
+    pub rotation: f32,
+    /// A map with the direction in red and green, and the strength in blue.
+    pub texture: Option<Texture>,
+}
+
+impl Anisotropy {
+    /// Makes anisotropy along the tangents.
+    pub const fn new(strength: f32) -> Self {
+        Self { strength, rotation: 0.0, texture: None }
+    }
+}
+
+/// The colours of a thin film, as on a soap bubble or on oil.
+///
+/// ```
+/// use fusee::prelude::*;
+///
+/// let beetle = Material { iridescence: Iridescence::new(1.0), ..Material::metal(Color::GRAY, 0.2) };
+/// ```
+#[doc(alias = "thin_film")]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Iridescence {
+    /// The strength of the film, from 0 for none to 1.
+    pub strength: f32,
+    /// A map of the strength, in its red channel.
+    pub texture: Option<Texture>,
+    /// The film's index of refraction.
+    pub ior: f32,
+    /// The film's thickness in nanometres where the map is 0, and where it is 1 or there is no map.
+    pub thickness: [f32; 2],
+    /// A map of the thickness, in its green channel.
+    pub thickness_texture: Option<Texture>,
+}
+
+impl Iridescence {
+    /// Makes a film of 400 nm with no textures.
+    pub const fn new(strength: f32) -> Self {
+        Self { strength, texture: None, ior: 1.3, thickness: [100.0, 400.0], thickness_texture: None }
+    }
+}
+
+impl Default for Iridescence {
+    fn default() -> Self {
+        Self::new(0.0)
+    }
+}
+
+/// Light that is scattered through a thin surface, as through a leaf or a lampshade.
+///
+/// ```
+/// use fusee::prelude::*;
+///
+/// let paper = Material { diffuse_transmission: DiffuseTransmission::new(0.5), double_sided: true, ..Material::default() };
+/// ```
+#[doc(alias("translucency", "backlight"))]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DiffuseTransmission {
+    /// The share of the diffuse light that leaves on the other side, from 0 to 1.
+    pub strength: f32,
+    /// A map of the strength, in its alpha channel.
+    pub texture: Option<Texture>,
+    /// The colour of that light, in place of the material's.
+    pub color: Color,
+    /// A map of the colour, in sRGB.
+    pub color_texture: Option<Texture>,
+}
+
+impl DiffuseTransmission {
+    /// Makes white transmission with no textures.
+    pub const fn new(strength: f32) -> Self {
+        Self { strength, texture: None, color: Color::WHITE, color_texture: None }
+    }
+}
+
+impl Default for DiffuseTransmission {
+    fn default() -> Self {
+        Self::new(0.0)
+    }
+}

@@ -5,7 +5,7 @@ impl Material {
     /// Lists every texture with what it holds, in the order of `material.wgsl`. Those of the layers stand with the
     /// most visible first, since there may not be room for all.
     #[doc(hidden)]
-    pub fn maps_mut(&mut self) -> [(&mut Option<Texture>, Usage); 14] {
+    pub fn maps_mut(&mut self) -> [(&mut Option<Texture>, Usage); 19] {
         let color = if self.alpha == Alpha::Opaque { Usage::Opaque } else { Usage::TranslucentMap };
         [
             (&mut self.color_texture, color),
@@ -22,6 +22,11 @@ impl Material {
             (&mut self.clearcoat.roughness_texture, Usage::Data),
             (&mut self.sheen.roughness_texture, Usage::Data),
             (&mut self.transmission.thickness_texture, Usage::Data),
+            (&mut self.anisotropy.texture, Usage::Data),
+            (&mut self.iridescence.texture, Usage::Data),
+            (&mut self.iridescence.thickness_texture, Usage::Data),
+            (&mut self.diffuse_transmission.texture, Usage::Data),
+            (&mut self.diffuse_transmission.color_texture, Usage::Opaque),
         ]
     }
 }

@@ -7,7 +7,7 @@ use fusee_math::Color;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    layers::{Clearcoat, Sheen, Specular, Transmission},
+    layers::{Anisotropy, Clearcoat, DiffuseTransmission, Iridescence, Sheen, Specular, Transmission},
     raster::{DepthTest, Fill, Raster},
     texture::{Filter, Sampler, Texture, Wrap},
 };
@@ -45,7 +45,7 @@ pub struct Material {
     pub occlusion_texture: Option<Texture>,
     /// How much of the occlusion applies, from 0 to 1.
     pub occlusion_strength: f32,
-    /// The light that the surface emits, where 1 is the brightness of white. Only emitted light causes bloom.
+    /// The light that the surface emits, where 1 is the brightness of white. It lights what is near, and it blooms.
     pub emissive: Color,
     /// The emission map, in sRGB.
     pub emissive_texture: Option<Texture>,
@@ -68,6 +68,18 @@ pub struct Material {
     /// The light that passes through the surface, as through glass.
     #[serde(default)]
     pub transmission: Transmission,
+    /// How far glass splits light into its colours, as 20 over the Abbe number: 0.36 for diamond.
+    #[serde(default)]
+    pub dispersion: f32,
+    /// The light that is scattered through the surface, as through a leaf.
+    #[serde(default)]
+    pub diffuse_transmission: DiffuseTransmission,
+    /// The stretched highlights of brushed metal.
+    #[serde(default)]
+    pub anisotropy: Anisotropy,
+    /// The colours of a thin film.
+    #[serde(default)]
+    pub iridescence: Iridescence,
     /// The rasteriser's settings: fill, face culling, depth and shadows.
     #[serde(default)]
     pub raster: Raster,
@@ -98,6 +110,10 @@ impl Material {
             clearcoat: Clearcoat::new(0.0, 0.0),
             sheen: Sheen::new(Color::BLACK, 0.0),
             transmission: Transmission::new(0.0, 0.0),
+            dispersion: 0.0,
+            diffuse_transmission: DiffuseTransmission::new(0.0),
+            anisotropy: Anisotropy::new(0.0),
+            iridescence: Iridescence::new(0.0),
             raster: Raster::USUAL,
             shader: None,
         }
@@ -106,6 +122,11 @@ impl Material {
     /// Makes a matte material with a base colour map.
     pub fn textured(texture: impl Into<Texture>) -> Self {
         Self { color_texture: Some(texture.into()), ..Self::default() }
+    }
+
+    /// Makes a matte material whose image blends by its alpha, as a decal or a sticker does.
+    pub fn blended(texture: impl Into<Texture>) -> Self {
+        Self { alpha: Alpha::Blend, ..Self::textured(texture) }
     }
 
     /// Makes an emissive material that gives off `strength` times its colour, and so glows.

@@ -77,6 +77,15 @@ pub enum MaterialProperty {
     Thickness,
     AbsorbedTo,
     AbsorbedOver,
+    Dispersion,
+    DiffuseTransmission,
+    DiffuseTransmissionColor,
+    Anisotropy,
+    AnisotropyRotation,
+    Iridescence,
+    IridescenceIor,
+    ThinnestFilm,
+    ThickestFilm,
     /// The offset (two numbers), angle and scale (two) of the texture at this index of [`Material::maps_mut`].
     TextureTransform(usize),
 }
@@ -118,6 +127,15 @@ impl MaterialProperty {
             Self::Thickness => material.transmission.thickness = x,
             Self::AbsorbedTo => material.transmission.absorbed_to = color,
             Self::AbsorbedOver => material.transmission.absorbed_over = x,
+            Self::Dispersion => material.dispersion = x,
+            Self::DiffuseTransmission => material.diffuse_transmission.strength = fraction,
+            Self::DiffuseTransmissionColor => material.diffuse_transmission.color = color,
+            Self::Anisotropy => material.anisotropy.strength = fraction,
+            Self::AnisotropyRotation => material.anisotropy.rotation = numbers[0],
+            Self::Iridescence => material.iridescence.strength = fraction,
+            Self::IridescenceIor => material.iridescence.ior = x.max(1.0),
+            Self::ThinnestFilm => material.iridescence.thickness[0] = x,
+            Self::ThickestFilm => material.iridescence.thickness[1] = x,
             Self::TextureTransform(index) => {
                 let [u, v, angle, width, height] = numbers;
                 if let Some((Some(texture), _)) = material.maps_mut().into_iter().nth(index) {

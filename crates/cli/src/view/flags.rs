@@ -117,6 +117,7 @@ impl ViewOptions {
                 tone_map,
                 exposure: number("exposure", 0.0..1e6)?.unwrap_or(1.0),
                 bloom: f32::from(environment.is_none()),
+                ..Look::default()
             },
             environment,
             clip: flags.get("clip")?,

@@ -6,7 +6,8 @@ const LANTERN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/asset
 
 /// A viewer of a file, 120 pixels square unless the flags say otherwise.
 fn viewer(file: &str, flags: &[&str]) -> Result<Harness<Viewer>> {
-    Harness::new(config().arguments([&[file, "--transparent", "--size", "120x120"], flags].concat()))
+    let config = config().set("render.global_illumination", false);
+    Harness::new(config.arguments([&[file, "--transparent", "--size", "120x120"], flags].concat()))
 }
 
 fn covered(viewer: &mut Harness<Viewer>) -> Result<usize> {

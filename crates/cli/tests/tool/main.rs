@@ -32,7 +32,15 @@ fn inspect(folder: &Path, file: &str) -> Result<json::Value> {
 
 /// Views a file, checks that it does not reach the picture's edge, and counts the pixels that it covers.
 fn covered(folder: &Path, file: &str, flags: &str) -> Result<usize> {
-    let fixed = ["view", file, "--headless", "--transparent", "--screenshot", "shot.png"];
+    let fixed = [
+        "view",
+        file,
+        "--headless",
+        "--transparent",
+        "--screenshot",
+        "shot.png",
+        "--set=render.global_illumination=off",
+    ];
     let (status, _, errors) = fusee(folder, &Vec::from_iter(fixed.into_iter().chain(flags.split(' '))));
     assert_eq!(status, 0, "{errors}");
     let picture = Image::decode(&fs::read(folder.join("shot.png"))?)?;

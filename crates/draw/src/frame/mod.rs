@@ -1,4 +1,5 @@
 mod checks;
+mod look;
 mod materials;
 mod shaders;
 mod text;
@@ -16,8 +17,8 @@ use fusee_input::Keymap;
 use fusee_jobs::Jobs;
 use fusee_math::{Blend, Color, Moment, Smooth, UVec2, Vec2, View};
 use fusee_text::TextLayout;
-use serde::{Deserialize, Serialize};
 
+pub use self::look::{AutoExposure, DepthOfField, Grading, Look, ToneMap};
 use self::{materials::FrameMaterials, shaders::SpareParams, text::CurveList};
 use crate::{
     Camera2d, DebugDrawing, ParticleSystem,
@@ -25,61 +26,10 @@ use crate::{
     sky::CloudDrifts,
 };
 
-/// The tone mapping curve, which fits the stage's unbounded (HDR) light to a screen.
-///
-/// ```
-/// use fusee::prelude::*;
-///
-/// fn draw(frame: &mut Frame) {
-///     frame.look.tone_map = ToneMap::Agx;
-/// }
-/// ```
-#[doc(alias("Tonemapping", "tonemap"))]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ToneMap {
-    /// Khronos's PBR Neutral, which keeps colours as they were painted.
-    #[default]
-    Neutral,
-    /// Stephen Hill's fit of ACES, which is filmic, with strong contrast.
-    Aces,
-    /// AgX as in Blender, which is soft, and takes bright colours to white.
-    Agx,
-    /// No tone mapping: light is clamped at white.
-    None,
-}
-
-/// The built-in post-processing of a frame: exposure, tone mapping and bloom.
-///
-/// ```
-/// use fusee::prelude::*;
-///
-/// fn draw(frame: &mut Frame) {
-///     frame.look.exposure = 1.5;
-///     frame.look.bloom = 0.0;
-/// }
-/// ```
-#[doc(alias("PostProcessing", "post_processing", "Bloom"))]
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Look {
-    /// A multiplier on all light on the stage.
-    pub exposure: f32,
-    /// The tone mapping of the stage. 2D colours reach the screen as given.
-    pub tone_map: ToneMap,
-    /// How strongly glowing things light up their surroundings. 0 turns bloom off.
-    pub bloom: f32,
-}
-
-impl Default for Look {
-    fn default() -> Self {
-        Self { exposure: 1.0, tone_map: ToneMap::default(), bloom: 1.0 }
-    }
-}
-
 /// Everything that a game draws in one frame, as plain lists for the renderer. `Application::draw` fills it.
 ///
 /// From back to front it shows the background, the canvas's negative layers, the stages, the canvas's other layers,
-/// the bloom, the post-processing effects, and the overlay.
+/// the bloom, the post-processing effects, the grading, and the overlay.
 ///
 /// ```
 /// use fusee::prelude::*;
@@ -95,7 +45,7 @@ pub struct Frame {
     /// The colour behind everything.
     #[doc(alias("clear_color", "ClearColor", "ClearBackground"))]
     pub background: Color,
-    /// The exposure, tone mapping and bloom.
+    /// The exposure, tone mapping, bloom and other built-in post-processing.
     pub look: Look,
     /// The size and pixel density of the picture.
     pub view: View,

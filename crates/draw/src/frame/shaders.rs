@@ -14,7 +14,7 @@ use crate::{
 #[derive(Default)]
 pub(crate) struct SpareParams {
     computed: Vec<Tree>,
-    effects: Vec<Tree>,
+    pub effects: Vec<Tree>,
     pub materials: Vec<Tree>,
 }
 
@@ -41,7 +41,7 @@ impl Frame {
     #[doc(alias("post_processing", "post_process", "fullscreen_shader"))]
     pub fn effect(&mut self, shader: Handle<Shader>, params: &impl Serialize) {
         let params = self.tree_of(params, |spare| &mut spare.effects);
-        self.effects.push(Effect { shader, params });
+        self.effects.push(Effect { shader, params, stage: None });
     }
 
     /// Returns the GPU work that runs before anything is drawn, in order.

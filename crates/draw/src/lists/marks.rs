@@ -50,12 +50,21 @@ impl Mark {
     pub const PLAIN: u16 = 1 << 9;
     /// Flag: mirrored left to right.
     pub const FLIP_X: u16 = 1 << 10;
+    /// Flag of a sprite: the stage's lights light it.
+    pub const LIT: u16 = 1 << 11;
+    /// Flag of a sprite: it fades out in front of solid things.
+    pub const SOFT: u16 = 1 << 12;
     /// The bit at which a glyph's weight starts in the style.
     pub(crate) const WEIGHT_SHIFT: u16 = 11;
 
     /// Returns its kind, without the flags.
     pub fn kind(&self) -> u16 {
         self.style & 3
+    }
+
+    /// Returns whether it is a sprite with one of the flags that only sprites have.
+    pub fn is_sprite_with(&self, flag: u16) -> bool {
+        self.kind() == Self::SPRITE && self.style & flag != 0
     }
 
     pub(crate) fn new(style: u16, position: Vec3) -> Self {

@@ -8,7 +8,8 @@ mod work;
 pub use canvas::{CanvasLists, Corner, Depth, Primitive, Quad, Run, TileQuad};
 pub use marks::Mark;
 pub use stage::{
-    LOD_ERROR, MeshDraw, ModelDraw, PosedDraw, PosedInstance, Single, SingleKind, StageLists, USUAL_LOD_ERROR,
+    LOD_ERROR, MeshDraw, ModelDraw, OutlineChange, OutlineStyle, PosedDraw, PosedInstance, Single,
+    SingleKind, StageLists, USUAL_LOD_ERROR,
 };
 pub use work::{Dispatch, Effect, Hook, Work};
 

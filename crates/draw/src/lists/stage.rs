@@ -7,9 +7,13 @@ use fusee_assets::{
 use fusee_base::Tree;
 use fusee_console::Setting;
 use fusee_math::{Color, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
 use super::{Daylight, Hook, Mark};
-use crate::{Ambient, Camera3d, Count, Environment, Fog, Inspection, Occlusion, Sea, Sun};
+use crate::{
+    Ambient, Camera3d, Count, Environment, Fog, GlobalIllumination, Inspection, Occlusion, Sea, SoftShadows,
+    Sun, VolumetricFog,
+};
 
 /// The default of [`LOD_ERROR`], in pixels.
 pub const USUAL_LOD_ERROR: f32 = 0.5;
@@ -74,6 +78,44 @@ pub struct PosedInstance {
     pub radius: f32,
 }
 
+/// The outline that instances have from a point of a stage's lists on.
+#[derive(Clone, Copy, Debug)]
+pub struct OutlineChange {
+    /// The outline, or `None` where one ends.
+    pub outline: Option<OutlineStyle>,
+    /// The first of [`StageLists::instances`] that has it.
+    pub rigid: usize,
+    /// The first of [`StageLists::posed_instances`] that has it.
+    pub posed: usize,
+}
+
+/// A line around the silhouette of things on a stage. A colour converts into it.
+///
+/// ```
+/// use fusee::prelude::*;
+///
+/// fn draw_selected(unit: Handle<Model>, place: Transform, stage: &mut Stage) {
+///     stage.outlined(Color::ORANGE, |stage| stage.model(unit, place));
+///     stage.outlined(OutlineStyle { x_ray: true, ..Color::RED.into() }, |stage| stage.model(unit, Vec3::X));
+/// }
+/// ```
+#[doc(alias("highlight", "selection", "silhouette"))]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OutlineStyle {
+    /// Its colour and opacity. No light, exposure or fog changes it.
+    pub color: Color,
+    /// Its width in logical pixels, up to 16.
+    pub width: f32,
+    /// Whether it also shows around the parts that are hidden.
+    pub x_ray: bool,
+}
+
+impl From<Color> for OutlineStyle {
+    fn from(color: Color) -> Self {
+        Self { color, width: 3.0, x_ray: false }
+    }
+}
+
 /// Something that takes a draw call of its own.
 #[derive(Clone, Debug)]
 pub struct Single {
@@ -128,8 +170,16 @@ pub struct StageLists {
     pub sky: Option<Daylight>,
     /// The distance and height fog.
     pub fog: Option<Fog>,
+    /// The fog that lights shine into.
+    pub volumetric_fog: Option<VolumetricFog>,
+    /// The sizes of the lights, if their shadows soften.
+    pub soft_shadows: Option<SoftShadows>,
+    /// The metres that contact shadows reach, or 0.
+    pub contact_shadows: f32,
     /// The sea.
     pub sea: Option<Sea>,
+    /// The settings of global illumination.
+    pub global_illumination: GlobalIllumination,
     /// The settings of screen-space ambient occlusion (SSAO).
     pub occlusion: Occlusion,
     /// The debug view that replaces the meshes' materials.
@@ -140,11 +190,15 @@ pub struct StageLists {
     pub draws: Vec<MeshDraw>,
     /// The same of models.
     pub models: Vec<ModelDraw>,
-    /// The instances. Only the ranges that `draws` and `models` name belong to this frame; the rest is kept to avoid
+    /// The same of decals, whose mesh is a cube.
+    pub decals: Vec<MeshDraw>,
+    /// Where outlines start and end, in order.
+    pub outlines: Vec<OutlineChange>,
+    /// The instances. Only the ranges that the batches name belong to this frame; the rest is kept to avoid
     /// refilling it.
     pub instances: Vec<Instance>,
     /// How many belong to this frame.
-    instance_count: usize,
+    pub(crate) instance_count: usize,
     /// The batches of skinned and morphed meshes.
     pub posed: Vec<PosedDraw>,
     /// The instances of those batches.
@@ -211,9 +265,15 @@ impl StageLists {
 
     pub(crate) fn clear(&mut self) {
         self.set_light(Sun::default(), Ambient::default());
+        self.global_illumination = GlobalIllumination::default();
         self.occlusion = Occlusion::default();
         self.background = None;
         self.fog = None;
+        self.volumetric_fog = None;
+        self.soft_shadows = None;
+        self.contact_shadows = 0.0;
+        self.decals.clear();
+        self.outlines.clear();
         self.inspection = None;
         self.sea = None;
         self.sky = None;

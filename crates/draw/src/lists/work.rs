@@ -27,10 +27,12 @@ pub struct Dispatch {
     pub params: Tree,
 }
 
-/// A post-processing shader, which changes the finished picture.
+/// A post-processing shader, which changes the finished picture or the light of a stage.
 pub struct Effect {
     /// The shader.
     pub shader: Handle<Shader>,
+    /// The index of the stage whose light it changes before the tone map, if it is not for the whole picture.
+    pub stage: Option<usize>,
     /// The values of the shader's variables.
     pub params: Tree,
 }

@@ -8,7 +8,7 @@ use fusee_math::{Blend, Color, Random, Vec2, Vec3, cbrt, cos, libm::expm1f, uvec
 use serde::{Deserialize, Serialize};
 
 use super::Emission;
-use crate::{Canvas, Stage};
+use crate::{Canvas, Stage, lists::Mark};
 
 struct Particle {
     position: Vec3,
@@ -133,9 +133,12 @@ impl Stage<'_> {
                 let drawn = self.billboard(style.sprite.unwrap_or(dot), position).size(Vec2::splat(size));
                 let drawn =
                     if angle == 0.0 { drawn } else { drawn.rotation(angle) }.color(color).glow(style.glow);
-                if style.is_additive {
-                    drawn.additive();
-                }
+                let flags = [
+                    (Mark::ADDITIVE, style.is_additive),
+                    (Mark::LIT, style.is_lit),
+                    (Mark::SOFT, style.is_soft),
+                ];
+                drawn.flagged(flags.into_iter().map(|(flag, is_set)| flag * u16::from(is_set)).sum());
             }
         }
     }

@@ -84,6 +84,10 @@ pub struct Particles {
     pub(super) drag: f32,
     #[serde(default)]
     pub(super) streaks: Option<OverLife<f32>>,
+    #[serde(default)]
+    pub(super) is_lit: bool,
+    #[serde(default)]
+    pub(super) is_soft: bool,
 }
 
 impl Particles {
@@ -106,6 +110,8 @@ impl Particles {
             layer: None,
             drag: 0.0,
             streaks: None,
+            is_lit: false,
+            is_soft: false,
         }
     }
 
@@ -163,6 +169,17 @@ impl Particles {
     /// Uses additive blending: the particles add their light to what is behind them, as fire does.
     pub const fn additive(self) -> Self {
         Self { is_additive: true, ..self }
+    }
+
+    /// Lets the stage's lights light the particles, with their shadows, as they light smoke. The canvas ignores this.
+    pub const fn lit(self) -> Self {
+        Self { is_lit: true, ..self }
+    }
+
+    /// Fades the particles out where they meet solid things on the stage. The canvas ignores this.
+    #[doc(alias("soft_particles", "proximity_fade"))]
+    pub const fn soft(self) -> Self {
+        Self { is_soft: true, ..self }
     }
 
     /// Draws the particles on this layer, whichever layer the canvas is on.

@@ -1,4 +1,4 @@
-//! Billboards and text in the 3D world. They are unlit, but fog affects them.
+//! Billboards and text in the 3D world. Fog affects them, and light only if they ask for it.
 
 use std::fmt::{Display, Write};
 
@@ -126,6 +126,18 @@ impl DrawBillboard<'_> {
     /// Uses additive blending: the billboard adds its light to what is behind it, as fire does.
     pub fn additive(self) -> Self {
         self.flagged(Mark::ADDITIVE)
+    }
+
+    /// Lets the sun, the lights and the surroundings light the billboard, with their shadows, as they light smoke.
+    #[doc(alias = "shaded")]
+    pub fn lit(self) -> Self {
+        self.flagged(Mark::LIT)
+    }
+
+    /// Fades the billboard out within half its height of a solid thing behind it, so that it shows no hard edge there.
+    #[doc(alias("soft_particles", "proximity_fade"))]
+    pub fn soft(self) -> Self {
+        self.flagged(Mark::SOFT)
     }
 
     /// Draws the billboard unfiltered and alpha-tested, for pixel art. Each texel is opaque or a hole, so it needs

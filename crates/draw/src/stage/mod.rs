@@ -1,19 +1,25 @@
+mod accents;
 mod billboards;
 mod driven;
 #[cfg(feature = "terrain")]
 mod land;
 mod models;
 mod posing;
+mod ribbons;
 mod suns;
 
-use fusee_assets::{Handle, Image, Instance, Light, Material, Mesh, Scenery};
+use fusee_assets::{Handle, Image, Instance, Light, Material, Mesh, Scenery, Shader};
 use fusee_math::{Blend, Color, Moment, Smooth, Vec3};
 use serde::Serialize;
 
-pub use self::billboards::{DrawBillboard, DrawLabel};
+pub use self::{
+    billboards::{DrawBillboard, DrawLabel},
+    ribbons::MotionTrail,
+};
 use crate::{
-    Ambient, Camera3d, Count, Environment, Fog, Frame, Inspection, Occlusion, Sea, Sky, Sun,
-    lists::{Hook, MeshDraw, Single, SingleKind, StageLists},
+    Ambient, Camera3d, Count, Environment, Fog, Frame, GlobalIllumination, Inspection, Occlusion, Sea, Sky,
+    SoftShadows, Sun, VolumetricFog,
+    lists::{Effect, Hook, MeshDraw, Single, SingleKind, StageLists},
     sky::Daylight,
 };
 
@@ -140,6 +146,42 @@ impl Stage<'_> {
     /// Fills the stage with fog.
     pub fn fog(&mut self, fog: Fog) {
         self.lists().fog = Some(fog);
+    }
+
+    /// Fills the stage with fog that the sun and the lights shine into. It adds to any other [`fog`](Self::fog).
+    pub fn volumetric_fog(&mut self, fog: VolumetricFog) {
+        let fields = [
+            ("visibility", fog.fog.visibility),
+            ("forwardness", fog.forwardness),
+            ("distance", fog.distance),
+        ];
+        self.frame.check_finite("volumetric fog", &fields);
+        self.lists().volumetric_fog = Some(fog).filter(|_| fields.iter().all(|(_, value)| value.is_finite()));
+    }
+
+    /// Makes shadows soften with the distance from what casts them.
+    pub fn soft_shadows(&mut self, sizes: SoftShadows) {
+        self.lists().soft_shadows = Some(sizes);
+    }
+
+    /// Adds the fine shadows that shadow maps miss, up to so many metres from what casts them. 0.3 suits a character.
+    ///
+    /// They come from the sun and from lights with shadows, and only what is on the screen casts them.
+    #[doc(alias = "screen_space_shadows")]
+    pub fn contact_shadows(&mut self, metres: f32) {
+        self.lists().contact_shadows = metres;
+    }
+
+    /// Adds a post-processing effect that runs over this stage's light before the tone map, where it may exceed 1.
+    pub fn effect(&mut self, shader: Handle<Shader>, params: &impl Serialize) {
+        let params = self.frame.tree_of(params, |spare| &mut spare.effects);
+        self.frame.effects.push(Effect { shader, params, stage: Some(self.index) });
+    }
+
+    /// Replaces the settings of global illumination.
+    #[doc(alias = "gi")]
+    pub fn global_illumination(&mut self, settings: GlobalIllumination) {
+        self.lists().global_illumination = settings;
     }
 
     /// Replaces the settings of screen-space ambient occlusion (SSAO).

@@ -1,5 +1,7 @@
 //! The engine as a game sees it, in one test binary.
 
+mod accents;
+mod air;
 mod canvas;
 #[cfg(feature = "physics3d")]
 mod castle;
@@ -19,9 +21,12 @@ mod exports;
 mod fast_paths;
 mod fixtures;
 mod forgetting;
+mod illumination;
 mod jobs;
-#[cfg(all(feature = "gltf", feature = "physics3d"))]
 mod kept_shadows;
+mod layers;
+mod lens;
+#[cfg(all(feature = "gltf", feature = "physics3d"))]
 mod levels;
 mod lifecycle;
 mod lighting;
@@ -55,8 +60,8 @@ mod slots;
 mod snapshots;
 mod stage;
 mod studio;
-#[cfg(feature = "terrain")]
 mod temporal;
+#[cfg(feature = "terrain")]
 mod terrain_shape;
 #[cfg(feature = "terrain")]
 mod terrain_surface;

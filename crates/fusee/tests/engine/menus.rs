@@ -51,9 +51,9 @@ fn values(game: &mut Harness<Options>, keys: &str) -> Result<String> {
 #[test]
 fn every_row_of_the_settings_screen_changes_its_setting() -> Result {
     let mut game = start(&["--sync-test"])?;
-    tap(&mut game, "down enter down enter down right down enter down enter down left down enter")?;
-    let display = "window.fullscreen window.vsync window.frame_cap render.msaa render.bloom render.shadow_size render.occlusion";
-    assert_eq!(values(&mut game, display)?, "true false 30 false false 1024 false");
+    tap(&mut game, "down enter down enter down right down enter down enter down left down enter down enter")?;
+    let display = "window.fullscreen window.vsync window.frame_cap render.msaa render.bloom render.shadow_size render.global_illumination render.occlusion";
+    assert_eq!(values(&mut game, display)?, "true false 30 false false 1024 false false");
     tap(&mut game, "home up right down left down left left down left left left")?;
     assert_eq!(values(&mut game, "audio.volume audio.music audio.effects")?, "0.95 0.9 0.85");
     tap(&mut game, "home up right down down enter")?;

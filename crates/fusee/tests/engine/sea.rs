@@ -3,10 +3,9 @@
 use fusee::{
     math::{asin, exp, ln, pow, tan},
     prelude::*,
-    scene::LUX_PER_UNIT,
 };
 
-use crate::studio::{Studio, assert_alike, assert_near, differing, grey, looking_down, places};
+use crate::studio::{Studio, assert_alike, assert_near, differing, grey, looking_down, places, white_light};
 
 const MAGENTA: Color = Color::linear(1.0, 0.0, 1.0);
 const HEAD_ON_REFLECTANCE: f32 = 0.0204;
@@ -18,10 +17,6 @@ fn still_and_black() -> Sea {
 
 fn from_above(middle: Vec2, metres: f32) -> Camera3d {
     looking_down(vec3(middle.x, 50.0, middle.y)).orthographic(metres)
-}
-
-fn white_light() -> Ambient {
-    Ambient::uniform(Color::WHITE, LUX_PER_UNIT)
 }
 
 /// A box whose top is at this point.
@@ -153,6 +148,30 @@ fn still_water_mirrors_what_stands_in_it_and_lies_behind_what_is_translucent() {
     assert_near(studio.pixel_at(&picture, &camera, vec3(0.0, -5.0, -50.0)), Color::linear(0.43, 0.0, 0.0), 8);
     assert_near(studio.pixel_at(&picture, &camera, vec3(16.0, -5.0, -50.0)), Color::BLACK, 0);
     assert_near(studio.pixel_at(&picture, &camera, pane), Color::linear(0.0, 0.5, 0.0), 1);
+}
+
+#[test]
+fn what_is_translucent_shows_through_the_sea() {
+    let mut studio = Studio::new(8, 8, false);
+    let (plane, red) = (
+        studio.assets.add(Mesh::plane(Vec2::splat(50.0))),
+        studio.unlit(Color::linear(1.0, 0.0, 0.0).alpha(0.5)),
+    );
+    let black = studio.unlit(Color::BLACK);
+    let mut red_at = |height: f32| {
+        let picture = studio.dark_stage(&from_above(Vec2::ZERO, 4.0), |stage| {
+            stage.sea(Sea { visibility: Vec3::splat(20.0), ..still_and_black() });
+            stage.mesh(plane, black, Vec3::NEG_Y * 6.0);
+            stage.mesh(plane, red, Vec3::Y * height);
+        });
+        Color::from_srgb8(picture.pixel(4, 4)).r
+    };
+    let [above, shallow, deep, buried] = [1.0, -1.0, -4.0, -7.0].map(&mut red_at);
+    assert!((above - 0.5).abs() < 0.01 && buried == 0.0, "{above} and {buried}");
+    // Light goes down and up again, and a twentieth of it is left after 20 metres.
+    for (found, depth) in [(shallow, 1.0), (deep, 4.0)] {
+        assert!((found - 0.5 * pow(0.05, 2.0 * depth / 20.0)).abs() < 0.03, "{found} at {depth} m");
+    }
 }
 
 #[test]

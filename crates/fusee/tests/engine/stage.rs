@@ -1,7 +1,7 @@
 use fusee::{prelude::*, render::RenderOptions};
 
 use crate::studio::{
-    Studio, assert_alike, assert_near, difference, differing, from_the_front, places, unlit,
+    Studio, assert_alike, assert_near, difference, differing, from_the_front, options, places, unlit,
 };
 
 #[test]
@@ -132,7 +132,7 @@ fn a_distant_texture_is_averaged_by_its_mipmaps() {
 #[test]
 fn culling_on_the_gpu_or_the_cpu_loses_nothing_and_draws_are_batched() {
     let (mut studio, mut random) = (Studio::new(96, 64, false), Random::new(9));
-    let plain = RenderOptions { msaa: false, shadow_size: 0, occlusion: false, ..RenderOptions::default() };
+    let plain = RenderOptions { msaa: false, shadow_size: 0, occlusion: false, ..options() };
     studio.renderer.set_options(plain).unwrap();
     let meshes = [Mesh::cube(1.0), Mesh::cone(0.5, 2.0)];
     let (handles, white) =

@@ -47,12 +47,7 @@ impl Studio {
 
     /// A stage with no light but what `draw` adds, and no tone map, so that pixels can be told by a formula.
     pub fn dark_stage(&mut self, camera: &Camera3d, draw: impl FnOnce(&mut Stage)) -> Image {
-        self.picture(|frame| {
-            frame.look.tone_map = ToneMap::None;
-            let mut stage = frame.stage(camera);
-            stage.clear_lights();
-            draw(&mut stage);
-        })
+        self.picture(|frame| draw(&mut dark(frame, camera)))
     }
 
     pub fn unlit(&self, color: Color) -> Handle<Material> {
@@ -101,12 +96,13 @@ impl Studio {
     }
 }
 
-/// Settings that give the same picture on every GPU.
+/// Settings that give the same picture on every GPU, in one frame.
 pub fn options() -> RenderOptions {
     RenderOptions {
         quality: Some(Quality::High),
         taa: Some(false),
         shadow_size: 1024,
+        global_illumination: false,
         ..RenderOptions::default()
     }
 }
@@ -172,4 +168,28 @@ pub fn assert_alike(a: &Image, b: &Image, tolerance: u8) {
         let (a, b) = (a.pixel(x, y), b.pixel(x, y));
         assert!(difference(a, b) <= tolerance, "{a:?} is not {b:?} at {x}, {y}");
     }
+}
+
+/// The linear light that a pixel shows.
+pub fn light_of(pixel: [u8; 4]) -> Vec3 {
+    let Color { r, g, b, .. } = Color::from_srgb8(pixel);
+    vec3(r, g, b)
+}
+
+/// The mean linear light of a picture.
+pub fn mean_light(picture: &Image) -> Vec3 {
+    picture.pixels().iter().copied().map(light_of).sum::<Vec3>() / picture.pixels().len() as f32
+}
+
+/// Ambient light in which a matte surface shows its own colour.
+pub fn white_light() -> Ambient {
+    Ambient::uniform(Color::WHITE, fusee::scene::LUX_PER_UNIT)
+}
+
+/// The stage of [`Studio::dark_stage`].
+pub fn dark<'a>(frame: &'a mut Frame, camera: &Camera3d) -> Stage<'a> {
+    frame.look.tone_map = ToneMap::None;
+    let mut stage = frame.stage(camera);
+    stage.clear_lights();
+    stage
 }

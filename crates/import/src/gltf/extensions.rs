@@ -24,9 +24,13 @@ const SUPPORTED: &[&str] = &[
     "EXT_mesh_gpu_instancing",
     "KHR_animation_pointer",
     "KHR_lights_punctual",
+    "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
+    "KHR_materials_iridescence",
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_sheen",
     "KHR_materials_specular",
@@ -40,15 +44,8 @@ const SUPPORTED: &[&str] = &[
     "MSFT_lod",
 ];
 
-/// These extensions add only lights or finer looks, so a model is usable without them even if it requires them.
-const IGNORED: &[&str] = &[
-    "EXT_lights_ies",
-    "EXT_lights_image_based",
-    "KHR_materials_anisotropy",
-    "KHR_materials_diffuse_transmission",
-    "KHR_materials_dispersion",
-    "KHR_materials_iridescence",
-];
+/// These extensions add only lights, so a model is usable without them even if it requires them.
+const IGNORED: &[&str] = &["EXT_lights_ies", "EXT_lights_image_based"];
 
 /// The prefixes of extensions that add data beside a complete model, such as metadata, sound, physics and LODs.
 const ADDITIONS: &[&str] = &[

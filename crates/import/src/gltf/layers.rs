@@ -1,6 +1,8 @@
-//! The extensions that add specular control, a clear coat, sheen and transmission to a material.
+//! The extensions that add layers to a material, such as a clear coat, sheen and transmission.
 
-use fusee_assets::{Clearcoat, Material, Sheen, Specular, Transmission};
+use fusee_assets::{
+    Anisotropy, Clearcoat, DiffuseTransmission, Iridescence, Material, Sheen, Specular, Transmission,
+};
 use fusee_base::Result;
 use fusee_math::Color;
 
@@ -20,7 +22,22 @@ pub fn textures(source: &json::MaterialExtensions) -> impl Iterator<Item = &json
     let sheen = source.sheen.iter().flat_map(|it| [&it.sheen_color_texture, &it.sheen_roughness_texture]);
     let transmission = source.transmission.iter().map(|it| &it.transmission_texture);
     let volume = source.volume.iter().map(|it| &it.thickness_texture);
-    specular.chain(clearcoat).chain(sheen).chain(transmission).chain(volume).filter_map(Option::as_deref)
+    let anisotropy = source.anisotropy.iter().map(|it| &it.anisotropy_texture);
+    let film =
+        source.iridescence.iter().flat_map(|it| [&it.iridescence_texture, &it.iridescence_thickness_texture]);
+    let diffuse = source
+        .diffuse_transmission
+        .iter()
+        .flat_map(|it| [&it.diffuse_transmission_texture, &it.diffuse_transmission_color_texture]);
+    specular
+        .chain(clearcoat)
+        .chain(sheen)
+        .chain(transmission)
+        .chain(volume)
+        .chain(anisotropy)
+        .chain(film)
+        .chain(diffuse)
+        .filter_map(Option::as_deref)
 }
 
 pub fn add(material: &mut Material, source: &json::MaterialExtensions, textures: &Textures) -> Result {
@@ -72,6 +89,37 @@ pub fn add(material: &mut Material, source: &json::MaterialExtensions, textures:
     if let Some(source) = &source.transmission {
         material.transmission.strength = fraction(source.transmission_factor, 0.0);
         material.transmission.texture = textures.read(&source.transmission_texture)?;
+    }
+    material.dispersion = finite(source.dispersion.dispersion)?.max(0.0);
+    if let Some(source) = &source.diffuse_transmission {
+        material.diffuse_transmission = DiffuseTransmission {
+            strength: fraction(source.diffuse_transmission_factor, 0.0),
+            texture: textures.read(&source.diffuse_transmission_texture)?,
+            color: rgb(source.diffuse_transmission_color_factor.unwrap_or([1.0; 3]))?,
+            color_texture: textures.read(&source.diffuse_transmission_color_texture)?,
+        };
+    }
+    if let Some(source) = &source.anisotropy {
+        material.anisotropy = Anisotropy {
+            strength: fraction(source.anisotropy_strength, 0.0),
+            rotation: finite(source.anisotropy_rotation)?,
+            texture: textures.read(&source.anisotropy_texture)?,
+        };
+    }
+    if let Some(source) = &source.iridescence {
+        let usual = Iridescence::default();
+        let thickness =
+            |given: Option<f32>, end: usize| finite(given.unwrap_or(usual.thickness[end]).max(0.0));
+        material.iridescence = Iridescence {
+            strength: fraction(source.iridescence_factor, 0.0),
+            texture: textures.read(&source.iridescence_texture)?,
+            ior: finite(source.iridescence_ior.unwrap_or(usual.ior))?.max(1.0),
+            thickness: [
+                thickness(source.iridescence_thickness_minimum, 0)?,
+                thickness(source.iridescence_thickness_maximum, 1)?,
+            ],
+            thickness_texture: textures.read(&source.iridescence_thickness_texture)?,
+        };
     }
     Ok(())
 }

@@ -61,7 +61,8 @@ impl Materials {
 /// The texture whose coordinates tangents must follow, if any needs them.
 pub fn normal_texture(source: &json::Material) -> Option<&json::TextureInfo> {
     let of_clearcoat = || source.extensions.clearcoat.as_ref()?.clearcoat_normal_texture.as_deref();
-    source.normal_texture.as_deref().or_else(of_clearcoat)
+    let of_anisotropy = || source.extensions.anisotropy.as_ref()?.anisotropy_texture.as_deref();
+    source.normal_texture.as_deref().or_else(of_clearcoat).or_else(of_anisotropy)
 }
 
 /// Lists the base colour, normal, metallic-roughness, emissive and occlusion textures, the most visible first.

@@ -43,11 +43,26 @@ const MATERIAL: &[(MaterialProperty, Paths)] = {
         (Thickness, &[("extensions/KHR_materials_volume/thicknessFactor", &[0.0])]),
         (AbsorbedTo, &[("extensions/KHR_materials_volume/attenuationColor", WHITE)]),
         (AbsorbedOver, &[("extensions/KHR_materials_volume/attenuationDistance", &[1e9])]),
+        (Dispersion, &[("extensions/KHR_materials_dispersion/dispersion", &[0.0])]),
+        (
+            DiffuseTransmission,
+            &[("extensions/KHR_materials_diffuse_transmission/diffuseTransmissionFactor", &[0.0])],
+        ),
+        (
+            DiffuseTransmissionColor,
+            &[("extensions/KHR_materials_diffuse_transmission/diffuseTransmissionColorFactor", WHITE)],
+        ),
+        (Anisotropy, &[("extensions/KHR_materials_anisotropy/anisotropyStrength", &[0.0])]),
+        (AnisotropyRotation, &[("extensions/KHR_materials_anisotropy/anisotropyRotation", &[0.0])]),
+        (Iridescence, &[("extensions/KHR_materials_iridescence/iridescenceFactor", &[0.0])]),
+        (IridescenceIor, &[("extensions/KHR_materials_iridescence/iridescenceIor", &[1.3])]),
+        (ThinnestFilm, &[("extensions/KHR_materials_iridescence/iridescenceThicknessMinimum", &[100.0])]),
+        (ThickestFilm, &[("extensions/KHR_materials_iridescence/iridescenceThicknessMaximum", &[400.0])]),
     ]
 };
 
 /// A material's textures, in the order of `Material::maps_mut`.
-const TEXTURES: [&str; 14] = [
+const TEXTURES: [&str; 19] = [
     "pbrMetallicRoughness/baseColorTexture",
     "pbrMetallicRoughness/metallicRoughnessTexture",
     "normalTexture",
@@ -62,6 +77,11 @@ const TEXTURES: [&str; 14] = [
     "extensions/KHR_materials_clearcoat/clearcoatRoughnessTexture",
     "extensions/KHR_materials_sheen/sheenRoughnessTexture",
     "extensions/KHR_materials_volume/thicknessTexture",
+    "extensions/KHR_materials_anisotropy/anisotropyTexture",
+    "extensions/KHR_materials_iridescence/iridescenceTexture",
+    "extensions/KHR_materials_iridescence/iridescenceThicknessTexture",
+    "extensions/KHR_materials_diffuse_transmission/diffuseTransmissionTexture",
+    "extensions/KHR_materials_diffuse_transmission/diffuseTransmissionColorTexture",
 ];
 const TRANSFORM: &str = "/extensions/KHR_texture_transform/";
 const TRANSFORM_PATHS: Paths = &[("offset", &[0.0; 2]), ("rotation", &[0.0]), ("scale", &[1.0; 2])];

@@ -233,3 +233,29 @@ fn an_image_in_another_letter_case_is_pointed_out() {
     let message = r#"hero.glb: image "skin.png" not found beside it (there is "Skin.PNG"; letter case matters on this system)"#;
     assert_one_fault(&folder.assets, message);
 }
+
+#[test]
+fn anisotropy_iridescence_dispersion_and_diffuse_transmission_are_read() {
+    let mut gltf = Gltf::textured(json!({}));
+    gltf.json["images"][0]["bufferView"] = json!(gltf.view(&picture(ImageFormat::Png)));
+    let extensions = json!({
+        "KHR_materials_anisotropy": {"anisotropyStrength": 0.6, "anisotropyRotation": 1.5, "anisotropyTexture": {"index": 0}},
+        "KHR_materials_iridescence": {"iridescenceFactor": 0.5, "iridescenceIor": 1.8, "iridescenceThicknessMaximum": 900, "iridescenceThicknessTexture": {"index": 0}},
+        "KHR_materials_dispersion": {"dispersion": 0.36},
+        "KHR_materials_diffuse_transmission": {"diffuseTransmissionFactor": 0.25, "diffuseTransmissionColorFactor": [0, 1, 0]},
+    });
+    gltf.json["extensionsRequired"] = extensions.as_object().unwrap().keys().cloned().collect();
+    gltf.set_material(json!({"extensions": extensions}));
+    let Material { anisotropy, iridescence, dispersion, diffuse_transmission, .. } = *gltf.open().material(0);
+    assert_eq!((anisotropy.strength, anisotropy.rotation, dispersion), (0.6, 1.5, 0.36));
+    assert_eq!((iridescence.strength, iridescence.ior, iridescence.thickness), (0.5, 1.8, [100.0, 900.0]));
+    assert_eq!(
+        (diffuse_transmission.strength, diffuse_transmission.color),
+        (0.25, Color::linear(0.0, 1.0, 0.0))
+    );
+    assert!(
+        anisotropy.texture.is_some()
+            && iridescence.thickness_texture.is_some()
+            && iridescence.texture.is_none()
+    );
+}

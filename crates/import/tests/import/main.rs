@@ -1,6 +1,7 @@
 //! The crate's tests, in one binary so that they link once.
 
 mod bad_gltf;
+mod color_tables;
 mod data;
 #[cfg(feature = "draco")]
 mod draco;

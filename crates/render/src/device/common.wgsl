@@ -36,6 +36,10 @@ fn largest(v: vec3f) -> f32 {
     return max(v.x, max(v.y, v.z));
 }
 
+fn luminance_of(light: vec3f) -> f32 {
+    return dot(light, vec3f(0.2126, 0.7152, 0.0722));
+}
+
 fn unit_or_zero(v: vec3f) -> vec3f {
     return v * inverseSqrt(max(dot(v, v), 1e-36));
 }
@@ -93,4 +97,15 @@ fn pack_direction(direction: vec3f) -> u32 {
 // Cofactors turn normals rightly under any scale, and inside out under a mirror.
 fn cofactors(rows: mat3x3f) -> mat3x3f {
     return mat3x3f(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+}
+
+// Jimenez's interleaved gradient noise, from 0 to 1.
+fn dither_at(pixel: vec2f) -> f32 {
+    return fract(52.9829189 * fract(dot(pixel, vec2f(0.06711056, 0.00583715))));
+}
+
+// One of `count` points that cover the unit disc evenly, with its length, on Vogel's spiral. `turn` is in whole turns.
+fn spiral_tap(tap: f32, count: f32, turn: f32) -> vec3f {
+    let angle = 2.39996323 * tap + 2.0 * PI * turn;
+    return vec3f(cos(angle), sin(angle), 1.0) * sqrt((tap + 0.5) / count);
 }

@@ -95,6 +95,15 @@ impl Recorder<'_> {
         );
     }
 
+    /// Averages the samples of a texture into another of its size and format.
+    pub fn resolve(&mut self, from: &wgpu::TextureView, to: &wgpu::TextureView) {
+        self.render(
+            "copy",
+            &[Some(RenderPassColorAttachment { resolve_target: Some(to), ..attach(from, None) })],
+            None,
+        );
+    }
+
     /// A pass that runs one compute shader.
     pub fn dispatch(
         &mut self,

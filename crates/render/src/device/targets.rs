@@ -5,7 +5,7 @@ use wgpu::TextureUsages;
 
 use super::{
     gpu::{Gpu, TextureShape},
-    pipeline::{DEPTH_FORMAT, Format, LIGHT, PREPASS_FORMAT},
+    pipeline::{DEPTH_FORMAT, FINISH_FORMAT, Format, LIGHT, PREPASS_FORMAT, SILHOUETTE_SAMPLES},
 };
 
 /// Frames without use after which a target is freed.
@@ -21,12 +21,30 @@ pub enum TargetId {
     Depth,
     /// The normals and the motion of meshes.
     Prepass,
+    /// What global illumination needs to know of their materials.
+    Finishes,
     /// A stage's light after TAA, for what is drawn over it.
     Resolved(usize),
     /// The depth that goes with that, which has no jitter.
     ResolvedDepth,
     /// The same for the solid things alone, for effects to read.
-    EffectDepth,
+    EffectDepth(usize),
+    /// The volumetric fog of a mirror.
+    Froxels,
+    /// The BRDF lookup table with the sums of volumetric fog.
+    Tables,
+    /// The distance, the normal and the motion of each pixel that a stage shows.
+    Surfaces(usize),
+    /// The greatest blur in each square of those.
+    BlurTiles,
+    /// The lens and a stage's effects write its light to these two in turn.
+    Lens(usize, bool),
+    /// The depth of what has one style of outline.
+    Silhouette,
+    /// The steps of an outline write to these two in turn.
+    Dilation(bool),
+    /// A stage's outlines, for laying over its tone-mapped picture.
+    Outlines(usize),
     /// That of a stage's solid things, with one sample, for shaders to read.
     SolidDepth(usize),
     /// The steps of ambient occlusion write to these two in turn.
@@ -131,11 +149,19 @@ fn make(gpu: &Gpu, target: TargetId, size: UVec2, samples: u32) -> Surface {
         TargetId::Stage(_) => (LIGHT, multisampled, true),
         TargetId::Depth => (DEPTH_FORMAT, multisampled, true),
         TargetId::SeaBed if samples > 1 => (wgpu::TextureFormat::R32Float, plain, true),
-        TargetId::SolidDepth(_) | TargetId::ResolvedDepth | TargetId::EffectDepth | TargetId::SeaBed => {
+        TargetId::SolidDepth(_) | TargetId::ResolvedDepth | TargetId::EffectDepth(_) | TargetId::SeaBed => {
             (DEPTH_FORMAT, plain, true)
         }
-        TargetId::Prepass => (PREPASS_FORMAT, plain, true),
-        TargetId::Occlusion(_) => (wgpu::TextureFormat::Rg32Float, plain, true),
+        TargetId::Prepass | TargetId::Surfaces(_) => (PREPASS_FORMAT, plain, true),
+        TargetId::Silhouette => (DEPTH_FORMAT, TextureShape { samples: SILHOUETTE_SAMPLES, ..plain }, true),
+        TargetId::Froxels
+        | TargetId::Tables
+        | TargetId::BlurTiles
+        | TargetId::Lens(..)
+        | TargetId::Dilation(_)
+        | TargetId::Outlines(_) => (LIGHT, plain, true),
+        TargetId::Finishes => (FINISH_FORMAT, plain, true),
+        TargetId::Occlusion(_) => (wgpu::TextureFormat::Rg32Uint, plain, true),
         TargetId::Backdrop | TargetId::Reflection(_) => (LIGHT, TextureShape::mipmapped(size), true),
         TargetId::StageGlow(_) | TargetId::Glow | TargetId::Bloom(_) | TargetId::Effect(_) => {
             (LIGHT, plain, true)
@@ -152,6 +178,7 @@ fn make(gpu: &Gpu, target: TargetId, size: UVec2, samples: u32) -> Surface {
     };
     let mut usage = TextureUsages::RENDER_ATTACHMENT;
     usage.set(TextureUsages::TEXTURE_BINDING, is_read);
+    usage.set(TextureUsages::STORAGE_BINDING, target == TargetId::Tables);
     usage.set(
         TextureUsages::COPY_SRC,
         matches!(target, TargetId::Depth | TargetId::Stage(_) | TargetId::Resolved(_)) && samples == 1,

@@ -26,8 +26,8 @@ use crate::{
 /// The bindings of `basics.wgsl`.
 pub const BASICS: [BindingType; 3] = [UNIFORM, SAMPLER, SAMPLER];
 
-pub fn bind_basics(gpu: &Gpu, frame: &Frame) -> [Bound; 3] {
-    let size = frame.view.size.as_vec2();
+pub fn bind_basics(gpu: &Gpu, frame: &Frame, size: fusee_math::UVec2) -> [Bound; 3] {
+    let size = size.as_vec2();
     let view = gpu.uniform("views of shaders", &[size.x, size.y, frame.seconds as f32, frame.elapsed]);
     [(&view).into(), (&gpu.smooth).into(), (&gpu.repeating).into()]
 }
@@ -77,7 +77,7 @@ impl ComputePass {
         let Some(filled) = filled else { return };
         let mut pass = recorder.compute("compute");
         pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &gpu.bind(&self.layout, &bind_basics(gpu, frame)), &[]);
+        pass.set_bind_group(0, &gpu.bind(&self.layout, &bind_basics(gpu, frame, frame.view.size)), &[]);
         pass.set_bind_group(1, &filled, &[]);
         pass.dispatch_workgroups(groups.x, groups.y, groups.z);
         drop(pass);

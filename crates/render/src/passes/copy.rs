@@ -38,9 +38,7 @@ impl CopyPass {
     /// The same for the first level alone.
     pub fn copy_sharp_light(&self, recorder: &mut Recorder, from: &wgpu::TextureView, to: &Surface) {
         if from.texture().sample_count() > 1 {
-            let resolving =
-                wgpu::RenderPassColorAttachment { resolve_target: Some(&to.slices[0]), ..attach(from, None) };
-            recorder.render("copy", &[Some(resolving)], None);
+            recorder.resolve(from, &to.slices[0]);
         } else {
             recorder.copy_texture(from, &to.whole);
         }

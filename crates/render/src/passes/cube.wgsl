@@ -10,3 +10,16 @@ fn cube_point(face: u32, place: vec2f) -> vec3f {
         default: { return vec3f(-at.x, -at.y, -1.0); }
     }
 }
+
+// The inverse: the place, and then the face.
+fn place_on_cube(direction: vec3f) -> vec3f {
+    let sizes = abs(direction);
+    let d = direction / largest(sizes);
+    var at = vec3f(d.x * d.z, -d.y, 4.0 + f32(d.z < 0.0));
+    if sizes.x >= max(sizes.y, sizes.z) {
+        at = vec3f(-d.z * d.x, -d.y, f32(d.x < 0.0));
+    } else if sizes.y >= sizes.z {
+        at = vec3f(d.x, d.z * d.y, 2.0 + f32(d.y < 0.0));
+    }
+    return vec3f(at.xy * 0.5 + 0.5, at.z);
+}

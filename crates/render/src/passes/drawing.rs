@@ -53,8 +53,8 @@ pub struct Drawing<'a> {
     pub routes: &'a SlotRoutes,
     /// Those of the view's queue.
     pub slots: wgpu::Buffer,
-    /// With its first bind group, if there are any marks.
-    pub marks: Option<(&'a mut MarksPass, [Bound; 5])>,
+    /// With its bind group, if there are any marks.
+    pub marks: Option<(&'a mut MarksPass, [Bound; 3])>,
     pub mirror_planes: &'a [Vec4],
     /// One for each of those, once their images are bound.
     pub mirrors: Vec<Seen>,
@@ -131,7 +131,7 @@ impl Drawing<'_> {
                     let image = run
                         .image
                         .and_then(|image| images.get(gpu, self.request.frame, image, Usage::Translucent));
-                    marks.draw(gpu, pass, purpose, run, (group, image.unwrap_or(&gpu.blank)));
+                    marks.draw(gpu, pass, (purpose, seen), run, (group, image.unwrap_or(&gpu.blank)));
                     bound = None;
                 }
                 (Item::Marks(_), None) => {}
@@ -142,7 +142,7 @@ impl Drawing<'_> {
 
     fn spans(&self, purpose: Purpose) -> impl Iterator<Item = &DrawSpan> {
         let Scene { sections, batches, .. } = self.scene;
-        let all = if matches!(purpose, Purpose::Light(_) | Purpose::Glow(_)) {
+        let all = if matches!(purpose, Purpose::Light(_) | Purpose::Glow(_) | Purpose::Finish) {
             &sections.shaded
         } else {
             &sections.plain

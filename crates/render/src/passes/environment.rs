@@ -6,7 +6,7 @@ use wgpu::{TextureUsages, TextureViewDimension};
 
 use crate::{
     device::{
-        bindings::{self, Bound, CUBE, SAMPLER, TEXTURE, UNIFORM},
+        bindings::{self, Bound, CUBE, SAMPLER, TEXTURE, UNIFORM, WRITABLE_STORAGE},
         compiler::Later,
         gpu::{Gpu, TextureShape, stand_in},
         pipeline::{LIGHT, Program},
@@ -18,8 +18,17 @@ use crate::{
 
 /// Texels along a face of the last level.
 const SMALLEST_SIDE: u32 = 16;
+/// Texels along a face of the cube that diffuse rays see.
+const SKY_SIDE: u32 = 32;
+const SKY_TEXELS: u32 = 6 * SKY_SIDE * SKY_SIDE;
+
+pub fn sky_table_source() -> String {
+    format!("const SKY_SIDE = {SKY_SIDE}u; const SKY_TEXELS = {SKY_TEXELS}u;") + include_str!("cube.wgsl")
+}
 
 pub struct EnvironmentPass {
+    table_layout: wgpu::BindGroupLayout,
+    list_sky: Later<wgpu::ComputePipeline>,
     layout: wgpu::BindGroupLayout,
     unwrap: Later<wgpu::ComputePipeline>,
     resample: Later<wgpu::ComputePipeline>,
@@ -39,7 +48,11 @@ impl EnvironmentPass {
         let program = Program::new(gpu, "environment", &sources, &[&layout]);
         let [unwrap, resample, blur] =
             ["unwrap", "resample", "blur"].map(|entry| program.compute(gpu, entry));
-        Self { layout, unwrap, resample, blur }
+        let table_layout =
+            bindings::layout(&gpu.device, wgpu::ShaderStages::COMPUTE, &[CUBE, SAMPLER, WRITABLE_STORAGE]);
+        let sources = [&sky_table_source(), include_str!("sky_table.wgsl")];
+        let list_sky = Program::new(gpu, "sky table", &sources, &[&table_layout]).compute(gpu, "list_sky");
+        Self { table_layout, list_sky, layout, unwrap, resample, blur }
     }
 
     /// Gives it with its size in bytes.
@@ -92,9 +105,14 @@ impl EnvironmentPass {
             let samples = [0, 0, 512, 128, 48][(last - level) as usize];
             step(blur, sharp_levels(0, None), &blurred, level, roughness, samples);
         }
+        let table = gpu.buffer("sky table", 16 * u64::from(SKY_TEXELS + 1), wgpu::BufferUsages::STORAGE);
+        let bound = [(&sharp_levels(0, None)).into(), (&gpu.smooth).into(), (&table).into()];
+        pass.set_pipeline(gpu.compiler.wait(&self.list_sky));
+        pass.set_bind_group(0, &bindings::group(&gpu.device, &self.table_layout, &bound), &[]);
+        pass.dispatch_workgroups(1, 1, 1);
         let bytes = 4 * panorama.size().as_u64vec2().element_product() + 64 * u64::from(side * side);
         let cube = view_of(&blurred, TextureViewDimension::Cube, 0, None);
-        (GpuPanorama { picture, cube, scale: panorama.texels().1 }, bytes)
+        (GpuPanorama { picture, cube, table, scale: panorama.texels().1 }, bytes)
     }
 }
 

@@ -23,6 +23,7 @@ use crate::{
 
 /// In view at once; the nearest count. With a 4K picture, their grid takes 32 MiB.
 const MOST_LIGHTS: usize = 32_768;
+const MOST_BOUNCING: usize = 128;
 
 /// A greater range counts as this, whose square is still finite.
 const LONGEST_RANGE: f32 = 1e9;
@@ -91,6 +92,32 @@ impl SeenLights {
             }
         }
         slices
+    }
+}
+
+/// The lights whose light bounces: those that are brightest at the camera, in view or not.
+#[derive(Default)]
+pub struct NearLights {
+    order: Vec<(f32, usize)>,
+    packed: Vec<PackedLight>,
+}
+
+impl NearLights {
+    pub fn choose(&mut self, camera: Vec3, lights: &[Light], has_shadows: bool) -> &[PackedLight] {
+        let brightness = |light: &Light| light.candela / (light.position.distance_squared(camera) + 1.0);
+        let shining = lights.iter().zip(0..).filter(|(light, _)| light.candela > 0.0 && light.range > 0.0);
+        self.order.clear();
+        self.order.extend(shining.map(|(light, index)| (brightness(light), index)));
+        if self.order.len() > MOST_BOUNCING {
+            self.order.select_nth_unstable_by(MOST_BOUNCING, |a, b| b.0.total_cmp(&a.0));
+        }
+        let packed = |light: &Light| PackedLight {
+            shadow: (has_shadows && light.shadows).into(),
+            ..pack(light, camera, Vec4::ZERO)
+        };
+        self.packed.clear();
+        self.packed.extend(self.order.iter().take(MOST_BOUNCING).map(|&(_, index)| packed(&lights[index])));
+        &self.packed
     }
 }
 

@@ -13,8 +13,10 @@ const IN_PIXELS = 32u;
 const ADDITIVE = 64u;
 const PLAIN = 512u;
 const FLIP_X = 1024u;
+const SOFT = 4096u;
 
 override CUT_OUT: bool;
+override IS_LIT: bool;
 
 struct Mark {
     position: vec3f,
@@ -26,11 +28,10 @@ struct Mark {
     color: vec2u,
 }
 
-@group(0) @binding(1) var<storage> marks: array<Mark>;
-@group(0) @binding(2) var font: texture_2d<f32>;
-@group(0) @binding(3) var smooth_sampler: sampler;
-@group(0) @binding(4) var<storage> curves: array<mat3x2f>;
-@group(1) @binding(0) var image: texture_2d<f32>;
+@group(1) @binding(0) var<storage> marks: array<Mark>;
+@group(1) @binding(1) var font: texture_2d<f32>;
+@group(1) @binding(2) var<storage> curves: array<mat3x2f>;
+@group(2) @binding(0) var image: texture_2d<f32>;
 
 struct Varyings {
     @builtin(position) @invariant clip: vec4f,
@@ -40,6 +41,8 @@ struct Varyings {
     // The region's edges; for a line, its width in pixels; for an outline, its first curve and its count of them.
     @location(2) @interpolate(flat) region: vec4f,
     @location(3) @interpolate(flat) style: u32,
+    // The metres in front of a solid thing within which it fades out, or 0.
+    @location(4) @interpolate(flat) softness: f32,
 }
 
 fn rotated(turn: vec4f, v: vec3f) -> vec3f {
@@ -104,6 +107,7 @@ fn place_mark(@builtin(vertex_index) index: u32) -> Varyings {
     out.region = select(unpack_region(mark.region), vec4f(0.0, 0.0, vec2f(textureDimensions(image))), mark.region.y == 0u);
     let texels = out.region.zw - out.region.xy;
     let size = mark.size * vec2f(select(1.0, texels.x / texels.y, (style & SHAPED_BY_IMAGE) != 0u), 1.0);
+    out.softness = select(0.0, abs(size.y) / 2.0, (style & (KIND | SOFT)) == (SPRITE | SOFT));
     out.place = out.region.xy + texels * vec2f(select(corner.x, 1.0 - corner.x, (style & FLIP_X) != 0u), 1.0 - corner.y);
     out.clip = view.clip_from_offset * vec4f(corner_offset(mark, (corner - mark.anchor) * size), 1.0);
     return out;
@@ -139,6 +143,12 @@ fn mark_color(in: Varyings) -> vec4f {
     } else {
         color *= band_coverage(abs(in.place.x / in.place.y) - in.region.x / 2.0, in.region.x);
     }
+    if !CUT_OUT && in.softness > 0.0 {
+        color *= smoothstep(0.0, in.softness, solid_distance(in.clip.xy) - distance_of(in.clip.z));
+    }
+    if view_has(SUBMERGED) {
+        color *= premultiplied(through_sea(in.clip.xy, offset_of(in)));
+    }
     if (CUT_OUT && color.a < 0.5) || dot(view.clip_plane, vec4f(offset_of(in), 1.0)) < 0.0 {
         discard;
     }
@@ -150,14 +160,23 @@ fn offset_of(in: Varyings) -> vec3f {
 }
 
 fn veil_of(in: Varyings) -> Veil {
-    return veil_before(offset_of(in), view.features);
+    let veil = veil_before(offset_of(in), view.features);
+    if (view.features & VOLUMETRIC) != 0u {
+        return behind_fog(veil, in.clip.xy, distance_of(in.clip.z));
+    }
+    return veil;
 }
 
 @fragment
 fn shade_mark(in: Varyings) -> @location(0) vec4f {
-    let color = mark_color(in);
+    var color = mark_color(in);
     if (in.style & PLAIN) != 0u {
         return color;
+    }
+    if IS_LIT && color.a > 0.0 {
+        // Light is scattered many times within smoke, which makes that about twice as bright as one speck.
+        let f = fragment_at(in.clip, vec3f(0.0));
+        color *= vec4f(ambient_at(f.offset, vec3f(0.0)) + 2.0 * scattered_light(f, 0.1, 0.3), 1.0);
     }
     let veil = veil_of(in);
     if (in.style & ADDITIVE) != 0u {

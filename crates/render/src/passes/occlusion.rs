@@ -2,12 +2,13 @@
 
 use crate::{
     device::{
-        bindings::{self, DEPTH, INTEGERS, UNFILTERED, UNIFORM},
+        bindings::{self, DEPTH, INTEGERS, UNIFORM},
         gpu::Gpu,
         pipeline::{Pipeline, Program, Variant},
         recording::{NOTHING, Recorder, attach},
         targets::{TargetId, Targets, size_of_view},
     },
+    shading::normals_source,
     view::view_source,
 };
 
@@ -21,16 +22,16 @@ impl OcclusionPass {
         let layout = bindings::layout(
             &gpu.device,
             wgpu::ShaderStages::FRAGMENT,
-            &[UNIFORM, DEPTH, UNFILTERED, INTEGERS],
+            &[UNIFORM, DEPTH, INTEGERS, INTEGERS],
         );
         let program = Program::new(
             gpu,
             "occlusion",
-            &[&view_source(), include_str!("../shading/prepass.wgsl"), include_str!("occlusion.wgsl")],
+            &[&view_source(), &normals_source(), include_str!("occlusion.wgsl")],
             &[&layout],
         );
         let step =
-            |fragment| program.render(gpu, Variant::full_screen(fragment, wgpu::TextureFormat::Rg32Float));
+            |fragment| program.render(gpu, Variant::full_screen(fragment, wgpu::TextureFormat::Rg32Uint));
         Self { layout, steps: ["find_occluders", "blur_across", "blur_down"].map(step) }
     }
 
@@ -43,7 +44,7 @@ impl OcclusionPass {
     ) -> wgpu::TextureView {
         let gpu = recorder.gpu;
         let size = size_of_view(depth).map(|side| side.div_ceil(2));
-        let mut found = gpu.blank.clone();
+        let mut found = prepass.clone();
         for (step, turn) in self.steps.iter().zip([false, true, false]) {
             let group = gpu.bind(&self.layout, &[view.into(), depth.into(), (&found).into(), prepass.into()]);
             found = targets.view(gpu, TargetId::Occlusion(turn), size);

@@ -1,7 +1,7 @@
 // Ambient occlusion from the prepass, at half the size. Each texel holds the open share of the sky and its distance.
 
 @group(0) @binding(1) var solid_depth: texture_depth_2d;
-@group(0) @binding(2) var unblurred: texture_2d<f32>;
+@group(0) @binding(2) var unblurred: texture_2d<u32>;
 @group(0) @binding(3) var prepass: texture_2d<u32>;
 
 const MOST_STEPS = 5.0;
@@ -12,34 +12,6 @@ const THICKNESS = 0.3;
 // Of the view's height. Reaching further costs more than it shows.
 const LONGEST_REACH = 0.3;
 
-fn depth_at(pixel: vec2f) -> f32 {
-    return textureLoad(solid_depth, vec2i(clamp(pixel, vec2f(0.0), view.size - 1.0)), 0);
-}
-
-fn solid_at(pixel: vec2f) -> vec3f {
-    return offset_at(pixel, distance_of(depth_at(pixel)));
-}
-
-// The step to a neighbour on the same surface: the side where depth, which is linear on a plane, bends least.
-fn along_surface(pixel: vec2f, step: vec2f) -> vec3f {
-    let depth = depth_at(pixel);
-    let bend_ahead = abs(2.0 * depth_at(pixel + step) - depth_at(pixel + 2.0 * step) - depth);
-    let bend_behind = abs(2.0 * depth_at(pixel - step) - depth_at(pixel - 2.0 * step) - depth);
-    let is_ahead = all(pixel + 2.0 * step < view.size) && (bend_ahead < bend_behind || any(pixel < 2.0 * step));
-    let side = select(-1.0, 1.0, is_ahead);
-    return (solid_at(pixel + side * step) - solid_at(pixel)) * side;
-}
-
-// Only meshes leave their normals, so that of anything else comes from depth.
-fn normal_at(pixel: vec2f) -> vec3f {
-    let normal = prepass_normal(textureLoad(prepass, vec2u(pixel), 0).xy);
-    if any(normal != vec3f(0.0)) {
-        return normal;
-    }
-    let down = unit_or_zero(along_surface(pixel, vec2f(0.0, 1.0)));
-    return unit_or_zero(cross(down, unit_or_zero(along_surface(pixel, vec2f(1.0, 0.0)))));
-}
-
 // One side of the sky is cut into 32 bands that each give a matte surface as much light: up to a height whose
 // sine is h, that is h² of it (after Therrien, Levesque and Gilet).
 fn bands_below(offset: vec3f, normal: vec3f) -> u32 {
@@ -48,11 +20,11 @@ fn bands_below(offset: vec3f, normal: vec3f) -> u32 {
 }
 
 @fragment
-fn find_occluders(in: FullScreen) -> @location(0) vec2f {
+fn find_occluders(in: FullScreen) -> @location(0) vec2u {
     let pixel = min(floor(in.pixel.xy) * 2.0 + 0.5, view.size - 0.5);
     let ahead = distance_of(depth_at(pixel));
     if depth_at(pixel) == 0.0 || occlusion_share(ahead) == 0.0 {
-        return vec2f(1.0, ahead);
+        return bitcast<vec2u>(vec2f(1.0, ahead));
     }
     let point = offset_at(pixel, ahead);
     let axes = axes_around(normal_at(pixel));
@@ -78,13 +50,13 @@ fn find_occluders(in: FullScreen) -> @location(0) vec2f {
         }
         hidden += f32(countOneBits(covered)) / f32(32u * view.occlusion_directions);
     }
-    return vec2f(saturate(1.0 - hidden * view.occlusion_strength * occlusion_share(ahead)), ahead);
+    return bitcast<vec2u>(vec2f(saturate(1.0 - hidden * view.occlusion_strength * occlusion_share(ahead)), ahead));
 }
 
 // Five taps with halves at the ends, so that every cell of the pattern counts once.
 fn blurred_along(step: vec2i, middle: vec2i) -> vec2f {
     let last = vec2i(textureDimensions(unblurred)) - 1;
-    let own = textureLoad(unblurred, middle, 0).xy;
+    let own = bitcast<vec2f>(textureLoad(unblurred, middle, 0).xy);
     if occlusion_share(own.y) == 0.0 {
         return own;
     }
@@ -92,7 +64,7 @@ fn blurred_along(step: vec2i, middle: vec2i) -> vec2f {
     var sum = vec2f(own.x, 1.0);
     for (var tap = 0; tap < 4; tap++) {
         let reach = tap - select(1, 2, tap < 2);
-        let found = textureLoad(unblurred, clamp(middle + step * reach, vec2i(0), last), 0).xy;
+        let found = bitcast<vec2f>(textureLoad(unblurred, clamp(middle + step * reach, vec2i(0), last), 0).xy);
         let gap = (found.y - own.y) / tolerance;
         sum += vec2f(found.x, 1.0) * (select(1.0, 0.5, abs(reach) == 2) * saturate(1.0 - gap * gap));
     }
@@ -100,11 +72,11 @@ fn blurred_along(step: vec2i, middle: vec2i) -> vec2f {
 }
 
 @fragment
-fn blur_across(in: FullScreen) -> @location(0) vec2f {
-    return blurred_along(vec2i(1, 0), vec2i(in.pixel.xy));
+fn blur_across(in: FullScreen) -> @location(0) vec2u {
+    return bitcast<vec2u>(blurred_along(vec2i(1, 0), vec2i(in.pixel.xy)));
 }
 
 @fragment
-fn blur_down(in: FullScreen) -> @location(0) vec2f {
-    return blurred_along(vec2i(0, 1), vec2i(in.pixel.xy));
+fn blur_down(in: FullScreen) -> @location(0) vec2u {
+    return bitcast<vec2u>(blurred_along(vec2i(0, 1), vec2i(in.pixel.xy)));
 }

@@ -1,17 +1,16 @@
 //! Temporal anti-aliasing (TAA) with upscaling.
 
 use bytemuck::{Pod, Zeroable};
-use fusee_math::{Mat4, UVec2, Vec2, Vec4};
-use wgpu::{CompareFunction, ShaderStages, TextureFormat, TextureUsages};
+use fusee_math::{Mat4, Vec2, Vec4};
+use wgpu::{CompareFunction, ShaderStages, TextureFormat};
 
 use crate::{
     device::{
         bindings::{self, Bound, DEPTH, INTEGERS, SAMPLER, TEXTURE, UNFILTERED, UNIFORM},
         compiler::Later,
-        gpu::{Gpu, TextureShape},
+        gpu::Gpu,
         pipeline::{LIGHT, Pipeline, Program, Variant, depth_state},
         recording::{Recorder, attach_depth, draw_full_screen},
-        targets::size_of_view,
     },
     view::{
         eye::Eye,
@@ -89,16 +88,16 @@ impl TemporalPass {
 
     pub fn run(&self, recorder: &mut Recorder, history: &mut History, samples: &Samples) -> Resolved {
         let (gpu, eye, frame) = (recorder.gpu, samples.eye, history.frames);
-        let last = history.last_eye.unwrap_or(*eye).as_shown();
-        let shift = eye.place.position - last.place.position;
+        let (last_clip_from_offset, last_ahead) = eye.reprojection_to(&history.last_eye.unwrap_or(*eye));
         let (distances, has_distances) =
-            advance(gpu, &mut history.distances, (eye.shown_size, DISTANCES), frame);
+            Accumulated::advance(gpu, &mut history.distances, (eye.shown_size, DISTANCES), frame);
         let mut resolve =
             |drawn: &wgpu::TextureView, accumulated: &mut Option<Accumulated>, is_glow: bool| {
-                let ([now, before], has_history) = advance(gpu, accumulated, (eye.shown_size, LIGHT), frame);
+                let ([now, before], has_history) =
+                    Accumulated::advance(gpu, accumulated, (eye.shown_size, LIGHT), frame);
                 let uniform = Uniform {
-                    last_clip_from_offset: last.clip_from_offset() * Mat4::from_translation(shift),
-                    last_ahead: last.place.forward().extend(last.place.forward().dot(shift)),
+                    last_clip_from_offset,
+                    last_ahead,
                     jitter: eye.jitter,
                     has_history: (has_history && has_distances).into(),
                     has_sea: samples.sea_bed.is_some().into(),
@@ -145,25 +144,4 @@ impl TemporalPass {
         let mut pass = recorder.render("temporal", &[], Some(attach_depth(to, true, true)));
         draw_full_screen(gpu, &mut pass, &self.steady_depth, &group);
     }
-}
-
-/// Gives the texture to write and the one to read, and whether the frame before wrote that.
-fn advance(
-    gpu: &Gpu,
-    accumulated: &mut Option<Accumulated>,
-    (size, format): (UVec2, TextureFormat),
-    frame: u32,
-) -> ([wgpu::TextureView; 2], bool) {
-    accumulated.take_if(|kept| size_of_view(&kept.textures[0]) != size);
-    let is_fresh = accumulated.as_ref().is_some_and(|kept| kept.frame.wrapping_add(1) == frame);
-    let kept = accumulated.get_or_insert_with(|| {
-        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
-        let make = |()| {
-            gpu.texture("history", size, format, usage, TextureShape::PLAIN).create_view(&Default::default())
-        };
-        Accumulated { textures: [(); 2].map(make), frame }
-    });
-    kept.textures.swap(0, 1);
-    kept.frame = frame;
-    (kept.textures.clone(), is_fresh)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bytemuck::{Pod, Zeroable};
-use fusee_draw::ToneMap;
+use fusee_draw::{Look, ToneMap};
 use fusee_math::{Color, UVec2, Vec2};
 
 use crate::{
@@ -25,6 +25,9 @@ struct Uniform {
     origin: Vec2,
     tone_map: u32,
     glows: u32,
+    has_outlines: u32,
+    threshold: f32,
+    padding: [u32; 2],
 }
 
 /// How a shader binds a stage's light, and the WGSL that declares its `StageTexture` and `SAMPLES`.
@@ -38,15 +41,21 @@ pub struct ToneMapPass {
     layout: wgpu::BindGroupLayout,
     program: Program,
     pipelines: BTreeMap<(Attachments, bool), Pipeline>,
+    no_gain: wgpu::Buffer,
 }
 
 impl ToneMapPass {
     /// `samples` are those of the stages that it reads.
     pub fn new(gpu: &Gpu, samples: u32) -> Self {
         let (stage, prelude) = stage_texture(samples);
-        let layout = bindings::layout(&gpu.device, wgpu::ShaderStages::FRAGMENT, &[stage, TEXTURE, UNIFORM]);
+        let layout = bindings::layout(
+            &gpu.device,
+            wgpu::ShaderStages::FRAGMENT,
+            &[stage, TEXTURE, UNIFORM, TEXTURE, UNIFORM],
+        );
         let program = Program::new(gpu, "tone map", &[&prelude, include_str!("tone_map.wgsl")], &[&layout]);
-        Self { layout, program, pipelines: BTreeMap::new() }
+        let no_gain = gpu.buffer_with("gain", &[1.0_f32; 4], wgpu::BufferUsages::UNIFORM);
+        Self { layout, program, pipelines: BTreeMap::new(), no_gain }
     }
 
     pub fn pipeline(&mut self, gpu: &Gpu, attachments: Attachments, blends: bool) -> &Pipeline {
@@ -63,18 +72,26 @@ impl ToneMapPass {
         pass: &mut wgpu::RenderPass,
         attachments: Attachments,
         lit: &Lit,
-        (tone_map, behind): (ToneMap, Option<Color>),
+        (look, behind): (&Look, Option<Color>),
         whole: UVec2,
     ) {
         let uniform = Uniform {
             background: lit.background.times(lit.background.a),
             behind: behind.map_or(Color::TRANSPARENT, |color| color.times(color.a)),
             origin: lit.origin.as_vec2(),
-            tone_map: tone_map as u32,
+            tone_map: look.tone_map as u32,
             glows: lit.glow.is_some().into(),
+            has_outlines: lit.outlines.is_some().into(),
+            threshold: look.bloom_threshold.map_or(1e30, |threshold| threshold.max(0.0)),
+            padding: [0; 2],
         };
         let (uniform, glow) = (gpu.uniform("tone maps", &uniform), lit.glow.as_ref().unwrap_or(&gpu.blank));
-        let group = gpu.bind(&self.layout, &[(&lit.light).into(), glow.into(), (&uniform).into()]);
+        let (outlines, gain) =
+            (lit.outlines.as_ref().unwrap_or(&gpu.blank), lit.gain.as_ref().unwrap_or(&self.no_gain));
+        let group = gpu.bind(
+            &self.layout,
+            &[(&lit.light).into(), glow.into(), (&uniform).into(), outlines.into(), gain.into()],
+        );
         // A pixel wider, and the shader trims it: Mesa's software rasteriser cuts multisampled pixels in half.
         let size = lit.size();
         let (min, max) = (lit.origin.saturating_sub(UVec2::ONE), (lit.origin + size + 1).min(whole));

@@ -5,11 +5,17 @@ struct Layer {
     // In the order of `ToneMap`.
     tone_map: u32,
     glows: u32,
+    has_outlines: u32,
+    // Light above it blooms.
+    threshold: f32,
 }
 
 @group(0) @binding(0) var stage: StageTexture;
 @group(0) @binding(1) var stage_glow: texture_2d<f32>;
 @group(0) @binding(2) var<uniform> layer: Layer;
+@group(0) @binding(3) var outlines: texture_2d<f32>;
+// Of automatic exposure.
+@group(0) @binding(4) var<uniform> gain: f32;
 
 // Khronos's PBR Neutral.
 fn neutral(light: vec3f) -> vec3f {
@@ -78,13 +84,19 @@ fn shown_at(pixel: vec2i) -> ColorAndGlow {
         coverage += light.a / f32(SAMPLES);
     }
     var color = vec4f(0.0);
+    var glow = vec3f(0.0);
     if coverage > 0.0 {
-        color = vec4f(saturate(tone_mapped(sum.rgb / sum.a)), 1.0) * min(coverage, 1.0);
+        let light = sum.rgb * (gain / sum.a);
+        color = vec4f(saturate(tone_mapped(light)), 1.0) * min(coverage, 1.0);
+        glow = light * (color.a * saturate(1.0 - layer.threshold / max(largest(light), 1e-6)));
     }
     color += layer.background * (1.0 - color.a);
-    var glow = vec3f(0.0);
     if layer.glows != 0u {
-        glow = textureLoad(stage_glow, pixel, 0).rgb;
+        glow = max(glow, textureLoad(stage_glow, pixel, 0).rgb * gain);
     }
-    return ColorAndGlow(color, vec4f(glow, color.a));
+    if layer.has_outlines != 0u {
+        let line = textureLoad(outlines, pixel, 0);
+        color = line + color * (1.0 - line.a);
+    }
+    return ColorAndGlow(color, vec4f(min(glow, vec3f(BRIGHTEST_HALF)), color.a));
 }

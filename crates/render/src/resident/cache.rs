@@ -49,6 +49,10 @@ impl<K: Ord, V> Cache<K, V> {
         Some(&entry.value)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     pub fn holds(&self, key: &K) -> bool {
         self.entries.contains_key(key)
     }

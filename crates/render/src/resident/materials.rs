@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// What a texture can be for.
-const MAPS: usize = 14;
+const MAPS: usize = 19;
 /// The first maps each have a slot of their own.
 pub const BASE_SLOTS: usize = 5;
 /// With those that the layers share.
@@ -67,6 +67,14 @@ struct Uniform {
     depth_bias: f32,
     unlit: u32,
     features: Features,
+    diffuse_transmission_color: Vec3,
+    diffuse_transmission: f32,
+    anisotropy_turn: Vec2,
+    anisotropy: f32,
+    dispersion: f32,
+    iridescence_thickness: Vec2,
+    iridescence: f32,
+    iridescence_ior: f32,
     maps: [Placement; MAPS],
 }
 
@@ -214,6 +222,7 @@ fn share_out(material: &Material, room: usize) -> ([Slot; ALL_SLOTS], [Placement
 fn features(material: &Material, maps: &[Placement]) -> Features {
     let Material { specular, clearcoat, raster, .. } = *material;
     let is_lit = !material.unlit;
+    let is_anisotropic = is_lit && material.anisotropy.strength > 0.0;
     let of_alpha = match material.alpha {
         Alpha::Opaque => Features::NONE,
         Alpha::Mask(_) => Features::MASKED,
@@ -225,7 +234,8 @@ fn features(material: &Material, maps: &[Placement]) -> Features {
         | Features::UNLIT.when(!is_lit && material.shader.is_none())
         | Features::TEXTURED.when(maps.iter().any(|map| map.slot != 0))
         | Features::LAYER_MAPS.when(maps[BASE_SLOTS..].iter().any(|map| map.slot != 0))
-        | Features::BUMPED.when(material.normal_texture.or(clearcoat.normal_texture).is_some())
+        | Features::BUMPED
+            .when(material.normal_texture.or(clearcoat.normal_texture).is_some() || is_anisotropic)
         | Features::DOUBLE_SIDED.when(material.double_sided)
         | Features::INSIDE_OUT.when(raster.inside_out)
         | Features::BIASED.when(raster.depth_bias != 0.0)
@@ -233,6 +243,11 @@ fn features(material: &Material, maps: &[Placement]) -> Features {
         | Features::CLEARCOAT.when(is_lit && clearcoat.strength > 0.0)
         | Features::SHEEN.when(is_lit && rgb(material.sheen.color) != Vec3::ZERO)
         | Features::TRANSMISSIVE.when(is_lit && material.transmission.strength > 0.0)
+        | Features::DISPERSIVE
+            .when(is_lit && material.transmission.strength > 0.0 && material.dispersion > 0.0)
+        | Features::ANISOTROPIC.when(is_anisotropic)
+        | Features::IRIDESCENT.when(is_lit && material.iridescence.strength > 0.0)
+        | Features::TRANSLUCENT.when(is_lit && material.diffuse_transmission.strength > 0.0)
 }
 
 pub fn rgb(color: Color) -> Vec3 {
@@ -240,7 +255,16 @@ pub fn rgb(color: Color) -> Vec3 {
 }
 
 fn uniform(material: &Material, maps: [Placement; MAPS]) -> Uniform {
-    let Material { specular, clearcoat, sheen, transmission, .. } = *material;
+    let Material {
+        specular,
+        clearcoat,
+        sheen,
+        transmission,
+        diffuse_transmission,
+        anisotropy,
+        iridescence,
+        ..
+    } = *material;
     Uniform {
         color: material.color,
         emissive: if material.unlit { Vec3::ZERO } else { rgb(material.emissive) },
@@ -264,6 +288,14 @@ fn uniform(material: &Material, maps: [Placement; MAPS]) -> Uniform {
         depth_bias: material.raster.depth_bias,
         unlit: material.unlit.into(),
         features: features(material, &maps),
+        diffuse_transmission_color: rgb(diffuse_transmission.color),
+        diffuse_transmission: diffuse_transmission.strength,
+        anisotropy_turn: Vec2::from_angle(anisotropy.rotation),
+        anisotropy: anisotropy.strength,
+        dispersion: material.dispersion,
+        iridescence_thickness: iridescence.thickness.into(),
+        iridescence: iridescence.strength,
+        iridescence_ior: iridescence.ior,
         maps,
     }
 }

@@ -129,6 +129,10 @@ impl Meshes {
             .map_or(0, |count| *count)
     }
 
+    pub fn is_simplifying(&self) -> bool {
+        !self.simplifying.is_empty()
+    }
+
     /// Its pieces, which are none while it is loading. Until its levels of detail are made, it has none.
     pub fn get(&mut self, form: MeshForm) -> &[GpuMesh] {
         let key = if self.cache.holds(&form.key()) { form.key() } else { form.plain().key() };

@@ -8,6 +8,7 @@ pub mod meshes;
 pub mod packing;
 pub mod pool;
 pub mod sceneries;
+pub mod shapes;
 pub mod uploads;
 
 use fusee_assets::{AssetId, Assets, Handle, Image};
@@ -15,7 +16,7 @@ use wgpu::BufferUsages;
 
 use self::{
     buffers::Buffers, cache::Cache, images::Images, materials::Materials, meshes::Meshes, pool::Pool,
-    sceneries::Sceneries,
+    sceneries::Sceneries, shapes::Shapes,
 };
 use crate::device::{bindings::Bound, gpu::Gpu};
 
@@ -28,6 +29,8 @@ pub struct GpuPanorama {
     pub picture: wgpu::TextureView,
     /// Each level is blurred for a greater roughness.
     pub cube: wgpu::TextureView,
+    /// What `sky_table.wgsl` lists.
+    pub table: wgpu::Buffer,
     /// From texels to light.
     pub scale: f32,
 }
@@ -49,8 +52,10 @@ pub struct Resident {
     pub pool: Pool,
     pub meshes: Meshes,
     pub sceneries: Sceneries,
+    pub shapes: Shapes,
     pub materials: Materials,
     pub panoramas: Cache<AssetId, GpuPanorama>,
+    pub color_tables: Cache<AssetId, wgpu::TextureView>,
     pub buffers: Buffers,
     pub fill_lists: FillLists,
     reloads_seen: usize,
@@ -64,8 +69,10 @@ impl Resident {
             pool: Pool::new("meshes", usage, SMALLEST_PAGE..=gpu.buffer_limit(usage).min(LARGEST_PAGE)),
             meshes: Meshes::default(),
             sceneries: Sceneries::default(),
+            shapes: Shapes::new(gpu),
             materials: Materials::new(gpu),
             panoramas: Cache::default(),
+            color_tables: Cache::default(),
             buffers: Buffers::default(),
             fill_lists: FillLists::default(),
             reloads_seen: 0,
@@ -76,6 +83,7 @@ impl Resident {
     pub fn begin_frame(&mut self, gpu: &Gpu, assets: &Assets, compressed_textures: bool) {
         self.images.allow_blocks(compressed_textures);
         self.pool.begin_frame(gpu);
+        self.shapes.pool.begin_frame(gpu);
         self.materials.table.begin_frame(gpu);
         let changed = assets.reloaded(self.reloads_seen);
         if changed.is_empty() {
@@ -86,9 +94,11 @@ impl Resident {
         self.images.retain(is_current);
         self.meshes.retain(is_current);
         self.panoramas.retain(is_current);
+        self.color_tables.retain(is_current);
         // These depend on images and meshes of other files.
         self.materials.cache.clear();
         self.sceneries.cache.clear();
+        self.shapes.clear();
     }
 
     /// It changes whenever the same handles may come to draw another shape.
@@ -115,7 +125,9 @@ impl Resident {
         let bytes = images
             + self.meshes.end_frame()
             + self.sceneries.cache.end_frame()
+            + self.shapes.end_frame()
             + self.panoramas.end_frame()
+            + self.color_tables.end_frame()
             + self.buffers.cache.end_frame();
         assets.end_frame(bytes as usize);
         bytes

@@ -93,7 +93,8 @@ impl Pool {
         block
     }
 
-    fn take(&mut self, gpu: &Gpu, length: u32) -> Block {
+    /// A block of so many units, which holds anything.
+    pub fn take(&mut self, gpu: &Gpu, length: u32) -> Block {
         loop {
             let found =
                 self.pages.iter_mut().enumerate().find_map(|(page, it)| Some((page, it.free.take(length)?)));

@@ -34,6 +34,11 @@ pub struct Sceneries {
 }
 
 impl Sceneries {
+    /// It grows whenever one is uploaded.
+    pub fn version(&self) -> u64 {
+        self.cache.version()
+    }
+
     /// It has no runs while it is loading.
     pub fn get(
         &mut self,

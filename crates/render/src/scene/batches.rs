@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use fusee_assets::{LodRange, Topology};
+use fusee_draw::OutlineStyle;
 use fusee_math::Vec3;
 
 use super::paints::Paint;
@@ -76,14 +77,17 @@ impl Batch {
         // With textures it would gain little, and split the draw calls of a level's materials.
         let is_faceted =
             is_faceted && copies.first & IS_POSED == 0 && !paint.features().has(Features::TEXTURED);
+        let is_untraced = paint.is_solid()
+            && (copies.first & IS_POSED != 0 || mesh.page().is_none() || paint.shader.moves_vertices);
         let state = DrawState {
             features: paint.features()
+                | Features::UNTRACED.when(is_untraced)
                 | Features::COLORED.when(colored)
                 | Features::FLAT_SHADED.when(is_flat_shaded)
                 | Features::FACETED.when(is_faceted),
             view: ViewFeatures::NONE,
             topology,
-            depth_test: paint.material.raster.depth_test,
+            depth_test: paint.depth_test(),
             writes_depth: paint.writes_depth(),
         };
         let is_culled = paint.is_solid() && topology == Topology::Triangles && mesh.page().is_some();
@@ -121,6 +125,15 @@ impl Batch {
         ];
         flags.into_iter().filter(|(_, applies)| *applies).map(|(flag, _)| flag).sum()
     }
+}
+
+/// A copy that has an outline.
+#[derive(Clone, Copy)]
+pub struct OutlinedCopy {
+    pub style: OutlineStyle,
+    pub batch: usize,
+    /// The address of its record, with its flags.
+    pub copy: u32,
 }
 
 /// A copy that the CPU culls.

@@ -1,20 +1,19 @@
 //! Turns a stage's parts into batches and records.
 
 use bytemuck::cast_slice;
-use fusee_assets::{Handle, Instance, LodRange, Scenery, Topology};
+use fusee_assets::{Handle, Instance, LodRange, Scenery};
 use fusee_base::{Result, hash_bytes};
 use fusee_draw::{
-    Count,
-    lists::{Single, SingleKind},
+    Count, OutlineStyle,
+    lists::{OutlineChange, Single, SingleKind, StageLists},
 };
 use fusee_math::{Aabb, Sphere, Vec3};
 use wgpu::{BufferUsages, util::DrawIndexedIndirectArgs};
 
 use super::{
     Scene,
-    batches::{Batch, Copies, ListedCopy, PlacedCount, Route, Store},
+    batches::{Batch, Copies, PlacedCount, Route, Store},
     groups::{Group, GroupKind, Groups},
-    paints::Paint,
     parts::{Part, PartOf, Parts, fill_of},
     posing::{LodEyes, skinning_hash},
     tracking::{PoseAt, Tracker},
@@ -26,9 +25,9 @@ use crate::{
         meshes::{Geometry, GpuMesh},
         packing::{Shape, Unit, filled, pack_live},
         pool::UNIT,
-        sceneries::{MOST_INSTANCES, SceneryRun},
+        sceneries::SceneryRun,
     },
-    shading::records::{INSTANCE_PAIRS, IS_FLIPPED},
+    shading::records::INSTANCE_PAIRS,
     view::request::StageRequest,
 };
 
@@ -54,8 +53,10 @@ pub struct SceneBuilder<'a> {
 impl SceneBuilder<'_> {
     pub fn build(mut self, recorder: &mut Recorder, parts: &Parts) -> Result {
         let (gpu, &StageRequest { frame, lists, options, .. }) = (recorder.gpu, self.request);
+        let has_motion = self.request.has_motion();
         self.scene.batches.clear();
         self.scene.listed.clear();
+        self.scene.outlined.clear();
         self.scene.is_heavy = parts.is_heavy;
         self.scene.heights = self.has_shadows.then_some([f32::MAX, f32::MIN]);
         let version =
@@ -67,17 +68,18 @@ impl SceneBuilder<'_> {
         };
         self.scene
             .records
-            .begin(parts.list.iter().map(placed).sum::<usize>() * if options.taa { 2 } else { 1 });
+            .begin(parts.list.iter().map(placed).sum::<usize>() * if has_motion { 2 } else { 1 });
         self.tracker.iter_mut().for_each(|tracker| tracker.begin_frame());
 
-        let is_one_group = |a: &Part, b: &Part| matches!((&a.of, &b.of), (PartOf::Group(a, _), PartOf::Group(b, _)) if a == b);
-        for members in parts.list.chunk_by(is_one_group) {
+        for members in parts.list.chunk_by(Part::is_with) {
             match &members[0].of {
                 PartOf::Group(index, _) => {
                     let group = &parts.groups.list[*index];
                     match group.key.0 {
                         GroupKind::Posed => self.add_posed(&parts.groups, group, &members[0]),
-                        GroupKind::Mesh | GroupKind::Model => self.add_rigid(&parts.groups, group, members),
+                        GroupKind::Mesh | GroupKind::Model | GroupKind::Decal => {
+                            self.add_rigid(&parts.groups, group, members)
+                        }
                     }
                 }
                 PartOf::Scenery(scenery, run) => self.add_scenery(*scenery, run, &members[0]),
@@ -104,7 +106,7 @@ impl SceneBuilder<'_> {
             gpu.write_at(&scene.poses, bytes, cast_slice(last_poses), Some(&frame.jobs));
         }
         if let Some(tracker) = tracker {
-            tracker.end_frame(if options.taa { lists.poses() } else { &[] });
+            tracker.end_frame(if has_motion { lists.poses() } else { &[] });
         }
         scene.sections.fill(gpu, &scene.batches)
     }
@@ -140,7 +142,7 @@ impl SceneBuilder<'_> {
                 }
                 let casts_shadow = members.iter().any(|part| part.paint.casts_shadow());
                 let has_moved = tracker.follow(group.key, instances, &[], bounds, casts_shadow);
-                last_places = (has_moved && self.request.options.taa).then_some(&tracker.last_places);
+                last_places = (has_moved && self.request.has_motion()).then_some(&tracker.last_places);
             }
             let whole = match last_places {
                 Some(before) => self.scene.records.add_moved(instances, before),
@@ -197,17 +199,19 @@ impl SceneBuilder<'_> {
         lod: Option<(LodRange, u32)>,
         instances: impl Iterator<Item = (Instance, Option<usize>)> + Clone,
     ) {
+        let outline_of = outlines_in(self.request.lists, |change| change.rigid)
+            .filter(|_| matches!(part.of, PartOf::Group(..)));
         for mesh in part.form.map_or(&[][..], |form| self.resident.meshes.get(form)) {
             let spheres = instances
                 .clone()
                 .map(|(instance, order)| (instance, mesh.shape.center, mesh.shape.radius, order));
-            self.scene.add(mesh, &part.paint, (copies, lod), spheres);
+            self.scene.add(mesh, &part.paint, (copies, lod), spheres, outline_of);
         }
     }
 
     fn add_posed(&mut self, groups: &Groups, group: &Group, part: &Part) {
-        let (&StageRequest { lists, options, .. }, own_box, reach) =
-            (self.request, self.box_of(part), reach_of(part));
+        let (lists, has_motion, own_box, reach) =
+            (self.request.lists, self.request.has_motion(), self.box_of(part), reach_of(part));
         let posed = || groups.places(group).map(|place| (&lists.posed_instances[place], place));
         if let Some(heights) = &mut self.scene.heights {
             posed().for_each(|(copy, _)| {
@@ -221,7 +225,7 @@ impl SceneBuilder<'_> {
                     Sphere { center: copy.center, radius: copy.radius + reach },
                 );
             }
-            if options.taa {
+            if has_motion {
                 let BuildLists { gathered, poses_at, .. } = &mut *self.lists;
                 gathered.clear();
                 gathered.extend(posed().map(|(copy, _)| copy.instance));
@@ -231,10 +235,11 @@ impl SceneBuilder<'_> {
                 tracker.follow(group.key, gathered, poses_at, Sphere { center: Vec3::ZERO, radius }, false);
             }
         }
-        let tracker = self.tracker.as_ref().filter(|_| options.taa);
+        let tracker = self.tracker.as_ref().filter(|_| has_motion);
+        let outline_of = outlines_in(lists, |change| change.posed);
         for mesh in part.form.map_or(&[][..], |form| self.resident.meshes.get(form)) {
             let copies = self.scene.records.next_posed(group.count);
-            for (index, (copy, _)) in posed().enumerate() {
+            for (index, (copy, place)) in posed().enumerate() {
                 let own_pose = [copy.joints, copy.weights];
                 let before = tracker.map_or((copy.instance, own_pose), |tracker| {
                     let pose = tracker.last_poses_at[index].filter(|_| !tracker.last_poses.is_empty());
@@ -247,13 +252,16 @@ impl SceneBuilder<'_> {
                 // A pose may be in other units than its mesh.
                 let error = self.lod_eyes.least_error(center, radius) * own_box.radius() / radius;
                 let level = mesh.levels().iter().rposition(|level| level.error < error).unwrap_or(0);
-                self.scene.records.add_posed(mesh, copy, before, level);
+                // A silhouette is drawn in full detail.
+                let is_outlined = outline_of.is_some_and(|outline_of| outline_of(place).is_some());
+                self.scene.records.add_posed(mesh, copy, before, if is_outlined { 0 } else { level });
             }
             self.scene.add(
                 mesh,
                 &part.paint,
                 (copies, None),
                 posed().map(|(copy, order)| (copy.instance, copy.center, copy.radius, Some(order))),
+                outline_of,
             );
         }
     }
@@ -329,49 +337,15 @@ impl SceneBuilder<'_> {
     }
 }
 
-/// An instance, the centre and radius of the sphere that it places, and its place in the order if it is drawn.
-type Placed = (Instance, Vec3, f32, Option<usize>);
-
-impl Scene {
-    fn add(
-        &mut self,
-        mesh: &GpuMesh,
-        paint: &Paint,
-        (copies, lod): (Copies, Option<(LodRange, u32)>),
-        each: impl Iterator<Item = Placed> + Clone,
-    ) {
-        let size = each
-            .clone()
-            .next()
-            .map_or(0.0, |(instance, center, radius, _)| instance.place_sphere(center, radius).1);
-        let batch = Batch::new(mesh.clone(), paint.clone(), copies, size);
-        if !matches!(batch.route, Route::Culled) {
-            return self.add_listed(batch, each);
-        }
-        for start in (0..copies.count).step_by(MOST_INSTANCES) {
-            let (first, count) =
-                (copies.first + start * copies.stride, (copies.count - start).min(MOST_INSTANCES as u32));
-            let lod = lod.map(|(lod, whole)| (lod, whole + start * copies.stride));
-            self.batches.push(Batch { copies: Copies { first, count, ..copies }, lod, ..batch.clone() });
-        }
-    }
-
-    fn add_listed(&mut self, batch: Batch, each: impl Iterator<Item = Placed>) {
-        let (Copies { first, stride, .. }, reach) = (batch.copies, batch.paint.material.raster.reach);
-        let has_fronts = batch.state.topology == Topology::Triangles;
-        self.listed.extend(each.zip(0..).filter_map(|((instance, center, radius, order), index)| {
-            let (center, radius) = instance.place_sphere(center, radius + reach);
-            let flipped = if has_fronts && instance.is_mirrored() { IS_FLIPPED } else { 0 };
-            Some(ListedCopy {
-                batch: self.batches.len(),
-                copy: (first + index * stride) | flipped,
-                center,
-                radius,
-                order: order?,
-            })
-        }));
-        self.batches.push(batch);
-    }
+/// What finds the outline for a place in one of a stage's lists of instances, if the stage has any.
+fn outlines_in(
+    lists: &StageLists,
+    start: fn(&OutlineChange) -> usize,
+) -> Option<impl Fn(usize) -> Option<OutlineStyle> + Copy> {
+    let changes = &lists.outlines[..];
+    (!changes.is_empty()).then_some(move |place| {
+        changes[..changes.partition_point(|change| start(change) <= place)].last()?.outline
+    })
 }
 
 /// How far its shader may move a vertex, in the space of its model.

@@ -10,6 +10,7 @@ pub enum GroupKind {
     Mesh,
     Model,
     Posed,
+    Decal,
 }
 
 /// What the draws of a group share. It finds the group again in the next frame.
@@ -32,14 +33,18 @@ pub struct Groups {
 
 impl Groups {
     pub fn fill(&mut self, lists: &StageLists) {
-        let meshes = lists.draws.iter().map(|draw| {
-            ((GroupKind::Mesh, [draw.material.id(), draw.mesh.id(), draw.mesh.id()]), &draw.range)
-        });
+        let [meshes, decals] =
+            [(GroupKind::Mesh, &lists.draws), (GroupKind::Decal, &lists.decals)].map(|(kind, draws)| {
+                draws.iter().map(move |draw| {
+                    ((kind, [draw.material.id(), draw.mesh.id(), draw.mesh.id()]), &draw.range)
+                })
+            });
         let models = lists.models.iter().map(|draw| ((GroupKind::Model, [draw.handle.id(); 3]), &draw.range));
         let posed = lists.posed.iter().map(|draw| {
             ((GroupKind::Posed, [draw.material.id(), draw.mesh.id(), draw.deformation.id()]), &draw.range)
         });
-        let draws = meshes.enumerate().chain(models.enumerate()).chain(posed.enumerate());
+        let draws =
+            meshes.enumerate().chain(models.enumerate()).chain(posed.enumerate()).chain(decals.enumerate());
         self.sorted.clear();
         self.sorted.extend(
             draws

@@ -1,5 +1,6 @@
 //! A stage as the GPU holds it for one frame. The camera, its mirrors and its shadow maps all draw from it.
 
+mod adding;
 pub mod batches;
 pub mod builder;
 pub mod groups;
@@ -8,13 +9,14 @@ pub mod paints;
 pub mod parts;
 pub mod posing;
 pub mod sections;
+pub mod tracing;
 pub mod tracking;
 pub mod uploading;
 
 use wgpu::BufferUsages;
 
 use self::{
-    batches::{Batch, ListedCopy, Store},
+    batches::{Batch, ListedCopy, OutlinedCopy, Store},
     sections::Sections,
     uploading::Records,
 };
@@ -29,6 +31,7 @@ pub struct Scene {
     pub sections: Sections,
     /// The copies that the CPU culls, batch by batch.
     pub listed: Vec<ListedCopy>,
+    pub outlined: Vec<OutlinedCopy>,
     pub records: Records,
     /// Whether it has so many triangles that levels of detail and occlusion culling pay.
     pub is_heavy: bool,
@@ -53,6 +56,7 @@ impl Scene {
             batches: Vec::new(),
             sections: Sections::default(),
             listed: Vec::new(),
+            outlined: Vec::new(),
             records: Records::default(),
             is_heavy: false,
             heights: None,

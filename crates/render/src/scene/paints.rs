@@ -25,15 +25,31 @@ pub struct Paint {
     pub material: Rc<GpuMaterial>,
     pub shader: Arc<MeshShader>,
     pub params: Option<wgpu::BindGroup>,
+    /// Whether it is projected through its mesh.
+    pub is_decal: bool,
 }
 
 impl Paint {
     pub fn features(&self) -> Features {
-        self.material.features | self.shader.features
+        let (own, raster) = (self.material.features | self.shader.features, self.material.raster);
+        let is_unusual = self.shader.reads_depth
+            || raster.depth_write == Some(false)
+            || raster.depth_test != DepthTest::Nearer;
+        let own = own | Features::SORTED.when(is_unusual && !own.has(Features::BLENDED | Features::UNLIT));
+        let of_volumes = Features::DOUBLE_SIDED | Features::BIASED | Features::TRANSMISSIVE;
+        if self.is_decal {
+            own.without(of_volumes) | Features::DECAL | Features::BLENDED | Features::INSIDE_OUT
+        } else {
+            own
+        }
+    }
+
+    pub fn depth_test(&self) -> DepthTest {
+        if self.is_decal { DepthTest::Further } else { self.material.raster.depth_test }
     }
 
     pub fn writes_depth(&self) -> bool {
-        self.material.raster.depth_write.unwrap_or(!self.features().has(Features::BLENDED))
+        !self.is_decal && self.material.raster.depth_write.unwrap_or(!self.features().has(Features::BLENDED))
     }
 
     /// Whether the order in which it is drawn makes no difference.
@@ -111,7 +127,8 @@ impl Paints {
         let (frame, id) = (request.frame, handle.id());
         let mut material_of =
             |handle, room| resident.materials.get(gpu, frame, &mut resident.images, handle, room);
-        let plain = |material| Paint { id, material, shader: self.standard.clone(), params: None };
+        let plain =
+            |material| Paint { id, material, shader: self.standard.clone(), params: None, is_decal: false };
         let material = material_of(handle, ALL_SLOTS)?;
         let Some(shader) = material.shader else { return Some(plain(material)) };
         let shader = match self.library.get(gpu, frame, shader, false) {
@@ -135,7 +152,7 @@ impl Paints {
             }
             _ => shader.variables.as_ref()?.fill(gpu, frame, resident, params_of(handle), None),
         };
-        let paint = Paint { id, material, shader, params: Some(params?) };
+        let paint = Paint { id, material, shader, params: Some(params?), is_decal: false };
         self.latest = Some((handle, paint.clone()));
         Some(paint)
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use fusee_assets::{Fill, Handle, LodRange, Lods, Mesh, Scenery};
+use fusee_assets::{Fill, Handle, LodRange, Lods, Material, Mesh, Scenery};
 use fusee_draw::{
     Inspection,
     lists::{ModelDraw, SingleKind},
@@ -37,7 +37,15 @@ pub struct Part {
     pub of: PartOf,
     /// `None` for a live mesh.
     pub form: Option<MeshForm>,
+    pub material: Handle<Material>,
     pub paint: Paint,
+}
+
+impl Part {
+    /// Whether both are of one group.
+    pub fn is_with(&self, other: &Self) -> bool {
+        matches!((&self.of, &other.of), (PartOf::Group(a, _), PartOf::Group(b, _)) if a == b)
+    }
 }
 
 /// Its lists keep their memory from frame to frame.
@@ -64,7 +72,9 @@ impl Parts {
         let has_lods = self.is_heavy && request.options.lod_error > 0.0 && Lods::ARE_MADE;
         self.list.clear();
         let mut add = |of: PartOf, mesh: Option<Handle<Mesh>>, deformation, material| {
-            let Some(paint) = paints.get(gpu, request, resident, material) else { return };
+            let Some(mut paint) = paints.get(gpu, request, resident, material) else { return };
+            paint.is_decal =
+                matches!(of, PartOf::Group(index, _) if self.groups.list[index].key.0 == GroupKind::Decal);
             let fill = fill_of(request, &paint);
             // A vertex shader may need every vertex, and knows them by their numbers.
             let may_simplify =
@@ -81,12 +91,13 @@ impl Parts {
                     may_simplify && Lods::TRIANGLES.contains(&resident.meshes.triangles(frame, mesh));
                 MeshForm { mesh, deformation, fill, has_lods }
             });
-            self.list.push(Part { of, form, paint });
+            self.list.push(Part { of, form, material, paint });
         };
         for (index, group) in self.groups.list.iter().enumerate() {
             match group.key.0 {
-                GroupKind::Mesh => {
-                    let draw = &lists.draws[group.first_draw];
+                kind @ (GroupKind::Mesh | GroupKind::Decal) => {
+                    let draw =
+                        &if kind == GroupKind::Mesh { &lists.draws } else { &lists.decals }[group.first_draw];
                     add(PartOf::Group(index, None), Some(draw.mesh), None, draw.material);
                 }
                 GroupKind::Model => {
@@ -132,6 +143,7 @@ impl Parts {
                 GroupKind::Mesh => of_mesh(lists.draws[group.first_draw].mesh),
                 GroupKind::Model => lists.models[group.first_draw].model.triangles,
                 GroupKind::Posed => of_mesh(lists.posed[group.first_draw].mesh),
+                GroupKind::Decal => 0,
             })
         });
         of_groups.fold(of_sceneries, usize::saturating_add)

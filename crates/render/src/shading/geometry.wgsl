@@ -150,5 +150,8 @@ fn place_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) inst
     if (FEATURES & (CUSTOM | FLAT_SHADED)) != 0u {
         out.offset = offset;
     }
+    if (FEATURES & DECAL) != 0u {
+        return with_decal_rows(out, v.placement);
+    }
     return out;
 }

@@ -13,6 +13,13 @@ struct Light {
     sphere: vec4f,
 }
 
+// The inverse square law, brought smoothly to zero at the light's range.
+fn lamp_share(light: Light, to_light: vec3f, squared: f32) -> f32 {
+    let nearness = min(squared * light.inverse_range_squared, 1.0);
+    let fade = (1.0 - nearness * nearness) * saturate(dot(light.cone, vec4f(-to_light, 1.0)));
+    return fade * fade / squared;
+}
+
 fn words_per_tile() -> u32 {
     return (view.light_count + 31u) / 32u;
 }

@@ -15,6 +15,11 @@ const CLEARCOAT_NORMAL_MAP = 10u;
 const CLEARCOAT_ROUGHNESS_MAP = 11u;
 const SHEEN_ROUGHNESS_MAP = 12u;
 const THICKNESS_MAP = 13u;
+const ANISOTROPY_MAP = 14u;
+const IRIDESCENCE_MAP = 15u;
+const FILM_THICKNESS_MAP = 16u;
+const DIFFUSE_TRANSMISSION_MAP = 17u;
+const DIFFUSE_TRANSMISSION_COLOR_MAP = 18u;
 
 struct MapPlacement {
     matrix: vec4f,
@@ -47,7 +52,16 @@ struct Material {
     depth_bias: f32,
     unlit: u32,
     features: u32,
-    maps: array<MapPlacement, 14>,
+    diffuse_transmission_color: vec3f,
+    diffuse_transmission: f32,
+    // The cosine and sine of its rotation.
+    anisotropy_turn: vec2f,
+    anisotropy: f32,
+    dispersion: f32,
+    iridescence_thickness: vec2f,
+    iridescence: f32,
+    iridescence_ior: f32,
+    maps: array<MapPlacement, 19>,
 }
 
 @group(1) @binding(0) var<uniform> material: Material;
@@ -116,12 +130,18 @@ fn fragment_of(in: Varyings, front_facing: bool) -> Fragment {
     f.uv = in.uvs.xy;
     f.uv2 = in.uvs.zw;
     f.custom = in.custom;
+    if (FEATURES & DECAL) != 0u {
+        return under_decal(f, decal_rows(in));
+    }
     return f;
 }
 
 fn material_surface(in: Varyings, f: Fragment) -> Surface {
     let tint = unpack_color(in.tint);
-    var color = material.color * tint * select(vec4f(1.0), in.color, (FEATURES & COLORED) != 0u);
+    var color = material.color * tint * select(vec4f(1.0), in.color, (FEATURES & (COLORED | DECAL)) == COLORED);
+    if (FEATURES & DECAL) != 0u {
+        color.a *= decal_share(f, decal_rows(in));
+    }
     var s: Surface;
     s.normal = f.normal;
     s.metallic = material.metallic;
@@ -179,6 +199,25 @@ fn with_layers(base: Surface, f: Fragment, scale: f32) -> Surface {
     if has(TRANSMISSIVE) {
         s.transmission = material.transmission * layer_texel(TRANSMISSION_MAP, f).r;
         s.thickness = material.thickness * scale * layer_texel(THICKNESS_MAP, f).g;
+        s.dispersion = material.dispersion;
+    }
+    if has(ANISOTROPIC) {
+        let texel = select(vec3f(1.0, 0.5, 1.0), layer_texel(ANISOTROPY_MAP, f).rgb, has_map(ANISOTROPY_MAP));
+        let own = texel.xy * 2.0 - 1.0;
+        let turn = material.anisotropy_turn;
+        let tangent = select(f.tangent, vec4f(axes_around(f.normal)[0], 1.0), all(f.tangent.xyz == vec3f(0.0)));
+        let bitangent = cross(f.normal, tangent.xyz) * tangent.w * select(-1.0, 1.0, f.is_front);
+        s.anisotropy = material.anisotropy * texel.b;
+        s.anisotropy_direction = tangent.xyz * (turn.x * own.x - turn.y * own.y) + bitangent * (turn.y * own.x + turn.x * own.y);
+    }
+    if has(IRIDESCENT) {
+        s.iridescence = material.iridescence * layer_texel(IRIDESCENCE_MAP, f).r;
+        s.iridescence_ior = material.iridescence_ior;
+        s.iridescence_thickness = mix(material.iridescence_thickness.x, material.iridescence_thickness.y, layer_texel(FILM_THICKNESS_MAP, f).g);
+    }
+    if has(TRANSLUCENT) {
+        s.diffuse_transmission = material.diffuse_transmission * layer_texel(DIFFUSE_TRANSMISSION_MAP, f).a;
+        s.diffuse_transmission_color = material.diffuse_transmission_color * layer_texel(DIFFUSE_TRANSMISSION_COLOR_MAP, f).rgb;
     }
     return s;
 }

@@ -45,6 +45,7 @@ const FIXED: &[&str] = &[
     "shade_mesh",
     "mesh_glow",
     "mesh_prepass",
+    "mesh_finish",
     "cut_holes",
 ];
 
@@ -141,7 +142,11 @@ impl MeshShader {
             | Features::MASKED.when(words.has("discard"))
             | Features::CLEARCOAT.when(words.has("clearcoat"))
             | Features::SHEEN.when(words.has("sheen"))
-            | Features::TRANSMISSIVE.when(words.has("transmission"));
+            | Features::TRANSMISSIVE.when(words.has("transmission"))
+            | Features::DISPERSIVE.when(words.has("dispersion"))
+            | Features::ANISOTROPIC.when(words.has("anisotropy"))
+            | Features::IRIDESCENT.when(words.has("iridescence"))
+            | Features::TRANSLUCENT.when(words.has("diffuse_transmission"));
         Self {
             program,
             pipelines: Mutex::default(),
@@ -180,6 +185,7 @@ fn source(room: usize) -> String {
     let of_meshes = [
         include_str!("prepass.wgsl"),
         include_str!("geometry.wgsl"),
+        include_str!("decals.wgsl"),
         include_str!("material.wgsl"),
         include_str!("meshes.wgsl"),
     ];

@@ -9,14 +9,24 @@ fn finished_surface(in: Varyings, f: Fragment) -> Surface {
     // A general pipeline culls nothing by itself.
     let is_culled = (FEATURES & GENERAL) != 0u && !has(DOUBLE_SIDED) && f.is_front == has(INSIDE_OUT);
     let is_clipped = view_has(CLIPPED) && dot(view.clip_plane, vec4f(f.offset, 1.0)) < 0.0;
-    if is_culled || is_clipped || (has(MASKED) && s.alpha < material.cutoff) {
+    if view_has(SUBMERGED) {
+        let clear = through_sea(f.pixel, f.offset);
+        s.color *= clear.rgb;
+        s.emissive *= clear.rgb;
+        s.alpha *= clear.a;
+    }
+    if is_culled || is_clipped || (has(DECAL) && s.alpha == 0.0) || (has(MASKED) && s.alpha < material.cutoff) {
         discard;
     }
     return s;
 }
 
 fn veil_of(f: Fragment) -> Veil {
-    return veil_before(f.offset, select(0u, FOG, view_has(FOG)) | select(0u, SKY, view_has(SKY)));
+    let veil = veil_before(f.offset, select(0u, FOG, view_has(FOG)) | select(0u, SKY, view_has(SKY)));
+    if view_has(VOLUMETRIC) {
+        return behind_fog(veil, f.pixel, f.distance);
+    }
+    return veil;
 }
 
 fn inspected(in: Varyings, f: Fragment, s: Surface) -> vec3f {
@@ -77,8 +87,22 @@ fn cut_holes(in: Varyings, @builtin(front_facing) front_facing: bool) {
 @fragment
 fn mesh_prepass(in: Varyings, @builtin(front_facing) front_facing: bool) -> @location(0) vec2u {
     let f = fragment_of(in, front_facing);
-    if (FEATURES & (MASKED | GENERAL)) != 0u {
+    if (FEATURES & (MASKED | GENERAL)) != 0u || view_has(CLIPPED) {
         _ = finished_surface(in, f);
     }
     return pack_prepass(f.normal, in.moved);
+}
+
+struct Finished {
+    @location(0) prepass: vec2u,
+    @location(1) finish: u32,
+}
+
+@fragment
+fn mesh_finish(in: Varyings, @builtin(front_facing) front_facing: bool) -> Finished {
+    let f = fragment_of(in, front_facing);
+    let s = finished_surface(in, f);
+    let unlit = s.unlit || all(s.normal == vec3f(0.0));
+    let finish = pack_finish(traced_lobe(f, s), s.metallic > 0.3 || is_coated(s), unlit, (FEATURES & UNTRACED) == 0u);
+    return Finished(pack_prepass(f.normal, in.moved), finish);
 }

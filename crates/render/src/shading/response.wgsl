@@ -1,6 +1,7 @@
 // What a surface does to light, seen from one side: the part that is the same for every light.
 
-@group(0) @binding(7) var reflectance: texture_2d<f32>;
+// The BRDF lookup table, at the top left. With volumetric fog, the slices of that follow below it.
+@group(0) @binding(7) var tables: texture_2d<f32>;
 
 // Keeps a light's highlight on a mirror wider than a pixel, and within a 16-bit float.
 const LEAST_ROUGHNESS = 0.06;
@@ -24,11 +25,13 @@ struct Response {
     grazed: vec3f,
     // What the varnish lets through.
     under_coat: f32,
+    // The share that is scattered from the other side.
+    from_behind: vec3f,
 }
 
 fn lobe_shares(n_dot_v: f32, roughness: f32) -> vec3f {
     let texel = vec2f(n_dot_v, saturate(roughness)) * (REFLECTANCE_SIDE - 1.0) + 0.5;
-    return textureSampleLevel(reflectance, smooth_sampler, texel / REFLECTANCE_SIDE, 0.0).rgb;
+    return textureSampleLevel(tables, smooth_sampler, texel / vec2f(textureDimensions(tables)), 0.0).rgb;
 }
 
 // Light that one microfacet loses meets another, and so on: a geometric series in the mean Fresnel factor.
@@ -65,21 +68,37 @@ fn response_of(f: Fragment, s: Surface) -> Response {
     }
 
     let contrast = (s.ior - 1.0) / (s.ior + 1.0);
-    let paint = min(contrast * contrast * s.specular_color, vec3f(1.0)) * s.specular;
-    let paint_gain = bounce_gain(paint, vec3f(s.specular), shares.x);
+    var paint = min(contrast * contrast * s.specular_color, vec3f(1.0)) * s.specular;
+    var paint_rim = vec3f(s.specular);
+    var metal = s.color;
+    var metal_rim = vec3f(1.0);
+    if has(IRIDESCENT) {
+        // The film's factor is that of the view's angle, for the whole lobe.
+        let on_paint = film_fresnel(s, r.n_dot_v, paint);
+        let on_metal = film_fresnel(s, r.n_dot_v, metal);
+        paint = mix(paint, on_paint, s.iridescence);
+        paint_rim = mix(paint_rim, on_paint, s.iridescence);
+        metal = mix(metal, on_metal, s.iridescence);
+        metal_rim = mix(metal_rim, on_metal, s.iridescence);
+    }
+    let paint_gain = bounce_gain(paint, paint_rim, shares.x);
     r.head_on = paint * paint_gain * uncovered;
-    r.grazing = (s.specular - paint) * paint_gain * uncovered;
+    r.grazing = (paint_rim - paint) * paint_gain * uncovered;
     if s.metallic != 0.0 {
-        let metal_gain = bounce_gain(s.color, vec3f(1.0), shares.x) * uncovered;
-        r.head_on = mix(r.head_on, s.color * metal_gain, s.metallic);
-        r.grazing = mix(r.grazing, (1.0 - s.color) * metal_gain, s.metallic);
+        let metal_gain = bounce_gain(metal, metal_rim, shares.x) * uncovered;
+        r.head_on = mix(r.head_on, metal * metal_gain, s.metallic);
+        r.grazing = mix(r.grazing, (metal_rim - metal) * metal_gain, s.metallic);
     }
     r.grazed = r.grazing * shares.y;
     r.mirrored = r.head_on * shares.x + r.grazed;
-    let entering = 1.0 - largest((paint * shares.x + (s.specular - paint) * shares.y) * paint_gain);
+    let entering = 1.0 - largest((paint * shares.x + (paint_rim - paint) * shares.y) * paint_gain);
     let inside = s.color * (entering * (1.0 - s.metallic) * uncovered);
     r.transmitted = inside * s.transmission;
     r.scattered = inside - r.transmitted;
+    if has(TRANSLUCENT) {
+        r.from_behind = s.diffuse_transmission_color * (s.diffuse_transmission * entering * (1.0 - s.metallic) * uncovered * (1.0 - s.transmission));
+        r.scattered *= 1.0 - s.diffuse_transmission;
+    }
     return r;
 }
 
@@ -88,16 +107,55 @@ fn highlight(normal: vec3f, roughness: f32, n_dot_l: f32, n_dot_v: f32, halfway:
     return ggx(saturate(dot(normal, halfway)), alpha * alpha) * smith(n_dot_l, n_dot_v, alpha * alpha);
 }
 
+// The way along which an anisotropic surface is rougher, the one across that, and the normal.
+fn grain_of(s: Surface) -> mat3x3f {
+    let across = unit_or_zero(cross(s.normal, s.anisotropy_direction));
+    return mat3x3f(cross(across, s.normal), across, s.normal);
+}
+
+// GGX and Smith's masking with a roughness for each axis.
+fn stretched_highlight(s: Surface, r: Response, to_light: vec3f, halfway: vec3f) -> f32 {
+    let alpha = max(r.roughness, LEAST_ROUGHNESS) * max(r.roughness, LEAST_ROUGHNESS);
+    let alphas = vec3f(mix(alpha, 1.0, s.anisotropy * s.anisotropy), alpha, 1.0);
+    let axes = grain_of(s);
+    let facet = (halfway * axes) / alphas;
+    let light = to_light * axes;
+    let hidden = saturate(light.z) * length((r.to_eye * axes) * alphas) + r.n_dot_v * length(light * alphas);
+    return 0.5 / max(alphas.x * alphas.y * dot(facet, facet) * dot(facet, facet) * hidden, 1e-9);
+}
+
+// The normal for looking up reflections. Anisotropy bends it towards the eye, which stretches them.
+fn mirroring_normal(s: Surface, to_eye: vec3f) -> vec3f {
+    if !has(ANISOTROPIC) {
+        return s.normal;
+    }
+    let across = grain_of(s)[1];
+    let straightness = 1.0 - s.anisotropy * (1.0 - saturate(s.roughness));
+    return unit_or_zero(mix(to_eye - across * dot(across, to_eye), s.normal, pow(max(straightness, 0.1), 4.0)));
+}
+
+// Whether light from this direction can reach the eye by way of the surface.
+fn takes_light_from(s: Surface, way: vec3f) -> bool {
+    return has(TRANSLUCENT) || dot(way, s.normal) > 0.0;
+}
+
 // What reaches the eye of one unit of light from one direction.
 fn respond(s: Surface, r: Response, to_light: vec3f) -> vec3f {
     let halfway = unit_or_zero(to_light + r.to_eye);
     let n_dot_l = saturate(dot(s.normal, to_light));
     let weight = schlick_weight(dot(r.to_eye, halfway));
-    var lobes = r.scattered + (r.head_on + r.grazing * weight) * highlight(s.normal, r.roughness, n_dot_l, r.n_dot_v, halfway);
+    var gloss = highlight(s.normal, r.roughness, n_dot_l, r.n_dot_v, halfway);
+    if has(ANISOTROPIC) && s.anisotropy > 0.0 {
+        gloss = stretched_highlight(s, r, to_light, halfway);
+    }
+    var lobes = r.scattered + (r.head_on + r.grazing * weight) * gloss;
     if has(SHEEN) {
         lobes += s.sheen * (r.under_coat * sheen_lobe(n_dot_l, r.n_dot_v, saturate(dot(s.normal, halfway)), s.sheen_roughness));
     }
     var light = lobes * n_dot_l;
+    if has(TRANSLUCENT) {
+        light += r.from_behind * saturate(-dot(s.normal, to_light));
+    }
     if has(CLEARCOAT) {
         let cosines = saturate(vec2f(dot(s.clearcoat_normal, to_light), dot(s.clearcoat_normal, r.to_eye)));
         let lobe = highlight(s.clearcoat_normal, s.clearcoat_roughness, cosines.x, cosines.y, halfway);

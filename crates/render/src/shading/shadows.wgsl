@@ -7,6 +7,8 @@ struct ShadowTile {
     layer: u32,
     // A texel's side in metres; for a point or spot light, at one metre from it.
     texel: f32,
+    // The texels that a filter may reach.
+    reach: f32,
 }
 
 @group(0) @binding(4) var<storage> shadow_tiles: array<ShadowTile>;
@@ -18,7 +20,8 @@ fn lifted(f: Fragment, to_light: vec3f, texel: f32) -> vec3f {
     let cosine = dot(f.normal, to_light);
     // The point comes from depth, and GPUs snap vertices to 1/256 of a pixel, which matters in a very small picture.
     let snapping = metres_per_pixel(f.distance) / 256.0;
-    return f.offset + f.normal * (snapping + texel * (0.3 + 2.0 * sqrt(saturate(1.0 - cosine * cosine))));
+    let lit_side = select(f.normal, -f.normal, has(TRANSLUCENT) && cosine < 0.0);
+    return f.offset + lit_side * (snapping + texel * (0.3 + 2.0 * sqrt(saturate(1.0 - cosine * cosine))));
 }
 
 // A tent of 5 × 5 texels in nine filtered comparisons, after Castaño.
@@ -87,10 +90,11 @@ fn cascaded_share(f: Fragment) -> f32 {
     var cascade = u32(dot(vec4f(view.cascade_ends <= vec4f(f.distance)), vec4f(1.0)));
     for (; cascade < view.cascades && left > 0.0; cascade++) {
         let own = left * saturate((1.0 - f.distance / view.cascade_ends[cascade]) / CASCADE_OVERLAP);
-        shaded += own * (1.0 - lit_share(cascade, lifted(f, view.to_sun, shadow_tiles[cascade].texel)));
+        let texel = shadow_tiles[cascade].texel;
+        shaded += own * (1.0 - sighted_share(f, Sighting(cascade, lifted(f, view.to_sun, texel), view.to_sun, texel, false)));
         left -= own;
     }
-    return 1.0 - shaded;
+    return with_contact(1.0 - shaded, f, view.to_sun, view.contact_reach);
 }
 
 fn lamplit_share(f: Fragment, light: Light, to_light: vec3f, metres: f32) -> f32 {
@@ -103,5 +107,6 @@ fn lamplit_share(f: Fragment, light: Light, to_light: vec3f, metres: f32) -> f32
         let axis = select(select(2u, 1u, sizes.y >= sizes.z), 0u, sizes.x >= max(sizes.y, sizes.z));
         tile += 2u * axis + u32(away[axis] < 0.0);
     }
-    return lit_share(tile, offset);
+    let share = sighted_share(f, Sighting(tile, offset, to_light, shadow_tiles[tile].texel * metres, true));
+    return with_contact(share, f, to_light, min(view.contact_reach, 0.8 * metres));
 }

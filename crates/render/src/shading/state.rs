@@ -4,7 +4,9 @@ use fusee_assets::{DepthTest, Topology};
 use wgpu::{BlendComponent, BlendFactor, BlendState, CompareFunction};
 
 use crate::{
-    device::pipeline::{ADDING, LIGHT, PREPASS_FORMAT, Variant, depth_state},
+    device::pipeline::{
+        ADDING, FINISH_FORMAT, LIGHT, PREPASS_FORMAT, SILHOUETTE_SAMPLES, Variant, depth_state,
+    },
     features::{Features, ViewFeatures},
 };
 
@@ -19,8 +21,12 @@ pub enum Purpose {
     Shadow,
     /// Depth alone, as the camera sees it.
     Depth,
-    /// The same with normals and motion, which only meshes have.
+    /// The same with [`SILHOUETTE_SAMPLES`], for outlines.
+    Silhouette,
+    /// Depth with normals and motion, which only meshes have.
     Prepass,
+    /// The same with the finish of their materials, for global illumination.
+    Finish,
     /// With so many samples.
     Light(u32),
     Glow(u32),
@@ -39,15 +45,19 @@ impl DrawState {
     /// One that can draw any triangles of the engine's own shader that blend in this way.
     pub fn general(blending: Features) -> Self {
         let never = Features::CUSTOM
+            | Features::rare()
+            | Features::DECAL
             | Features::MULTIPLIED
             | Features::FLAT_SHADED
             | Features::FACETED
             | Features::MOTION
+            | Features::UNTRACED
+            | Features::SORTED
             | Features::BLENDED
             | Features::ADDED;
         Self {
             features: Features::ALL.without(never) | blending,
-            view: ViewFeatures::ALL.without(ViewFeatures::OVERDRAW),
+            view: ViewFeatures::ALL.without(ViewFeatures::OVERDRAW | ViewFeatures::SUBMERGED),
             topology: Topology::Triangles,
             depth_test: DepthTest::Nearer,
             writes_depth: blending == Features::NONE,
@@ -56,7 +66,8 @@ impl DrawState {
 
     /// The general state that draws the same, if there is one.
     pub fn generalised(self, purpose: Purpose) -> Option<Self> {
-        let own = Self { features: self.features.without(Features::FACETED), ..self }.narrowed(purpose);
+        let own = Self { features: self.features.without(Features::FACETED | Features::UNTRACED), ..self }
+            .narrowed(purpose);
         let general = Self::general(self.features & (Features::BLENDED | Features::ADDED)).narrowed(purpose);
         (general == Self { features: own.features | general.features, view: own.view | general.view, ..own })
             .then_some(general)
@@ -69,6 +80,7 @@ impl DrawState {
             | Features::INSIDE_OUT
             | Features::CUSTOM
             | Features::MASKED
+            | Features::DECAL
             | Features::GENERAL;
         let of_color = Features::TEXTURED
             | Features::COLORED
@@ -77,14 +89,26 @@ impl DrawState {
         let of_covering = Features::BLENDED | Features::ADDED | Features::TRANSMISSIVE;
         let is_unlit = has(Features::UNLIT) && !has(Features::GENERAL);
         let (features, view) = match purpose {
-            Purpose::Light(_) => {
-                (Features::ALL, ViewFeatures::ALL.without(ViewFeatures::lighting().when(is_unlit)))
-            }
-            Purpose::Glow(_) => {
-                (of_shape | of_color | of_covering | Features::BIASED, ViewFeatures::FOG | ViewFeatures::SKY)
-            }
-            Purpose::Depth | Purpose::Prepass => {
-                (of_depth | Features::BIASED | Features::FLAT_SHADED, ViewFeatures::NONE)
+            Purpose::Light(_) => (
+                Features::ALL.without(Features::UNTRACED),
+                ViewFeatures::ALL.without(ViewFeatures::lighting().when(is_unlit)),
+            ),
+            Purpose::Glow(_) => (
+                of_shape | of_color | of_covering | Features::BIASED,
+                ViewFeatures::FOG | ViewFeatures::SKY | ViewFeatures::VOLUMETRIC,
+            ),
+            Purpose::Depth | Purpose::Silhouette | Purpose::Prepass => (
+                of_depth | Features::BIASED | Features::FLAT_SHADED,
+                ViewFeatures::CLIPPED.when(purpose == Purpose::Prepass),
+            ),
+            Purpose::Finish => {
+                let of_light = of_covering
+                    | Features::SPECULAR_LAYER
+                    | Features::SHEEN
+                    | Features::rare().without(Features::ANISOTROPIC)
+                    | Features::FACETED
+                    | Features::UNLIT;
+                (Features::ALL.without(of_light), ViewFeatures::CLIPPED)
             }
             Purpose::Shadow => (of_depth, ViewFeatures::NONE),
         };
@@ -98,17 +122,21 @@ impl DrawState {
 
     pub fn variant(self, purpose: Purpose) -> Variant {
         let has = |features| self.features.has(features);
+        let is_submerged = self.view.has(ViewFeatures::SUBMERGED);
         let compare = match self.depth_test {
+            _ if purpose == Purpose::Silhouette => CompareFunction::GreaterEqual,
+            _ if is_submerged => CompareFunction::Less,
             DepthTest::Nearer => CompareFunction::GreaterEqual,
             DepthTest::Further => CompareFunction::Less,
             DepthTest::Always => CompareFunction::Always,
         };
-        let mut depth = depth_state(compare, self.writes_depth && !matches!(purpose, Purpose::Glow(_)));
+        let writes_depth = self.writes_depth && !is_submerged && !matches!(purpose, Purpose::Glow(_));
+        let mut depth = depth_state(compare, writes_depth || purpose == Purpose::Silhouette);
         if purpose == Purpose::Shadow && self.topology == Topology::Triangles {
             depth.bias.slope_scale = -1.5;
         }
         let blend = match purpose {
-            Purpose::Prepass => None,
+            Purpose::Prepass | Purpose::Finish => None,
             Purpose::Light(_) if self.view.has(ViewFeatures::OVERDRAW) => Some(ADDING),
             Purpose::Light(_) if !has(Features::BLENDED) => None,
             Purpose::Light(_) if has(Features::MULTIPLIED) => Some(MULTIPLYING),
@@ -119,7 +147,11 @@ impl DrawState {
             Purpose::Light(samples) => (Some("shade_mesh"), vec![LIGHT], samples),
             Purpose::Glow(samples) => (Some("mesh_glow"), vec![LIGHT], samples),
             Purpose::Prepass => (Some("mesh_prepass"), vec![PREPASS_FORMAT], 1),
+            Purpose::Finish => (Some("mesh_finish"), vec![PREPASS_FORMAT, FINISH_FORMAT], 1),
             Purpose::Shadow | Purpose::Depth => (has(Features::MASKED).then_some("cut_holes"), Vec::new(), 1),
+            Purpose::Silhouette => {
+                (has(Features::MASKED).then_some("cut_holes"), Vec::new(), SILHOUETTE_SAMPLES)
+            }
         };
         let culled_face = if has(Features::INSIDE_OUT) { wgpu::Face::Front } else { wgpu::Face::Back };
         let primitive = wgpu::PrimitiveState {
@@ -131,7 +163,8 @@ impl DrawState {
             cull_mode: (!has(Features::DOUBLE_SIDED)).then_some(culled_face),
             ..Default::default()
         };
-        let features = self.features | Features::MOTION.when(purpose == Purpose::Prepass);
+        let features =
+            self.features | Features::MOTION.when(matches!(purpose, Purpose::Prepass | Purpose::Finish));
         let constants = vec![("FEATURES", f64::from(features.0)), ("VIEW_FEATURES", f64::from(self.view.0))];
         Variant {
             vertex: "place_vertex",

@@ -45,4 +45,14 @@ struct Surface {
     transmission: f32,
     // In metres.
     thickness: f32,
+    dispersion: f32,
+    diffuse_transmission: f32,
+    diffuse_transmission_color: vec3f,
+    anisotropy: f32,
+    // The way along which it is rougher, in the world's axes.
+    anisotropy_direction: vec3f,
+    iridescence: f32,
+    iridescence_ior: f32,
+    // In nanometres.
+    iridescence_thickness: f32,
 }

@@ -5,8 +5,7 @@ use wgpu::{BufferUsages, ShaderStages, TextureViewDimension};
 use crate::{
     device::{
         bindings::{
-            self, Bound, COMPARISON, CUBE, DEPTH, DEPTH_LAYERS, SAMPLER, STORAGE, TEXTURE, UNFILTERED,
-            UNIFORM,
+            self, Bound, COMPARISON, CUBE, DEPTH, DEPTH_LAYERS, INTEGERS, SAMPLER, STORAGE, TEXTURE, UNIFORM,
         },
         gpu::{Gpu, smooth_sampler, stand_in},
         pipeline::{DEPTH_FORMAT, LIGHT},
@@ -29,8 +28,9 @@ pub struct Surroundings {
     pub shadow_tiles: wgpu::Buffer,
     pub shadow_maps: wgpu::TextureView,
     pub environment: wgpu::TextureView,
-    pub reflectance: wgpu::TextureView,
-    pub occlusion: wgpu::TextureView,
+    /// The BRDF lookup table, and then also the sums of volumetric fog.
+    pub tables: wgpu::TextureView,
+    pub screen_light: wgpu::TextureView,
     pub solid_depth: wgpu::TextureView,
     pub backdrop: wgpu::TextureView,
     shadow_sampler: wgpu::Sampler,
@@ -47,12 +47,12 @@ pub struct Seen {
 impl Surroundings {
     pub fn new(gpu: &Gpu) -> Self {
         let (both, fragment, device) = (ShaderStages::VERTEX_FRAGMENT, ShaderStages::FRAGMENT, &gpu.device);
-        let for_light = [STORAGE, STORAGE, STORAGE, DEPTH_LAYERS, CUBE, TEXTURE, UNFILTERED, DEPTH, TEXTURE];
-        // Plants read the relief and the environment at their corners.
+        let for_light = [STORAGE, STORAGE, STORAGE, DEPTH_LAYERS, CUBE, TEXTURE, INTEGERS, DEPTH, TEXTURE];
+        // Plants read the relief, the environment and the probes at their corners.
         let [layout, mesh_layout] = [both, fragment].map(|of_relief| {
             let bindings = [(both, UNIFORM), (of_relief, STORAGE)]
                 .into_iter()
-                .chain(for_light.map(|ty| (if ty == CUBE { both } else { fragment }, ty)))
+                .chain(for_light.map(|ty| (if ty == CUBE || ty == INTEGERS { both } else { fragment }, ty)))
                 .chain([(both, SAMPLER), (both, SAMPLER), (fragment, COMPARISON)]);
             bindings::mixed_layout(device, bindings)
         });
@@ -67,8 +67,8 @@ impl Surroundings {
             relief: zeros,
             shadow_maps: stand_in(device, DEPTH_FORMAT, TextureViewDimension::D2Array),
             environment: stand_in(device, LIGHT, TextureViewDimension::Cube),
-            reflectance: gpu.blank.clone(),
-            occlusion: gpu.blank.clone(),
+            tables: gpu.blank.clone(),
+            screen_light: stand_in(device, wgpu::TextureFormat::Rg32Uint, TextureViewDimension::D2),
             solid_depth: stand_in(device, DEPTH_FORMAT, TextureViewDimension::D2),
             backdrop: gpu.blank.clone(),
             shadow_sampler: device.create_sampler(&wgpu::SamplerDescriptor {
@@ -87,8 +87,8 @@ impl Surroundings {
             (&self.shadow_tiles).into(),
             (&self.shadow_maps).into(),
             (&self.environment).into(),
-            (&self.reflectance).into(),
-            (&self.occlusion).into(),
+            (&self.tables).into(),
+            (&self.screen_light).into(),
             (&self.solid_depth).into(),
             (&self.backdrop).into(),
             (&gpu.smooth).into(),

@@ -1,5 +1,6 @@
 //! Draws a stage: its scene, then its image in each mirror, and then the camera's own view.
 
+pub mod indirect;
 pub mod planning;
 pub mod shared;
 pub mod view;
@@ -11,6 +12,7 @@ use fusee_draw::Shadows;
 use wgpu::BufferUsages;
 
 use self::{
+    indirect::{Indirect, ViewRays},
     planning::{Planner, Shot},
     shared::{Shared, StagePasses},
     view::View,
@@ -56,6 +58,8 @@ const IDLE_FRAMES: u64 = 300;
 /// A view that is drawn at least every so many frames, such as a monitor in the game, keeps its history.
 const MOST_GAP: u64 = 8;
 const TAKES_OF_AN_IMAGE: u32 = 8;
+/// The pixels along the side of a texel of global illumination in a mirror.
+const MIRROR_STRIDE: u32 = 4;
 
 /// What a camera's view keeps from frame to frame.
 #[derive(Default)]
@@ -63,6 +67,7 @@ struct Lasting {
     history: History,
     tracker: Tracker,
     shadows: ShadowPlan,
+    indirect: Indirect,
     last_used: u64,
 }
 
@@ -124,7 +129,7 @@ impl StagePainter {
                 self.paints.standard.pipeline(gpu, purpose, general(blending));
             }
         }
-        for purpose in [Purpose::Shadow, Purpose::Prepass] {
+        for purpose in [Purpose::Shadow, Purpose::Prepass, Purpose::Finish] {
             self.paints.standard.pipeline(gpu, purpose, general(Features::NONE));
         }
         passes.placing.get_or_insert_with(|| PlacingPass::new(gpu));
@@ -137,8 +142,16 @@ impl StagePainter {
         for lasting in self.views.values_mut() {
             lasting.history.forget();
             lasting.shadows.forget();
+            lasting.indirect.forget();
             lasting.tracker = Tracker::default();
         }
+    }
+
+    /// Whether a stage on the screen had global illumination in the last frame.
+    pub fn has_traced(&self) -> bool {
+        let is_traced =
+            |lasting: &Lasting| lasting.last_used + 1 == self.frame && lasting.indirect.frames() > 0;
+        self.views.iter().any(|(id, lasting)| matches!(id, ViewId::Screen(_)) && is_traced(lasting))
     }
 
     /// Gives the bytes that it holds of its own.
@@ -162,14 +175,17 @@ impl StagePainter {
         let mut lasting = std::mem::take(self.views.entry(request.id).or_default());
         if std::mem::replace(&mut lasting.last_used, self.frame) + MOST_GAP < self.frame {
             lasting.history.forget();
-        }
-        // An image may be drawn only this once, as an icon is, so TAA cannot wait for later frames.
-        if request.options.taa && matches!(request.id, ViewId::Image(_)) && lasting.history.frames == 0 {
-            (1..TAKES_OF_AN_IMAGE)
-                .try_for_each(|_| self.paint_lasting(recorder, shared, request, &mut lasting).map(drop))?;
+            lasting.indirect.forget();
         }
         // After an error, what it has kept may be half made, and so is dropped.
-        let lit = self.paint_lasting(recorder, shared, request, &mut lasting)?;
+        let mut lit = self.paint_lasting(recorder, shared, request, &mut lasting)?;
+        // An image may be drawn only this once, as an icon is, so it cannot wait for later frames to settle.
+        let is_new = request.options.taa && lasting.history.frames == 1 || lasting.indirect.frames() == 1;
+        if matches!(request.id, ViewId::Image(_)) && is_new {
+            for _ in 1..TAKES_OF_AN_IMAGE {
+                lit = self.paint_lasting(recorder, shared, request, &mut lasting)?;
+            }
+        }
         self.views.insert(request.id, lasting);
         Ok(lit)
     }
@@ -185,12 +201,12 @@ impl StagePainter {
         let mut around = self.stand_ins.clone();
         self.nature.iter_mut().for_each(|nature| nature.prepare_stage(recorder, request, &mut around));
         // Plants sway and terrain morphs, so their shadows are never the same twice.
-        let keeps_shadows =
-            matches!(request.id, ViewId::Screen(_)) && !self.nature.iter().any(|nature| nature.is_solid());
+        let has_land = self.nature.iter().any(|nature| nature.is_solid());
+        let keeps_shadows = matches!(request.id, ViewId::Screen(_)) && !has_land;
         let has_shadows = options.shadow_size > 0
             && (lists.sun.lux > 0.0 && lists.sun.shadows != Shadows::OFF
                 || lists.lights.iter().any(|light| light.shadows));
-        let is_tracked = options.taa || keeps_shadows && has_shadows;
+        let is_tracked = request.has_motion() || keeps_shadows && has_shadows;
         self.build_scene(
             recorder,
             &mut shared.resident,
@@ -199,7 +215,7 @@ impl StagePainter {
             has_shadows,
         )?;
 
-        around.reflectance = self.reflectance.table(recorder).clone();
+        around.tables = self.reflectance.table(recorder).clone();
         let panorama = lists.environment.and_then(|environment| {
             let pass = self.passes.environment.get_or_insert_with(|| EnvironmentPass::new(gpu));
             let filter = || Some(pass.filter(recorder, &*frame.asset(environment.panorama)?));
@@ -210,7 +226,14 @@ impl StagePainter {
             eye.jitter = lasting.history.jitter(&eye);
         }
         let planes = planes_in_view(lists, &self.scene, &eye);
+        let Lasting { history, tracker, shadows, indirect, .. } = lasting;
+        let mut rays = indirect.prepare(
+            (gpu, request, &mut shared.resident),
+            (&self.scene, &self.parts, has_land),
+            &mut self.passes.indirect,
+        );
         let shot = |eye, mirror_planes, image| Shot {
+            ray_stride: None,
             request,
             eye,
             around: around.clone(),
@@ -220,14 +243,20 @@ impl StagePainter {
         };
         for (index, &plane) in planes.iter().enumerate() {
             let shot = shot(eye.through_mirror(plane), &[], Some(TargetId::Reflection(index)));
-            self.paint_view(recorder, shared, shot, None, None)?;
+            self.paint_view(
+                recorder,
+                shared,
+                shot,
+                (None, rays.as_mut().map(|rays| rays.for_view(Some(index)))),
+                None,
+            )?;
         }
-        let Lasting { history, tracker, shadows, .. } = lasting;
         if !keeps_shadows {
             *shadows = ShadowPlan::default();
         }
         let shadows = keeps_shadows.then_some((shadows, &tracker.changes));
-        let lit = self.paint_view(recorder, shared, shot(eye, &planes, None), Some(history), shadows)?;
+        let kept = (Some(&mut *history), rays.as_mut().map(|rays| rays.for_view(None)));
+        let lit = self.paint_view(recorder, shared, shot(eye, &planes, None), kept, shadows)?;
         history.end_frame(&eye);
         Ok(lit)
     }
@@ -265,10 +294,13 @@ impl StagePainter {
         recorder: &mut Recorder,
         shared: &mut Shared,
         mut shot: Shot,
-        history: Option<&mut History>,
+        (history, rays): (Option<&mut History>, Option<ViewRays>),
         shadows: Option<(&mut ShadowPlan, &Changes)>,
     ) -> Result<Lit> {
         let (gpu, eye, request) = (recorder.gpu, shot.eye, shot.request);
+        shot.ray_stride = rays
+            .as_ref()
+            .map(|rays| rays.scene.stride.max(if eye.mirror.is_some() { MIRROR_STRIDE } else { 0 }));
         let (plan, changes) = match shadows {
             Some((plan, changes)) => (plan, Some(changes)),
             None => (&mut self.passing_shadows, None),
@@ -300,14 +332,9 @@ impl StagePainter {
             light_grid.run(recorder, &eye, (&uniform, &buffer), &self.lights, &mut shot.around)?;
         }
         let marks = (!self.queue.marks.is_empty()).then(|| -> Result<_> {
-            let bound = MarksPass::upload(
-                gpu,
-                request.frame,
-                &mut shared.resident.images,
-                &buffer,
-                &self.queue.marks,
-            )?;
-            Ok((self.marks.get_or_insert_with(|| MarksPass::new(gpu)), bound))
+            let bound =
+                MarksPass::upload(gpu, request.frame, &mut shared.resident.images, &self.queue.marks)?;
+            Ok((self.marks.get_or_insert_with(|| MarksPass::new(gpu, &shot.around.layout)), bound))
         });
         let drawing = Drawing {
             gpu,
@@ -322,7 +349,7 @@ impl StagePainter {
             calls: 0,
         };
         let (queue, nature, passes) = (&self.queue, &mut self.nature[..], &mut self.passes);
-        View { shot, uniform, buffer, queue, nature, drawing, shared, passes, history, phases: 0 }
+        View { shot, uniform, buffer, queue, nature, drawing, shared, passes, history, rays, phases: 0 }
             .draw(recorder, plan)
     }
 }

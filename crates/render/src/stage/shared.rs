@@ -4,9 +4,10 @@ use crate::{
     counts::{FrameCounts, GpuCounts},
     device::{gpu::Gpu, targets::Targets},
     passes::{
-        copy::CopyPass, cull::CullPass, environment::EnvironmentPass, lights::LightGridPass,
-        occlusion::OcclusionPass, placing::PlacingPass, pyramid::PyramidPass, shadows::ShadowPass,
-        skinning::SkinningPass, temporal::TemporalPass,
+        copy::CopyPass, cull::CullPass, environment::EnvironmentPass, fog::FogPass, indirect::IndirectPass,
+        lens::LensPass, lights::LightGridPass, occlusion::OcclusionPass, outlines::OutlinePass,
+        placing::PlacingPass, pyramid::PyramidPass, shadows::ShadowPass, skinning::SkinningPass,
+        temporal::TemporalPass,
     },
     raw::Kept,
     resident::Resident,
@@ -47,8 +48,12 @@ pub struct StagePasses {
     pub shadows: Option<ShadowPass>,
     pub light_grid: Option<LightGridPass>,
     pub occlusion: Option<OcclusionPass>,
+    pub indirect: Option<IndirectPass>,
     pub environment: Option<EnvironmentPass>,
     pub temporal: Option<TemporalPass>,
+    pub fog: Option<FogPass>,
+    pub outlines: Option<OutlinePass>,
+    pub lens: LensPass,
 }
 
 impl StagePasses {
@@ -61,8 +66,12 @@ impl StagePasses {
             shadows: None,
             light_grid: None,
             occlusion: None,
+            indirect: None,
             environment: None,
             temporal: None,
+            fog: None,
+            outlines: None,
+            lens: LensPass::default(),
         }
     }
 }

@@ -39,6 +39,15 @@ impl Eye {
         Self { size: self.shown_size, jitter: Vec2::ZERO, ..*self }
     }
 
+    /// From its offsets to the clip space of an earlier eye, with no jitter, and to their distance ahead of that.
+    pub fn reprojection_to(&self, last: &Self) -> (Mat4, Vec4) {
+        let (shift, forward) = (self.place.position - last.place.position, last.place.forward());
+        (
+            last.as_shown().clip_from_offset() * Mat4::from_translation(shift),
+            forward.extend(forward.dot(shift)),
+        )
+    }
+
     /// The pixels that a metre spans one metre ahead or, with no perspective, anywhere.
     pub fn pixels_per_metre(&self) -> f32 {
         self.size.y as f32 / (2.0 * self.half_extent().y)

@@ -2,10 +2,15 @@
 
 use std::rc::Rc;
 
-use fusee_math::{Vec2, vec2};
+use fusee_math::{UVec2, Vec2, vec2};
+use wgpu::{TextureFormat, TextureUsages};
 
 use super::eye::Eye;
-use crate::device::targets::Surface;
+use crate::device::{
+    gpu::{Gpu, TextureShape},
+    pipeline::LIGHT,
+    targets::{Surface, size_of_view},
+};
 
 /// The places within a pixel that a view at full scale takes in turn. As many frames settle a picture.
 pub const JITTER_PHASES: u32 = 16;
@@ -16,11 +21,38 @@ pub struct Pyramid {
     pub eye: Eye,
 }
 
-/// A picture that TAA has averaged, and the texture that the next frame writes.
+/// A picture that is averaged over frames, and the texture that the next frame writes.
 pub struct Accumulated {
     pub textures: [wgpu::TextureView; 2],
     /// The number of the view's frame that wrote the first.
     pub frame: u32,
+}
+
+impl Accumulated {
+    /// Gives the texture to write and the one to read, and whether the frame before wrote that.
+    pub fn advance(
+        gpu: &Gpu,
+        accumulated: &mut Option<Self>,
+        (size, format): (UVec2, TextureFormat),
+        frame: u32,
+    ) -> ([wgpu::TextureView; 2], bool) {
+        accumulated.take_if(|kept| size_of_view(&kept.textures[0]) != size);
+        let is_fresh = accumulated.as_ref().is_some_and(|kept| kept.frame.wrapping_add(1) == frame);
+        let kept = accumulated.get_or_insert_with(|| {
+            let usage =
+                TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
+            let usage = usage
+                | if format == LIGHT { TextureUsages::RENDER_ATTACHMENT } else { TextureUsages::empty() };
+            let make = |()| {
+                gpu.texture("history", size, format, usage, TextureShape::PLAIN)
+                    .create_view(&Default::default())
+            };
+            Self { textures: [(); 2].map(make), frame }
+        });
+        kept.textures.swap(0, 1);
+        kept.frame = frame;
+        (kept.textures.clone(), is_fresh)
+    }
 }
 
 #[derive(Default)]
@@ -33,6 +65,12 @@ pub struct History {
     pub glow: Option<Accumulated>,
     /// The distance of each pixel, and the weight of its history.
     pub distances: Option<Accumulated>,
+    /// The froxels of volumetric fog, how many frames they have had before, and the exposure of the last.
+    pub fog: Option<Accumulated>,
+    pub fog_frames: u32,
+    pub fog_exposure: f32,
+    /// The factor that automatic exposure has reached.
+    pub gain: Option<wgpu::Buffer>,
     /// The eye that culls while the debug view of culling is on.
     pub frozen_eye: Option<Eye>,
 }
@@ -57,7 +95,7 @@ impl History {
     }
 }
 
-fn halton(mut index: u32, base: u32) -> f32 {
+pub fn halton(mut index: u32, base: u32) -> f32 {
     let (mut sum, mut digit) = (0.0, 1.0);
     while index > 0 {
         digit /= base as f32;

@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 use fusee_assets::LUX_PER_UNIT;
-use fusee_draw::{Inspection, lists::StageLists};
-use fusee_math::{Color, Mat4, Vec2, Vec3, Vec4, ln};
+use fusee_draw::{Fog, Inspection, lists::StageLists};
+use fusee_math::{Color, Mat4, UVec2, Vec2, Vec3, Vec4, ln, tan};
 
 use super::{eye::Eye, haze::HazeUniform, request::StageRequest};
 use crate::{device::gpu::Gpu, features::ViewFeatures, resident::materials::rgb};
@@ -15,7 +15,7 @@ pub struct ViewUniform {
     pub clip_from_offset: Mat4,
     rays: [Vec4; 3],
     position: Vec3,
-    exposure: f32,
+    pub exposure: f32,
     right: Vec3,
     seconds: f32,
     up: Vec3,
@@ -48,6 +48,17 @@ pub struct ViewUniform {
     drawn_share: Vec2,
     pub mip_bias: f32,
     pub occlusion_directions: u32,
+    pub gathered_size: UVec2,
+    pub gathered_stride: f32,
+    sky_leak: f32,
+    pub froxels: Vec2,
+    pub fog_reach: f32,
+    contact_reach: f32,
+    sea_extinction: Vec3,
+    sea_level: f32,
+    sun_spread: f32,
+    light_radius: f32,
+    padding: [u32; 2],
     haze: HazeUniform,
 }
 
@@ -76,11 +87,7 @@ impl Eye {
     pub fn uniform(&self, request: &StageRequest) -> ViewUniform {
         let (frame, lists, inspection) = (request.frame, request.lists, request.inspection());
         let (place, StageLists { sun, ambient, fog, occlusion, .. }) = (self.place, lists);
-        let fog_thinning =
-            fog.and_then(|fog| fog.thins_over).map_or(0.0, |metres| ln(2.0) / metres.max(1e-3));
-        let fog_level = |fog: fusee_draw::Fog| {
-            ln(ln(20.0) / fog.visibility) - fog_thinning * (place.position.y - fog.floor)
-        };
+        let [fog_level, fog_thinning] = fog.map_or([0.0; 2], |fog| self.density_of(&fog));
         ViewUniform {
             clip_from_offset: self.clip_from_offset(),
             rays: self.rays(),
@@ -107,7 +114,7 @@ impl Eye {
             drawn_share: Vec2::ONE,
             sky: rgb(ambient.sky) * (ambient.lux / LUX_PER_UNIT),
             ground: rgb(ambient.ground) * (ambient.lux / LUX_PER_UNIT),
-            fog_level: fog.map_or(0.0, fog_level).clamp(-1e6, 1e6),
+            fog_level,
             fog: fog.map_or(Vec3::ZERO, |fog| rgb(fog.color)),
             fog_thinning,
             environment_turn: Vec2::from_angle(
@@ -120,10 +127,23 @@ impl Eye {
                 .sky
                 .as_ref()
                 .map_or(0.0, |sky| (ambient.lux / sky.ambient.lux).min(1.0)),
+            sky_leak: lists.global_illumination.sky_leak.clamp(0.0, 1.0),
+            contact_reach: lists.contact_shadows,
+            sea_extinction: lists.sea.map_or(Vec3::ZERO, |sea| ln(20.0) / sea.visibility),
+            sea_level: lists.sea.map_or(0.0, |sea| sea.level),
+            sun_spread: lists.soft_shadows.map_or(0.0, |sizes| tan(sizes.sun_angle.clamp(0.0, 1.0) / 2.0)),
+            light_radius: lists.soft_shadows.map_or(0.0, |sizes| sizes.light_radius),
             elapsed: frame.elapsed,
             haze: lists.sky.as_ref().map_or(HazeUniform::zeroed(), |sky| HazeUniform::new(sky, sun)),
             ..ViewUniform::zeroed()
         }
+    }
+
+    /// The logarithm of a fog's density at the eye, and by how much that falls with each metre of height.
+    pub fn density_of(&self, fog: &Fog) -> [f32; 2] {
+        let thinning = fog.thins_over.map_or(0.0, |metres| ln(2.0) / metres.max(1e-3));
+        let level = ln(ln(20.0) / fog.visibility) - thinning * (self.place.position.y - fog.floor);
+        [level.clamp(-1e6, 1e6), thinning]
     }
 
     fn rays(&self) -> [Vec4; 3] {

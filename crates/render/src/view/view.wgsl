@@ -47,6 +47,20 @@ struct View {
     // TAA averages sharper textures into a smooth picture.
     mip_bias: f32,
     occlusion_directions: u32,
+    // The texels of global illumination, and the pixels along a side of one.
+    gathered_size: vec2u,
+    gathered_stride: f32,
+    // The share of the surroundings that nothing shadows.
+    sky_leak: f32,
+    // The cells of volumetric fog across and down, and the distance at which it ends.
+    froxels: vec2f,
+    fog_reach: f32,
+    contact_reach: f32,
+    sea_extinction: vec3f,
+    sea_level: f32,
+    // Of soft shadows: the tangent of the sun's angular radius, and the radius of other lights.
+    sun_spread: f32,
+    light_radius: f32,
     haze: Haze,
 }
 

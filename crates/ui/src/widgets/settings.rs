@@ -41,6 +41,7 @@ const DISPLAY: &[Row] = &[
     ("Smooth edges", "render.msaa", Kind::Toggle),
     ("Bloom", "render.bloom", Kind::Toggle),
     ("Shadows", "render.shadow_size", Kind::Choice(SHADOWS)),
+    ("Bounced light", "render.global_illumination", Kind::Toggle),
     ("Ambient occlusion", "render.occlusion", Kind::Toggle),
     ("Quality", "render.quality", Kind::Choice(QUALITIES)),
     ("Temporal smoothing", "render.taa", Kind::Choice(TAA)),

@@ -153,6 +153,14 @@ pub struct MaterialExtensions {
     pub transmission: Option<Box<Transmission>>,
     #[serde(rename = "KHR_materials_volume")]
     pub volume: Option<Box<Volume>>,
+    #[serde(rename = "KHR_materials_dispersion")]
+    pub dispersion: Dispersion,
+    #[serde(rename = "KHR_materials_diffuse_transmission")]
+    pub diffuse_transmission: Option<Box<DiffuseTransmission>>,
+    #[serde(rename = "KHR_materials_anisotropy")]
+    pub anisotropy: Option<Box<Anisotropy>>,
+    #[serde(rename = "KHR_materials_iridescence")]
+    pub iridescence: Option<Box<Iridescence>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -219,4 +227,38 @@ pub struct Volume {
     pub thickness_texture: TextureSlot,
     pub attenuation_distance: Option<f32>,
     pub attenuation_color: Option<[f32; 3]>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Dispersion {
+    pub dispersion: f32,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct DiffuseTransmission {
+    pub diffuse_transmission_factor: Option<f32>,
+    pub diffuse_transmission_texture: TextureSlot,
+    pub diffuse_transmission_color_factor: Option<[f32; 3]>,
+    pub diffuse_transmission_color_texture: TextureSlot,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Anisotropy {
+    pub anisotropy_strength: Option<f32>,
+    pub anisotropy_rotation: f32,
+    pub anisotropy_texture: TextureSlot,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Iridescence {
+    pub iridescence_factor: Option<f32>,
+    pub iridescence_texture: TextureSlot,
+    pub iridescence_ior: Option<f32>,
+    pub iridescence_thickness_minimum: Option<f32>,
+    pub iridescence_thickness_maximum: Option<f32>,
+    pub iridescence_thickness_texture: TextureSlot,
 }

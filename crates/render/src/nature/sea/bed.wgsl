@@ -10,7 +10,7 @@ const UNCHARTED_DEPTH = 60.0;
 const MIRROR_STEPS = 6;
 const MIRROR_REFINEMENTS = 3;
 
-fn depth_at(pixel: vec2f) -> f32 {
+fn bed_depth_at(pixel: vec2f) -> f32 {
     return textureLoad(solid_depths, vec2u(clamp(pixel, vec2f(0.0), view.size - 1.0)), 0).x;
 }
 
@@ -36,7 +36,7 @@ fn uncharted_share(position: vec3f) -> f32 {
 
 // How far the solid thing at a pixel lies under this point of the surface. Negative if it stands before it.
 fn depth_under(f: Fragment, pixel: vec2f) -> f32 {
-    let found = depth_at(pixel);
+    let found = bed_depth_at(pixel);
     if found == 0.0 {
         return BOTTOMLESS;
     }
@@ -97,7 +97,7 @@ fn mirrored_hit(f: Fragment, direction: vec3f) -> vec3f {
     for (var step = 1; step <= MIRROR_STEPS && found == 0.0; step++) {
         let part = f32(step) / f32(MIRROR_STEPS);
         between = vec2f(select(between.y, 0.0, step == 1), end * part * (0.4 + 0.6 * part));
-        let depth = depth_at(f.pixel + way * between.y);
+        let depth = bed_depth_at(f.pixel + way * between.y);
         // What is nearer than the water itself only hides the ray.
         found = select(0.0, depth, depth > own * (1.0 - between.y) && depth < own);
     }
@@ -106,7 +106,7 @@ fn mirrored_hit(f: Fragment, direction: vec3f) -> vec3f {
     }
     for (var step = 0; step < MIRROR_REFINEMENTS; step++) {
         let middle = (between.x + between.y) / 2.0;
-        let depth = depth_at(f.pixel + way * middle);
+        let depth = bed_depth_at(f.pixel + way * middle);
         if depth > own * (1.0 - middle) && depth < own {
             between.y = middle;
             found = depth;

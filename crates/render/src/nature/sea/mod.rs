@@ -97,8 +97,13 @@ impl SeaPass {
         (eye, features): (&Eye, ViewFeatures),
     ) -> Result<SeenSea> {
         let (gpu, samples, spectrum) = (recorder.gpu, targets.samples, Spectrum::of(sea));
-        let features =
-            features.without(ViewFeatures::OCCLUDED | ViewFeatures::INSPECTED | ViewFeatures::OVERDRAW);
+        let features = features.without(
+            ViewFeatures::OCCLUDED
+                | ViewFeatures::TRACED
+                | ViewFeatures::UPSAMPLED
+                | ViewFeatures::INSPECTED
+                | ViewFeatures::OVERDRAW,
+        );
         let [surface, murk] = self
             .pipelines
             .entry((features, samples))

@@ -153,7 +153,7 @@ fn shade_murk(in: FullScreen) -> @location(0) vec4f {
     if view.position.y + lens.y > water.level + moved.y {
         discard;
     }
-    let depth = depth_at(in.pixel.xy);
+    let depth = bed_depth_at(in.pixel.xy);
     let offset = offset_at(in.pixel.xy, distance_of(depth));
     let sunk = max(water.level - view.position.y - offset.y, 0.0);
     let metres = select(min(distance(offset, lens), BOTTOMLESS), BOTTOMLESS, depth == 0.0);

@@ -34,6 +34,8 @@ const MOST_CASCADES: usize = 4;
 const MOST_LAMPS: usize = 8;
 /// Texels around a map's edge that only the filter and the lift reach.
 const MARGIN: f32 = 6.0;
+/// The same for shadows that soften, unless it is more than an eighth of the map.
+const SOFT_MARGIN: f32 = 32.0;
 /// Towards the sun. Reversed depth is as exact near the far end however long this is.
 const SUN_DEPTH: f32 = 1e6;
 /// A wider beam has six maps, as a point light does.
@@ -46,7 +48,8 @@ pub struct PackedTile {
     map_from_offset: Mat4,
     layer: u32,
     texel: f32,
-    padding: [u32; 2],
+    reach: f32,
+    padding: u32,
 }
 
 /// What a tile looks at. One with the same outlook in the next frame has the same texels.
@@ -137,6 +140,7 @@ pub struct ShadowPlan {
     kept: Option<u64>,
     /// Of a whole layer.
     side: u32,
+    is_soft: bool,
     layers: u32,
     most_layers: u32,
     maps: Derived<(u32, u32), Rc<Surface>>,
@@ -144,14 +148,18 @@ pub struct ShadowPlan {
 
 impl ShadowPlan {
     /// Given the scene's `version`, the maps keep all that is still right.
-    pub fn begin(&mut self, side: u32, version: Option<u64>) {
+    pub fn begin(&mut self, side: u32, is_soft: bool, version: Option<u64>) {
         std::mem::swap(&mut self.tiles, &mut self.before);
-        if version.is_none() || (side, version) != (self.side, self.kept) {
+        if version.is_none() || (side, is_soft, version) != (self.side, self.is_soft, self.kept) {
             self.before.clear();
         }
         self.tiles.clear();
         self.packed.clear();
-        (self.side, self.layers, self.kept) = (side, 0, version);
+        (self.side, self.is_soft, self.layers, self.kept) = (side, is_soft, 0, version);
+    }
+
+    fn margin(&self, side: u32) -> f32 {
+        if self.is_soft { (side as f32 / 8.0).clamp(MARGIN, SOFT_MARGIN) } else { MARGIN }
     }
 
     pub fn forget(&mut self) {
@@ -192,8 +200,9 @@ impl ShadowPlan {
         cascade: usize,
     ) {
         let (across, up) = to_sun.any_orthonormal_pair();
-        let (axes, texel) = ([across, up, to_sun], 2.0 * radius / (self.side as f32 - 2.0 * MARGIN));
-        let (half_side, margin) = (texel * self.side as f32 / 2.0, 2.0 * MARGIN * texel);
+        let (axes, texel) =
+            ([across, up, to_sun], 2.0 * radius / (self.side as f32 - 2.0 * self.margin(self.side)));
+        let (half_side, margin) = (texel * self.side as f32 / 2.0, 2.0 * self.margin(self.side) * texel);
         let of_eye = DVec3::from(axes.map(|axis| axis.as_dvec3().dot(eye.place.position.as_dvec3())));
         let spans = axes.map(|axis| receivers.along(axis.extend(0.0)));
         let [least, most] = [0, 1].map(|end| Vec3::from(spans.map(|span| span[end])));
@@ -315,7 +324,7 @@ impl ShadowPlan {
     fn add_face(&mut self, eye: &Eye, light: &Light, (direction, spread): (Vec3, f32), square: (u32, u32)) {
         let (offset, range) = (light.position - eye.place.position, range_of(light));
         let side = (self.side / square.0) as f32;
-        let texel = 2.0 * spread / (side - 2.0 * MARGIN);
+        let texel = 2.0 * spread / (side - 2.0 * self.margin(side as u32));
         let (zoom, near) = (2.0 / (texel * side), (range / 1000.0).min(0.1));
         let lens = Mat4::from_cols(Vec4::X * zoom, Vec4::Y * zoom, Vec4::NEG_W, Vec4::Z * near);
         let (right, up) = (-direction).any_orthonormal_pair();
@@ -352,7 +361,8 @@ impl ShadowPlan {
             map_from_offset: map_from_clip * clip_from_offset,
             layer,
             texel,
-            padding: [0; 2],
+            reach: self.margin(side) - 4.0,
+            padding: 0,
         });
         let (due, valid) = (Cells::ALL, Cells::default());
         self.tiles.push_mut(Tile {

@@ -14,7 +14,6 @@ use crate::{
     nature::Sight,
     passes::{
         cull::{CullPass, CullView, MOST_VIEWS, Phase, Round},
-        occlusion::OcclusionPass,
         shadows::{ShadowPass, plan::ShadowPlan},
     },
     shading::state::Purpose,
@@ -60,6 +59,11 @@ impl View<'_> {
         let readable = TargetId::SolidDepth(self.shot.request.slot());
         let (mut depth, surfaces) =
             (self.target(if is_reused { TargetId::Depth } else { readable }), self.target(TargetId::Prepass));
+        let (purpose, finishes) =
+            (self.prepass_purpose(), self.rays.is_some().then(|| self.target(TargetId::Finishes)));
+        let colors = |clear| {
+            [Some(attach(&surfaces, clear)), finishes.as_ref().map(|finishes| attach(finishes, clear))]
+        };
         let is_counted = is_reused || !self.culls_hidden();
         self.cull_first(recorder, is_counted)?;
         // Land leaves no normals, so it comes first: it would hide those of meshes without erasing them.
@@ -68,21 +72,14 @@ impl View<'_> {
             let mut pass = recorder.render("prepass", &[], Some(attach_depth(&depth, true, true)));
             self.draw_nature(&mut pass, Purpose::Depth, &seen, Sight::Eye);
         }
-        let mut pass = recorder.render(
-            "prepass",
-            &[Some(attach(&surfaces, NOTHING))],
-            Some(attach_depth(&depth, !has_land, true)),
-        );
-        self.draw_culled(&mut pass, Purpose::Prepass, &seen, 0..1);
-        self.draw_items(&mut pass, Purpose::Prepass, &seen, &queue.solid);
+        let mut pass =
+            recorder.render("prepass", &colors(NOTHING), Some(attach_depth(&depth, !has_land, true)));
+        self.draw_culled(&mut pass, purpose, &seen, 0..1);
+        self.draw_items(&mut pass, purpose, &seen, &queue.solid);
         drop(pass);
         if self.cull_rest(recorder, &depth, is_counted)? {
-            let mut pass = recorder.render(
-                "prepass",
-                &[Some(attach(&surfaces, None))],
-                Some(attach_depth(&depth, false, true)),
-            );
-            self.draw_culled(&mut pass, Purpose::Prepass, &seen, 1..2);
+            let mut pass = recorder.render("prepass", &colors(None), Some(attach_depth(&depth, false, true)));
+            self.draw_culled(&mut pass, purpose, &seen, 1..2);
         }
 
         if is_reused && !self.is_depth_read() {
@@ -103,12 +100,5 @@ impl View<'_> {
         }
         self.shot.around.solid_depth = depth.clone();
         Ok(depth)
-    }
-
-    pub(super) fn find_occlusion(&mut self, recorder: &mut Recorder, depth: &wgpu::TextureView) {
-        let surfaces = self.target(TargetId::Prepass);
-        let pass = self.passes.occlusion.get_or_insert_with(|| OcclusionPass::new(recorder.gpu));
-        self.shot.around.occlusion =
-            pass.run(recorder, &mut self.shared.targets, &self.buffer, [depth, &surfaces]);
     }
 }

@@ -15,7 +15,7 @@ use crate::{
     passes::queue::{Item, Queue},
     raw::{PassHook, Raw, RawView},
     scene::Scene,
-    shading::state::Purpose,
+    shading::{state::Purpose, surroundings::Seen},
     stage::shared::Shared,
     view::request::StageRequest,
 };
@@ -46,6 +46,8 @@ impl View<'_> {
             || has_bed
             || sorted < queue.sorted.len()
             || self.has_taa()
+            || self.has_fog()
+            || self.shot.request.has_surfaces()
             || self.solid_glows()
             || self.rest_glows();
         let mut color = attach(&light, NOTHING);
@@ -70,6 +72,7 @@ impl View<'_> {
                 self.draw_culled(&mut pass, purpose, &seen, 1..2);
             }
         }
+        self.draw_items(&mut pass, purpose, &seen, &queue.decals);
         self.nature.iter().for_each(|nature| nature.draw_background(gpu, &mut pass));
         self.run_hooks(&mut pass);
         if has_bed {
@@ -83,6 +86,10 @@ impl View<'_> {
         }
         for nature in &*self.nature {
             self.drawing.calls += nature.draw_translucent(gpu, &mut pass, &seen);
+        }
+        if !queue.submerged.is_empty() {
+            let under_water = Seen { features: seen.features | ViewFeatures::SUBMERGED, ..seen.clone() };
+            self.draw_items(&mut pass, purpose, &under_water, &queue.submerged);
         }
         self.draw_items(&mut pass, purpose, &seen, &queue.sorted[..sorted]);
         Ok(light)
@@ -106,7 +113,7 @@ impl View<'_> {
             &mut pass,
             purpose,
             &seen,
-            queue.solid.iter().filter(|item| glows(queue, scene, item)),
+            queue.solid.iter().chain(&queue.decals).filter(|item| glows(queue, scene, item)),
         );
         if !self.has_taa() {
             self.draw_rest_of_glow(&mut pass);
@@ -123,19 +130,18 @@ impl View<'_> {
         self.draw_items(pass, Purpose::Glow(self.shared.targets.samples), &seen, items);
     }
 
-    /// Draws the sorted things from `start` on. At each of the `backdrops` the pass ends, so that glass can read it.
+    /// Draws the sorted things from `start` on. Before each backdrop the pass ends, so that glass can read it.
     pub(super) fn draw_transparent(
         &mut self,
         recorder: &mut Recorder,
         light: &wgpu::TextureView,
         mut start: usize,
-        backdrops: &[usize],
     ) {
         let (gpu, queue, size, purpose) =
             (recorder.gpu, self.queue, size_of_view(light), Purpose::Light(self.shared.targets.samples));
         let depth = if self.has_taa() { TargetId::ResolvedDepth } else { TargetId::Depth };
         for (end, is_glass_next) in
-            backdrops.iter().map(|&end| (end, true)).chain([(queue.sorted.len(), false)])
+            queue.backdrops.iter().map(|&end| (end, true)).chain([(queue.sorted.len(), false)])
         {
             if start < end {
                 let (seen, depth) = (self.seen(), self.shared.targets.view(gpu, depth, size));
@@ -159,7 +165,7 @@ impl View<'_> {
         let (queue, scene) = (self.queue, self.drawing.scene);
         self.may_glow()
             && (scene.sections.shaded.iter().any(|span| scene.batches[span.batch].paint.glows())
-                || queue.solid.iter().any(|item| glows(queue, scene, item)))
+                || queue.solid.iter().chain(&queue.decals).any(|item| glows(queue, scene, item)))
     }
 
     pub(super) fn rest_glows(&self) -> bool {

@@ -24,20 +24,21 @@ impl View<'_> {
         let resolved = pass.run(recorder, history, &samples);
         (lit.light, lit.glow) = (resolved.light.clone(), resolved.glow.clone());
 
-        let has_more = !(queue.sorted.is_empty() && queue.cut_outs.is_empty());
+        let has_more = !(queue.sorted.is_empty() && queue.cut_outs.is_empty()) || request.has_surfaces();
         // The steady depth is that of the sea's surface, where effects expect that of its bed.
         let is_read = request.keeps_depth && sea_bed.is_none();
-        let [depth, for_effects] = [(has_more, TargetId::ResolvedDepth), (is_read, TargetId::EffectDepth)]
-            .map(|(is_needed, id)| {
-                let depth = is_needed.then(|| self.shared.targets.view(gpu, id, eye.shown_size));
-                depth.inspect(|depth| pass.write_depth(recorder, &self.buffer, &resolved, depth))
-            });
+        let [depth, for_effects] =
+            [(has_more, TargetId::ResolvedDepth), (is_read, TargetId::EffectDepth(lit.slot))].map(
+                |(is_needed, id)| {
+                    let depth = is_needed.then(|| self.shared.targets.view(gpu, id, eye.shown_size));
+                    depth.inspect(|depth| pass.write_depth(recorder, &self.buffer, &resolved, depth))
+                },
+            );
         lit.solid_depth = for_effects.clone().or(lit.solid_depth.take());
         let Some(depth) = depth else { return };
 
         self.uniform = self.uniform.as_shown(&eye);
         self.buffer = self.uniform.upload(gpu);
-        self.drawing.marks.iter_mut().for_each(|(_, bound)| bound[0] = (&self.buffer).into());
         self.bind_mirrors();
         lit.light = self.shared.targets.view(gpu, TargetId::Resolved(request.slot()), eye.shown_size);
         recorder.copy_texture(&resolved.light, &lit.light);

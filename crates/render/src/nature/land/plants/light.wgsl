@@ -19,7 +19,10 @@ fn daylight_at(plant: Plant, offset: vec3f, upness: f32) -> Daylight {
     let haze = through_air(vec3f(0.0), offset, VIEW_FEATURES);
     let clear = (through_air(vec3f(1.0), offset, VIEW_FEATURES) - haze) * plant.tint * view.exposure;
     let lie = lie_under(view.position + plant.root);
-    let ambient = mix(surroundings(-UP, 1.0), surroundings(UP, 1.0) * lie.open, saturate(0.5 + 0.5 * upness));
+    var ambient = mix(surroundings(-UP, 1.0), surroundings(UP, 1.0) * select(lie.open, 1.0, view_has(TRACED)), saturate(0.5 + 0.5 * upness));
+    if view_has(TRACED) {
+        ambient = within_scene(ambient, probed_light(offset, UP * upness));
+    }
     var sun = select(vec3f(0.0), view.sun * cloudless_share(plant.root), view_has(SUNLIT));
     if view_has(SUN_SHADOWS) {
         sun *= share_over(lie, max(offset.y - plant.root.y, 0.0));

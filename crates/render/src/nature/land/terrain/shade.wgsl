@@ -34,6 +34,9 @@ fn lit_ground(f: Fragment, s: Surface) -> vec3f {
         open *= open_share(f);
     }
     var light = (s.color + SKY_GLOSS) * surroundings(s.normal, 1.0) * open / max(1.0 - s.color * (1.0 - open), vec3f(1e-4));
+    if view_has(TRACED) {
+        light = (s.color + SKY_GLOSS) * within_scene(surroundings(s.normal, 1.0), gathered_light(f, vec4f(f.normal, 1.0))[0]);
+    }
     // Bumps cannot catch a sun that the slope itself has lost.
     let n_dot_l = saturate(min(dot(s.normal, view.to_sun), 4.0 * dot(f.normal, view.to_sun)));
     if view_has(SUNLIT) && n_dot_l > 0.0 {
