@@ -97,3 +97,33 @@ fn a_skin_of_300_joints_bends_shades_and_casts_shadows_as_its_vertices_would() {
         );
     }
 }
+
+#[test]
+fn outlines_and_decals_follow_a_bent_skin() {
+    let mut studio = Studio::new(96, 96, false);
+    let assets = studio.assets.clone();
+    let (tail, white, red) =
+        (assets.generate(Tail), assets.add(Material::default()), studio.unlit(Color::RED));
+    let mut pose = Pose::rest(&assets.get(tail));
+    pose.locals.iter_mut().for_each(|node| node.rotation = Quat::from_rotation_z(0.005));
+    let bent = assets.add(bent_by_hand(&pose));
+    let mut shoot = |has_accents: bool, draw: &dyn Fn(&mut Stage)| {
+        studio.picture(|frame| {
+            let mut stage = frame.stage(&Camera3d::looking_at(vec3(-2.0, 2.0, 8.0), vec3(-2.0, 2.0, 0.0)));
+            if has_accents {
+                stage.outlined(Color::BLUE, draw);
+                stage.decal(red, Transform::at(vec3(-2.0, 3.5, 0.0)).scaled(3.0));
+            } else {
+                draw(&mut stage);
+            }
+        })
+    };
+    let posed = shoot(true, &|stage| stage.posed(tail, &pose, Vec3::ZERO));
+    let [by_hand, plain] =
+        [true, false].map(|has_accents| shoot(has_accents, &|stage| stage.mesh(bent, white, Vec3::ZERO)));
+    let reddened = posed.pixels().iter().filter(|pixel| pixel[0] > 150 && pixel[1] < 90).count();
+    assert!(
+        differing(&posed, &by_hand, 3) < 15 && differing(&posed, &plain, 3) > 400 && reddened > 50,
+        "{reddened}"
+    );
+}

@@ -185,3 +185,22 @@ fn things_and_lamps_shade_and_light_the_ground() {
     let (of_sun, of_lamp) = (0.5 * cos(PI / 4.0), 0.5 / PI * 0.5);
     assert_near(at(32.0, 46.0), Color::linear(of_sun + of_lamp, of_sun, of_sun), 4);
 }
+
+#[test]
+fn the_ground_takes_decals_and_the_light_of_what_glows_over_it() {
+    let options = fusee::render::RenderOptions { global_illumination: true, ..crate::studio::options() };
+    let mut studio = Studio::with(32, 32, options);
+    let (assets, terrain) =
+        (studio.assets.clone(), profile(&studio, uvec2(65, 65), &[[0.0, 0.0], [64.0, 0.0]]));
+    let lamp =
+        assets.add(Material { emissive: Color::linear(0.0, 0.0, 1.0), double_sided: true, ..chalk(0.0) });
+    let (middle, red) = (vec3(32.0, 0.0, 32.0), studio.unlit(Color::RED));
+    let camera = crate::studio::looking_down(middle + Vec3::Y * 3.0);
+    let picture = studio.dark_stage(&camera, |stage| {
+        stage.terrain(&terrain);
+        stage.mesh(assets.add(Mesh::plane(Vec2::splat(60.0))), lamp, middle + Vec3::Y * 4.0);
+        stage.decal(red, Transform::at(middle).rotation(Quat::from_rotation_x(-PI / 2.0)));
+    });
+    assert_near(picture.pixel(16, 16), Color::RED, 2);
+    assert!(matches!(picture.pixel(3, 3), [0, 0, 40..=255, 255]), "{:?}", picture.pixel(3, 3));
+}
