@@ -93,10 +93,18 @@ fn steady<G: Application>(config: Config, flags: &[&str], script: &str) -> Resul
 fn always_allocating<G: Application>(game: &mut Harness<G>) -> Result<Vec<String>> {
     let mut frame = || game.tick().and_then(|()| game.draw());
     (0..8).try_for_each(|_| frame())?;
-    let [first, second, third] =
-        [allocations(&mut frame)?, allocations(&mut frame)?, allocations(&mut frame)?];
-    let always = first.into_iter().filter(|(line, _)| second.contains_key(line) && third.contains_key(line));
-    Ok(always.map(|(line, count)| format!("{}: {line} × {count}", std::any::type_name::<G>())).collect())
+    let mut always = allocations(&mut frame)?;
+    // Backtraces are slow, so the other frames are watched only while a line is under suspicion.
+    for _ in 0..2 {
+        if !always.is_empty() {
+            let again = allocations(&mut frame)?;
+            always.retain(|line, _| again.contains_key(line));
+        }
+    }
+    Ok(always
+        .into_iter()
+        .map(|(line, count)| format!("{}: {line} × {count}", std::any::type_name::<G>()))
+        .collect())
 }
 
 #[derive(Serialize, Deserialize)]

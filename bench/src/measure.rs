@@ -110,6 +110,9 @@ pub fn time_drawing<G: Application>(
         "peak_mb": peak_mebibytes(),
         "first_frame_ms": first_frame_ms,
     });
+    let memory = game.renderer()?.device().generate_allocator_report();
+    report["gpu_mb"] =
+        json!(memory.map(|it| [it.total_allocated_bytes >> 20, it.total_reserved_bytes >> 20]));
     let counts = game.renderer()?.counts();
     (report["draws"], report["triangles"]) =
         (json!(counts.draws), json!([counts.triangles, counts.shadow_triangles]));

@@ -26,7 +26,12 @@ const GAMES: [(&str, &str, &str); 2] = [
 
 /// Between them, these examples use every shader of the engine's, and each kind of a game's own. Browsers are
 /// stricter with shaders.
-const EXAMPLES: [&str; 11] = [
+const EXAMPLES: [&str; 16] = [
+    "bounce",
+    "shafts",
+    "decals",
+    "lens",
+    "glass",
     "craters",
     "gpu_particles",
     "image_filter",

@@ -54,6 +54,33 @@ fn depth_of_field_blurs_by_the_circle_of_confusion() {
 }
 
 #[test]
+fn what_is_in_focus_stays_sharp_before_a_blurred_background_however_thin_it_is() {
+    let mut studio = Studio::new(40, 400, false);
+    let quad = studio.assets.add(Mesh::quad(Vec2::ONE));
+    let [white, red] = [Color::WHITE, Color::RED].map(|color| studio.unlit(color));
+    let side = ahead().screen_to_world(vec2(21.0, 200.0), 4.0, studio.frame.view).x;
+    // Pixels 10 to 14, and then one pixel each in an even and in an odd column.
+    let bars = [(-7.5, 5.0), (2.5, 1.0), (9.5, 1.0)];
+    let picture = studio.picture(|frame| {
+        frame.look.depth_of_field = Some(DepthOfField { focus: 4.0, blur: 0.02 });
+        let mut stage = dark(frame, &ahead());
+        stage.mesh(quad, white, Transform::at(Vec3::NEG_Z * 100.0).scaled(500.0));
+        for (x, width) in bars {
+            stage.mesh(
+                quad,
+                red,
+                Transform::at(vec3(x * side, 0.0, -4.0)).scaled(vec3(width * side, 9.0, 1.0)),
+            );
+        }
+    });
+    for x in 0..40 {
+        let is_bar = matches!(x, 10..=14 | 22 | 29);
+        let green = light_of(picture.pixel(x, 200)).y;
+        assert!(if is_bar { green < 0.03 } else { green > 0.85 }, "{green} in column {x}");
+    }
+}
+
+#[test]
 fn motion_blur_smears_what_moves_for_as_long_as_the_shutter_is_open() {
     for (taa, shutter) in [(false, 1.0), (true, 0.5)] {
         let mut studio = Studio::with(200, 400, RenderOptions { taa: Some(taa), ..options() });

@@ -34,7 +34,7 @@ fn studios(side: u32) -> [Studio; 2] {
     [Some(true), Some(false)].map(|compressed_textures| {
         let mut studio = Studio::new(side, side, false);
         let options =
-            RenderOptions { compressed_textures, msaa: false, shadow_size: 0, ..Default::default() };
+            RenderOptions { compressed_textures, msaa: false, shadow_size: 0, ..crate::studio::options() };
         studio.renderer.set_options(options).unwrap();
         studio
     })

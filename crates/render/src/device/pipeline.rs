@@ -9,6 +9,8 @@ pub const LIGHT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 /// What the prepass leaves for each pixel of a mesh: see `prepass.wgsl`.
 pub const PREPASS_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rg32Uint;
+/// For what a pass packs by itself.
+pub const FOUR_WORDS: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 pub const FINISH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
 /// Those of each pixel in the depth that outlines are drawn around.
 pub const SILHOUETTE_SAMPLES: u32 = 4;

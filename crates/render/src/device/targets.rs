@@ -5,7 +5,7 @@ use wgpu::TextureUsages;
 
 use super::{
     gpu::{Gpu, TextureShape},
-    pipeline::{DEPTH_FORMAT, FINISH_FORMAT, Format, LIGHT, PREPASS_FORMAT, SILHOUETTE_SAMPLES},
+    pipeline::{DEPTH_FORMAT, FINISH_FORMAT, FOUR_WORDS, Format, LIGHT, PREPASS_FORMAT, SILHOUETTE_SAMPLES},
 };
 
 /// Frames without use after which a target is freed.
@@ -37,6 +37,8 @@ pub enum TargetId {
     Surfaces(usize),
     /// The greatest blur in each square of those.
     BlurTiles,
+    /// The wider part of the depth of field, at half the resolution.
+    FarDefocus,
     /// The lens and a stage's effects write its light to these two in turn.
     Lens(usize, bool),
     /// The depth of what has one style of outline.
@@ -160,6 +162,7 @@ fn make(gpu: &Gpu, target: TargetId, size: UVec2, samples: u32) -> Surface {
         | TargetId::Lens(..)
         | TargetId::Dilation(_)
         | TargetId::Outlines(_) => (LIGHT, plain, true),
+        TargetId::FarDefocus => (FOUR_WORDS, plain, true),
         TargetId::Finishes => (FINISH_FORMAT, plain, true),
         TargetId::Occlusion(_) => (wgpu::TextureFormat::Rg32Uint, plain, true),
         TargetId::Backdrop | TargetId::Reflection(_) => (LIGHT, TextureShape::mipmapped(size), true),

@@ -102,10 +102,12 @@ impl Pool {
                 return Block { page, units, freed: self.freed.clone() };
             }
             let most = *self.sizes.end();
-            let size_for = |units: u32| units.next_power_of_two().clamp(*self.sizes.start(), most);
+            // A page doubles, so that many small blocks cost few copies. A large block gets only a little to spare.
+            let size_for =
+                |had: u32| (2 * had).max(had + length + length / 8).clamp(*self.sizes.start(), most);
             match self.pages.iter().position(|page| units_of(&page.buffer) + length <= most) {
-                Some(page) => self.grow(gpu, page, size_for(units_of(&self.pages[page].buffer) + length)),
-                None => self.pages.push(self.page(gpu, size_for(length))),
+                Some(page) => self.grow(gpu, page, size_for(units_of(&self.pages[page].buffer))),
+                None => self.pages.push(self.page(gpu, size_for(0))),
             }
         }
     }

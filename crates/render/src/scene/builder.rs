@@ -141,7 +141,13 @@ impl SceneBuilder<'_> {
                     instances.iter().for_each(|instance| tracker.add_restless(instance, bounds));
                 }
                 let casts_shadow = members.iter().any(|part| part.paint.casts_shadow());
-                let has_moved = tracker.follow(group.key, instances, &[], bounds, casts_shadow);
+                let has_moved = tracker.follow(
+                    (&self.request.frame.jobs, group.key),
+                    instances,
+                    &[],
+                    bounds,
+                    casts_shadow,
+                );
                 last_places = (has_moved && self.request.has_motion()).then_some(&tracker.last_places);
             }
             let whole = match last_places {
@@ -232,7 +238,13 @@ impl SceneBuilder<'_> {
                 poses_at.clear();
                 poses_at.extend(posed().map(|(copy, _)| [copy.joints, copy.weights]));
                 let radius = lists.posed_instances[posed().next().map_or(0, |(_, place)| place)].radius;
-                tracker.follow(group.key, gathered, poses_at, Sphere { center: Vec3::ZERO, radius }, false);
+                tracker.follow(
+                    (&self.request.frame.jobs, group.key),
+                    gathered,
+                    poses_at,
+                    Sphere { center: Vec3::ZERO, radius },
+                    false,
+                );
             }
         }
         let tracker = self.tracker.as_ref().filter(|_| has_motion);

@@ -68,7 +68,12 @@ impl Groups {
 
     /// The places of a group's copies in the stage's list of instances.
     pub fn places(&self, group: &Group) -> impl Iterator<Item = usize> + Clone {
-        self.sorted[group.runs.clone()].iter().flat_map(|(.., run)| run.clone())
+        self.runs(group).flatten()
+    }
+
+    /// The same, as runs of neighbours.
+    pub fn runs(&self, group: &Group) -> impl Iterator<Item = Range<usize>> + Clone {
+        self.sorted[group.runs.clone()].iter().map(|(.., run)| run.clone())
     }
 
     /// The same, if they follow each other.

@@ -2,7 +2,10 @@
 
 use fusee_assets::Instance;
 use fusee_base::hash_bytes;
+use fusee_jobs::Jobs;
 use fusee_math::Vec3;
+
+use super::map_instances;
 
 /// In radii: how far an instance may have moved to count as the same at once, and at all.
 const NEAR: f32 = 0.25;
@@ -23,19 +26,14 @@ pub struct Matcher {
 
 impl Matcher {
     /// `radius` holds the mesh around its origin.
-    pub fn run(&mut self, old: &[Instance], new: &[Instance], radius: f32) {
+    pub fn run(&mut self, jobs: &Jobs, old: &[Instance], new: &[Instance], radius: f32) {
         let gap = |old: &Instance, new: &Instance| {
             old.distance_to(new, radius) / new.place_sphere(Vec3::ZERO, radius).1
         };
         let Self { found, gone, unmatched, .. } = self;
-        found.clear();
-        found.extend(
-            new.iter()
-                .zip(old)
-                .zip(0..)
-                .map(|((new, old), index)| (old == new || gap(old, new) <= NEAR).then_some(index)),
-        );
-        found.resize(new.len(), None);
+        map_instances(jobs, new, found, |index, new| {
+            old.get(index).filter(|&old| old == new || gap(old, new) <= NEAR).map(|_| index as u32)
+        });
         gone.clear();
         gone.extend(
             (0..old.len() as u32).filter(|&index| found.get(index as usize).is_none_or(Option::is_none)),
@@ -106,7 +104,7 @@ mod tests {
             truth.insert(random.range(0..truth.len()), None);
             let place =
                 |index: &Option<u32>| Instance::new(index.map_or(Vec3::Y * 50.0, |index| tile(index) + step));
-            matcher.run(&old, &Vec::from_iter(truth.iter().map(place)), 0.7);
+            matcher.run(&Jobs::default(), &old, &Vec::from_iter(truth.iter().map(place)), 0.7);
             assert_eq!((&matcher.found, matcher.gone.len()), (&truth, 3), "round {round}");
         }
     }

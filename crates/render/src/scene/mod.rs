@@ -13,6 +13,8 @@ pub mod tracing;
 pub mod tracking;
 pub mod uploading;
 
+use fusee_assets::Instance;
+use fusee_jobs::Jobs;
 use wgpu::BufferUsages;
 
 use self::{
@@ -83,4 +85,21 @@ impl Scene {
             Store::Page(page) => &self.pages[page],
         }
     }
+}
+
+/// Replaces `results` with one for each instance and its index. A long list is shared among the threads.
+fn map_instances<T: Clone + Send>(
+    jobs: &Jobs,
+    instances: &[Instance],
+    results: &mut Vec<T>,
+    map: impl Fn(usize, &Instance) -> T + Sync,
+) {
+    const PIECE: usize = 8192;
+    let Some(first) = instances.first() else { return results.clear() };
+    results.resize(instances.len(), map(0, first));
+    jobs.for_each_piece(results.chunks_mut(PIECE).enumerate(), |(piece, results)| {
+        for (result, index) in results.iter_mut().zip(piece * PIECE..) {
+            *result = map(index, &instances[index]);
+        }
+    });
 }

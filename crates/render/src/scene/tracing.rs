@@ -5,10 +5,13 @@ use std::{collections::BTreeMap, rc::Rc};
 use bytemuck::{cast, cast_slice};
 use fusee_assets::{AssetId, Fill, Instance, Scenery};
 use fusee_draw::lists::SingleKind;
-use fusee_jobs::{Task, TaskStage};
+use fusee_jobs::{Jobs, Task, TaskStage};
 use fusee_math::{Aabb, Mat4, Vec3};
 
-use super::parts::{Part, PartOf, Parts};
+use super::{
+    map_instances,
+    parts::{Part, PartOf, Parts},
+};
 use crate::{
     device::gpu::Gpu,
     resident::{
@@ -51,20 +54,27 @@ struct Choice {
     list: Vec<(f32, Instance, Kind)>,
     /// What looks smaller than this is left out.
     least: f32,
+    /// Of the instances that were offered last, in their order and in any.
+    sizes: [Vec<f32>; 2],
     items: Vec<Item>,
 }
 
 impl Choice {
-    fn offer(&mut self, eye: Vec3, most: usize, kind: Kind, instances: impl Iterator<Item = Instance>) {
-        for instance in instances {
+    fn offer(&mut self, (jobs, eye, most): (&Jobs, Vec3, usize), kind: Kind, instances: &[Instance]) {
+        let [sizes, ranked] = &mut self.sizes;
+        map_instances(jobs, instances, sizes, |_, instance| {
             let bounds = instance.place_box(kind.bounds);
             let size = bounds.size().length_squared() / (bounds.center() - eye).length_squared().max(1e-12);
-            if size > self.least && size.is_finite() {
-                self.list.push((size, instance, kind));
-                if self.list.len() == 2 * most {
-                    self.keep(most);
-                }
-            }
+            if size.is_finite() { size } else { 0.0 }
+        });
+        if sizes.len() > most {
+            ranked.clone_from(sizes);
+            self.least = self.least.max(*ranked.select_nth_unstable_by(most, |a, b| b.total_cmp(a)).1);
+        }
+        let large = sizes.iter().zip(instances).filter(|(size, _)| **size > self.least);
+        self.list.extend(large.map(|(&size, &instance)| (size, instance, kind)));
+        if self.list.len() >= 2 * most {
+            self.keep(most);
         }
     }
 
@@ -184,6 +194,7 @@ impl Traced {
             Some((shapes.get((gpu, frame, images), key, members, are_due)?, finish))
         };
 
+        let listed = (&frame.jobs, eye, MOST_LISTED);
         self.choice.least = 0.0;
         self.choice.list.clear();
         self.branches.clear();
@@ -195,20 +206,16 @@ impl Traced {
                     else {
                         continue;
                     };
-                    let instances = parts.groups.places(group).map(|place| lists.instances[place]);
-                    self.choice.offer(eye, MOST_LISTED, Kind::of(&shape, finish), instances);
+                    for run in parts.groups.runs(group) {
+                        self.choice.offer(listed, Kind::of(&shape, finish), &lists.instances[run]);
+                    }
                 }
                 PartOf::Single(index) => {
                     let single = &lists.singles[*index];
                     if let SingleKind::Mirror(_) = single.kind
                         && let Some((shape, finish)) = shape_of(shapes, members, None)
                     {
-                        self.choice.offer(
-                            eye,
-                            MOST_LISTED,
-                            Kind::of(&shape, finish),
-                            [single.instance].into_iter(),
-                        );
+                        self.choice.offer(listed, Kind::of(&shape, finish), &[single.instance]);
                     }
                 }
                 PartOf::Scenery(..) => {}
@@ -319,11 +326,12 @@ impl TracedScenery {
 }
 
 fn sort_scenery(scenery: &Scenery, kinds: &[Option<Kind>], eye: Vec3) -> Sorted {
-    let (mut choice, mut units) = (Choice::default(), Vec::new());
+    // It leaves the other threads to the frames.
+    let (mut choice, mut units, alone) = (Choice::default(), Vec::new(), Jobs::default());
     for (group, kind) in
         scenery.groups().iter().zip(kinds).filter_map(|(group, kind)| Some((group, (*kind)?)))
     {
-        choice.offer(eye, MOST_OF_SCENERY, kind, group.instances.iter().copied());
+        choice.offer((&alone, eye, MOST_OF_SCENERY), kind, &group.instances);
     }
     choice.keep(MOST_OF_SCENERY);
     // The smallest that were chosen reach least far.

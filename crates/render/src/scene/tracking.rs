@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use bytemuck::cast_slice;
 use fusee_assets::Instance;
+use fusee_jobs::Jobs;
 use fusee_math::{Sphere, Vec4};
 
-use super::{groups::GroupKey, matching::Matcher};
+use super::{groups::GroupKey, map_instances, matching::Matcher};
 
 /// With more changes than this, finding the shadows that they touch would cost more than it saves.
 const MOST_CHANGES: usize = 4096;
@@ -72,7 +73,7 @@ impl Tracker {
     /// Compares a group with what it was, and returns whether it is posed or any of its instances has changed.
     pub fn follow(
         &mut self,
-        key: GroupKey,
+        (jobs, key): (&Jobs, GroupKey),
         now: &[Instance],
         poses: &[PoseAt],
         bounds: Sphere,
@@ -87,24 +88,26 @@ impl Tracker {
             return false;
         }
         let (old, matcher) = (&tracked.instances, &mut self.matcher);
-        matcher.run(old, now, bounds.center.length() + bounds.radius);
-        self.last_places.clear();
-        self.last_places.extend(
-            matcher.found.iter().zip(now).map(|(found, now)| found.map_or(*now, |index| old[index as usize])),
-        );
+        matcher.run(jobs, old, now, bounds.center.length() + bounds.radius);
+        map_instances(jobs, now, &mut self.last_places, |index, now| {
+            matcher.found[index].map_or(*now, |index| old[index as usize])
+        });
         self.last_poses_at.clear();
         self.last_poses_at
             .extend(matcher.found[..poses.len()].iter().map(|found| Some(tracked.poses[(*found)? as usize])));
         if casts_shadow {
             matcher.gone.iter().for_each(|&index| self.changes.add(&old[index as usize], bounds));
             for ((found, before), now) in matcher.found.iter().zip(&self.last_places).zip(now) {
-                if !self.changes.is_everywhere && (found.is_none() || before != now) {
+                if self.changes.is_everywhere {
+                    break;
+                }
+                if found.is_none() || before != now {
                     self.changes.add(before, bounds);
                     self.changes.add(now, bounds);
                 }
             }
         }
-        now.clone_into(&mut tracked.instances);
+        map_instances(jobs, now, &mut tracked.instances, |_, now| *now);
         poses.clone_into(&mut tracked.poses);
         true
     }

@@ -78,6 +78,12 @@ fn probe_address(probe: vec3i, first_row: u32) -> vec2i {
     return vec2i(probe.x + PROBES.x * probe.z, i32(first_row) + 2 * probe.y);
 }
 
+fn probe_in(image: texture_2d<u32>, probe: vec3i, first_row: u32) -> mat4x4f {
+    let first = textureLoad(image, probe_address(probe, first_row), 0);
+    let second = textureLoad(image, probe_address(probe, first_row) + vec2i(0, 1), 0);
+    return mat4x4f(unpack_light(first.xy), unpack_light(first.zw), unpack_light(second.xy), unpack_light(second.zw));
+}
+
 // `uv` runs from 0 to 1 across the picture.
 fn probes_at(image: texture_2d<u32>, first_row: u32, uv: vec2f, distance: f32) -> mat4x4f {
     let wanted = vec3f(uv * vec2f(PROBES.xy) - 0.5, log2(max(distance / NEAREST_PROBE, 1.0)));
@@ -86,10 +92,7 @@ fn probes_at(image: texture_2d<u32>, first_row: u32, uv: vec2f, distance: f32) -
     for (var corner = 0; corner < 8; corner++) {
         let probe = vec3i(place) + vec3i(corner & 1, (corner >> 1u) & 1, corner >> 2u);
         let nearness = 1.0 - abs(place - vec3f(probe));
-        let first = textureLoad(image, probe_address(probe, first_row), 0);
-        let second = textureLoad(image, probe_address(probe, first_row) + vec2i(0, 1), 0);
-        let found = mat4x4f(unpack_light(first.xy), unpack_light(first.zw), unpack_light(second.xy), unpack_light(second.zw));
-        sum += found * (nearness.x * nearness.y * nearness.z);
+        sum += probe_in(image, probe, first_row) * (nearness.x * nearness.y * nearness.z);
     }
     return sum;
 }

@@ -12,6 +12,9 @@ use crate::{device::gpu::Gpu, features::ViewFeatures, resident::materials::rgb};
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct ViewUniform {
+    pub features: ViewFeatures,
+    pixels_per_point: f32,
+    size: Vec2,
     pub clip_from_offset: Mat4,
     rays: [Vec4; 3],
     position: Vec3,
@@ -22,9 +25,6 @@ pub struct ViewUniform {
     orthographic: u32,
     forward: Vec3,
     depth_scale: f32,
-    size: Vec2,
-    pixels_per_point: f32,
-    pub features: ViewFeatures,
     clip_plane: Vec4,
     pub background: Color,
     pub to_sun: Vec3,

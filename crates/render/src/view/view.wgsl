@@ -1,6 +1,10 @@
 // Places are offsets from the camera, so that distant worlds do not shake. Light is in units of white:
 // 1 makes a matte surface show its colour.
 struct View {
+    // First, since the software Vulkan of Mesa 22 may compile a shader again whenever the first word changes.
+    features: u32,
+    pixels_per_point: f32,
+    size: vec2f,
     clip_from_offset: mat4x4f,
     // From a pixel's coordinates to its point one metre ahead; with no perspective, to its point beside the camera.
     rays: mat3x3f,
@@ -13,9 +17,6 @@ struct View {
     forward: vec3f,
     // The near distance; with no perspective, the far one.
     depth_scale: f32,
-    size: vec2f,
-    pixels_per_point: f32,
-    features: u32,
     // What lies behind it is left out, as what is behind a mirror must be.
     clip_plane: vec4f,
     // Premultiplied. It shows in mirrors and through glass.

@@ -8,7 +8,7 @@ use fusee_math::{Mat4, UVec2, UVec3, Vec2, Vec3, Vec4, uvec2, vec2};
 use wgpu::{BufferUsages, ShaderStages};
 
 use self::state::{
-    CACHE_COUNTERS, CACHE_HEADER, Gathered, GatheredHistory, REGION, RadianceCache, TEXELS, gathered_texture,
+    CACHE_COUNTERS, CACHE_HEADER, Gathered, GatheredHistory, REGION, RadianceCache, gathered_texture,
 };
 use super::{environment::sky_table_source, lights::PackedLight};
 use crate::{
@@ -18,7 +18,7 @@ use crate::{
         },
         compiler::Later,
         gpu::Gpu,
-        pipeline::Program,
+        pipeline::{FOUR_WORDS, Program},
         recording::Recorder,
         targets::size_of_view,
     },
@@ -94,6 +94,7 @@ pub struct Prepassed<'a> {
 #[derive(Clone, Copy)]
 enum Step {
     Reproject,
+    ReprojectProbes,
     Gather,
     SumRegions,
     JudgeRegions,
@@ -108,8 +109,9 @@ enum Step {
 }
 
 /// In the order of [`Step`].
-const ENTRY_POINTS: [&str; 12] = [
+const ENTRY_POINTS: [&str; 13] = [
     "reproject",
+    "reproject_probes",
     "gather",
     "sum_regions",
     "judge_regions",
@@ -125,7 +127,7 @@ const ENTRY_POINTS: [&str; 12] = [
 
 pub struct IndirectPass {
     layout: wgpu::BindGroupLayout,
-    pipelines: [Later<wgpu::ComputePipeline>; 12],
+    pipelines: [Later<wgpu::ComputePipeline>; ENTRY_POINTS.len()],
     /// For the targets that a step does not write.
     stand_ins: [wgpu::TextureView; 2],
 }
@@ -136,7 +138,7 @@ impl IndirectPass {
             &[UNIFORM, STORAGE, UNIFORM, STORAGE, STORAGE, STORAGE][..],
             &[WRITABLE_STORAGE; 3],
             &[CUBE, SAMPLER, DEPTH, INTEGERS, INTEGERS, TEXTURE, INTEGERS, INTEGERS],
-            &[bindings::writable_as(TEXELS); 2],
+            &[bindings::writable_as(FOUR_WORDS); 2],
             &[TEXTURE],
         ];
         let layout = bindings::layout(&gpu.device, ShaderStages::COMPUTE, &bindings.concat());
@@ -187,9 +189,11 @@ impl IndirectPass {
     ) -> Result<wgpu::TextureView> {
         let (gpu, size) = (recorder.gpu, view.uniform.0.gathered_size);
         let mut uniform = uniform_of(scene, view, history);
-        let last = history.textures.clone().unwrap_or_else(|| Gathered::new(gpu, size));
-        let now = if last.size == size { last.clone() } else { Gathered::new(gpu, size) };
-        let Gathered { mean, filtered, spare: [past, guess, samples], regions, .. } = &now;
+        let is_upsampled = view.uniform.0.features.has(ViewFeatures::UPSAMPLED);
+        let pixels = if is_upsampled { view.eye.size } else { UVec2::ZERO };
+        let last = history.textures.clone().unwrap_or_else(|| Gathered::new(gpu, size, pixels));
+        let now = if last.fits(size, pixels) { last.clone() } else { Gathered::new(gpu, size, pixels) };
+        let Gathered { mean, filtered: samples, spare: [past, guess], regions, .. } = &now;
         let (index, cells) = cache.buffers(gpu, scene.camera.shown_size.element_product(), MOST_UPDATES);
         uniform.cell_count = cache.cell_count();
         let lamps = gpu.upload("lamps", BufferUsages::STORAGE, scene.lamps)?;
@@ -231,19 +235,26 @@ impl IndirectPass {
             (eighth(size).extend(2), eighth(size.map(|side| side.div_ceil(REGION))).extend(2));
 
         let mut pass = recorder.compute("indirect rays");
-        run(&mut pass, Step::Reproject, &group(&common, [&last.mean, &last.filtered], [past, guess]), texels);
+        let all_of = |count: u32| UVec3::new(count.div_ceil(64), 1, 1);
+        let lasts = [&last.mean, &last.filtered];
+        run(&mut pass, Step::Reproject, &group(&common, lasts, [past, guess]), texels);
+        run(
+            &mut pass,
+            Step::ReprojectProbes,
+            &group(&common, lasts, [guess, none]),
+            all_of(PROBES.element_product()),
+        );
         // Even the smallest picture has a thread for each ray of the probes.
         let rows = (PROBES.element_product() * uniform.probe_rays).div_ceil(8 * eighth(size).x).max(size.y);
         let layers = eighth(uvec2(size.x, rows)).extend(2 + u32::from(view.has_reflections));
-        run(&mut pass, Step::Gather, &group(&common, [guess, &last.filtered], [samples, mean]), layers);
+        run(&mut pass, Step::Gather, &group(&common, [guess, guess], [samples, mean]), layers);
         drop(pass);
 
         let mut pass = recorder.compute("indirect filter");
         let averaging = group(&common, [past, samples], [mean, none]);
-        let all_of = |count: u32| UVec3::new(count.div_ceil(64), 1, 1);
         run(&mut pass, Step::SumRegions, &averaging, regions);
         run(&mut pass, Step::JudgeRegions, &averaging, regions);
-        let probing = group(&common, [mean, &last.filtered], [samples, none]);
+        let probing = group(&common, [mean, guess], [samples, none]);
         run(&mut pass, Step::UpdateProbes, &probing, all_of(PROBES.element_product()));
         run(&mut pass, Step::Accumulate, &averaging, texels);
         // The result takes the place of the samples, above the probes.
@@ -255,13 +266,9 @@ impl IndirectPass {
             run(&mut pass, Step::Blur, &group(&uniform, [source, source], [target, none]), texels);
             source = target;
         }
-        let result = match view.uniform.0.features.has(ViewFeatures::UPSAMPLED) {
-            true => history.upsampled(gpu, view.eye.size),
-            false => samples.clone(),
-        };
-        if result != *samples {
-            let upsampling = group(&common, [samples, samples], [&result, none]);
-            run(&mut pass, Step::Upsample, &upsampling, eighth(size_of_view(&result)).extend(1));
+        if is_upsampled {
+            let upsampling = group(&common, [samples, samples], [past, none]);
+            run(&mut pass, Step::Upsample, &upsampling, eighth(size_of_view(past)).extend(1));
         }
         drop(pass);
 
@@ -274,12 +281,8 @@ impl IndirectPass {
             run(&mut pass, Step::UpdateCells, &caching, all_of(uniform.most_updates));
             run(&mut pass, Step::AverageCells, &caching, all_of(uniform.most_updates));
         }
-        let spare = [past.clone(), guess.clone(), filtered.clone()];
-        history.end_frame(
-            Gathered { filtered: samples.clone(), spare, ..now.clone() },
-            view.eye,
-            view.uniform.0.exposure,
-        );
+        let result = if is_upsampled { past } else { samples }.clone();
+        history.end_frame(now.clone(), view.eye, view.uniform.0.exposure);
         Ok(result)
     }
 }

@@ -1,5 +1,5 @@
 // Updates the probes that light what has no texel of its own. Their rays start in front of all that is solid, so no
-// wall lies between a probe and what it lights. `second_source` holds the last frame's probes.
+// wall lies between a probe and what it lights. `second_source` holds the probes as they were.
 
 // The share of a probe that one ray replaces.
 const PROBE_RATE = 1.0 / 160.0;
@@ -15,15 +15,27 @@ fn place_of_probe(number: u32) -> vec3f {
     return vec3f((probe.xy + 0.5) / vec2f(PROBES.xy), NEAREST_PROBE * exp2(probe.z));
 }
 
-fn last_probe(number: u32) -> mat4x4f {
-    if gathering.last_size.x == 0u {
-        return mat4x4f();
+fn store_probe(number: u32, probe: mat4x4f) {
+    let address = probe_address(probe_of(number), 2u * view.gathered_size.y);
+    textureStore(first_target, address, vec4u(pack_light(probe[0]), pack_light(probe[1])));
+    textureStore(first_target, address + vec2i(0, 1), vec4u(pack_light(probe[2]), pack_light(probe[3])));
+}
+
+// Moves the last frame's probes to where this frame's are.
+@compute @workgroup_size(64)
+fn reproject_probes(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= PROBE_COUNT {
+        return;
     }
-    let place = place_of_probe(number);
+    let place = place_of_probe(id.x);
     let own = offset_at(place.xy * view.size - gathering.jitter, place.z);
     let last = probes_at(second_source, 2u * gathering.last_size.y, last_uv_of(own), dot(gathering.last_ahead, vec4f(own, 1.0)));
-    let rescale = vec4f(vec3f(gathering.rescale), 1.0);
-    return mat4x4f(last[0] * rescale, last[1] * rescale, last[2] * rescale, last[3] * rescale);
+    let rescale = vec4f(vec3f(gathering.rescale), 1.0) * f32(gathering.last_size.x > 0u);
+    store_probe(id.x, mat4x4f(last[0] * rescale, last[1] * rescale, last[2] * rescale, last[3] * rescale));
+}
+
+fn last_probe(number: u32) -> mat4x4f {
+    return probe_in(second_source, probe_of(number), 2u * view.gathered_size.y);
 }
 
 // Each ray starts from another place around its probe.
@@ -64,8 +76,5 @@ fn update_probes(@builtin(global_invocation_id) id: vec3u) {
     let rays = f32(gathering.probe_rays);
     let frames = regions[region_at(vec2i(place_of_probe(id.x).xy * vec2f(view.gathered_size)), DIFFUSE)].frames;
     let rate = max(PROBE_RATE, 1.0 / (rays * min(1.0 + 0.5 * f32(gathering.frame), frames) + 2.0));
-    let now = before + change * select(1.0 / rays, rate, has_history);
-    let address = probe_address(probe_of(id.x), 2u * view.gathered_size.y);
-    textureStore(first_target, address, vec4u(pack_light(now[0]), pack_light(now[1])));
-    textureStore(first_target, address + vec2i(0, 1), vec4u(pack_light(now[2]), pack_light(now[3])));
+    store_probe(id.x, before + change * select(1.0 / rays, rate, has_history));
 }

@@ -1,19 +1,18 @@
 //! What global illumination keeps from frame to frame.
 
 use fusee_math::{UVec2, uvec2};
-use wgpu::{BufferUsages, TextureFormat, TextureUsages};
+use wgpu::{BufferUsages, TextureUsages};
 
 use crate::{
     device::{
         gpu::{Gpu, TextureShape},
-        pipeline::LIGHT,
+        pipeline::{FOUR_WORDS, LIGHT},
         targets::{Surface, size_of_view},
     },
     shading::PROBES,
     view::eye::Eye,
 };
 
-pub const TEXELS: TextureFormat = TextureFormat::Rgba32Uint;
 /// The texels along a side of a `Region` of `averaging.wgsl`, and its bytes.
 pub const REGION: u32 = 8;
 const REGION_BYTES: u64 = 32;
@@ -52,23 +51,38 @@ pub struct Gathered {
     /// The texels of its picture.
     pub size: UVec2,
     pub mean: wgpu::TextureView,
+    /// Within a frame, it holds the new samples.
     pub filtered: wgpu::TextureView,
-    pub spare: [wgpu::TextureView; 3],
+    /// These two keep nothing for the next frame. The first also has room for what `upsampling.wgsl` writes.
+    pub spare: [wgpu::TextureView; 2],
     pub regions: wgpu::Buffer,
 }
 
 impl Gathered {
-    pub fn new(gpu: &Gpu, size: UVec2) -> Self {
-        let make = || gathered_texture(gpu, uvec2(size.x.max(PROBES.x * PROBES.z), 2 * (size.y + PROBES.y)));
+    /// `upsampled` is the size of the picture in pixels, or zero if each pixel does its own upsampling.
+    pub fn new(gpu: &Gpu, size: UVec2, upsampled: UVec2) -> Self {
+        let make = |upsampled| gathered_texture(gpu, extent_of(size, upsampled));
         let regions = u64::from(2 * size.map(|side| side.div_ceil(REGION)).element_product());
         let regions = gpu.buffer("regions", regions * REGION_BYTES, BufferUsages::STORAGE);
-        Self { size, mean: make(), filtered: make(), spare: [(); 3].map(|()| make()), regions }
+        let [mean, filtered, large, small] = [UVec2::ZERO, UVec2::ZERO, upsampled, UVec2::ZERO].map(make);
+        Self { size, mean, filtered, spare: [large, small], regions }
     }
+
+    /// Whether it is what [`new`](Self::new) would make.
+    pub fn fits(&self, size: UVec2, upsampled: UVec2) -> bool {
+        self.size == size && size_of_view(&self.spare[0]) == extent_of(size, upsampled)
+    }
+}
+
+/// The size of a texture with room for either kind of picture, and for the probes below it.
+fn extent_of(size: UVec2, upsampled: UVec2) -> UVec2 {
+    uvec2(size.x.max(PROBES.x * PROBES.z), 2 * size.y).max(upsampled) + uvec2(0, 2 * PROBES.y)
 }
 
 pub fn gathered_texture(gpu: &Gpu, size: UVec2) -> wgpu::TextureView {
     let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING;
-    gpu.texture("gathered light", size, TEXELS, usage, TextureShape::PLAIN).create_view(&Default::default())
+    gpu.texture("gathered light", size, FOUR_WORDS, usage, TextureShape::PLAIN)
+        .create_view(&Default::default())
 }
 
 /// What one view knows of its last frame.
@@ -79,7 +93,6 @@ pub struct GatheredHistory {
     pub last: Option<(Eye, f32)>,
     /// What it showed of the solid things.
     pub light: Option<Surface>,
-    upsampled: Option<wgpu::TextureView>,
     pub frames: u32,
 }
 
@@ -87,13 +100,6 @@ impl GatheredHistory {
     pub(super) fn end_frame(&mut self, textures: Gathered, eye: &Eye, exposure: f32) {
         (self.textures, self.last, self.frames) =
             (Some(textures), Some((*eye, exposure)), self.frames.wrapping_add(1));
-    }
-
-    /// The texture that `upsampling.wgsl` fills, for a picture of this size.
-    pub(super) fn upsampled(&mut self, gpu: &Gpu, size: UVec2) -> wgpu::TextureView {
-        let size = uvec2(size.x.max(PROBES.x * PROBES.z), size.y + 2 * PROBES.y);
-        self.upsampled.take_if(|view| size_of_view(view) != size);
-        self.upsampled.get_or_insert_with(|| gathered_texture(gpu, size)).clone()
     }
 
     /// The texture to copy this frame's light to.

@@ -2,7 +2,7 @@
 
 @compute @workgroup_size(8, 8)
 fn upsample(@builtin(global_invocation_id) id: vec3u) {
-    let rows = u32(view.size.y);
+    let rows = textureDimensions(first_target).y - 2u * u32(PROBES.y);
     if any(id.xy >= textureDimensions(first_target)) {
         return;
     }
@@ -12,6 +12,8 @@ fn upsample(@builtin(global_invocation_id) id: vec3u) {
     }
     let pixel = vec2f(id.xy) + 0.5;
     if depth_at(pixel) == 0.0 {
+        let open = pack_light(vec4f(0.0, 0.0, 0.0, 1.0));
+        textureStore(first_target, id.xy, vec4u(open, open));
         return;
     }
     let finish = textureLoad(finishes, vec2u(min(pixel, view.size - 0.5)), 0).x;

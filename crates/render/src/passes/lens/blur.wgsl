@@ -15,8 +15,11 @@ struct Lens {
 @group(0) @binding(2) var source: texture_2d<f32>;
 @group(0) @binding(3) var tiles: texture_2d<f32>;
 @group(0) @binding(4) var smooth_sampler: sampler;
+@group(0) @binding(5) var far_defocus: texture_2d<u32>;
 
 const MOST_FOCUS_TAPS = 96.0;
+// Taps beyond so many pixels are gathered at half the resolution.
+const NEAR_RADIUS = 2.5;
 const MOTION_TAPS = 16.0;
 
 struct Smear {
@@ -65,20 +68,54 @@ fn light_at(pixel: vec2f) -> vec4f {
     return valid_light(textureSampleLevel(source, smooth_sampler, pixel / vec2f(textureDimensions(source)), 0.0));
 }
 
+// What some taps do to a pixel: they keep a share of its light, and add their own.
+struct Defocus {
+    kept: f32,
+    added: vec4f,
+}
+
 // After Gustafsson: a tap counts if its own circle reaches the pixel. What is behind does not spill over what is sharp.
+fn defocus_at(pixel: vec2f, is_far: bool) -> Defocus {
+    let own = smear_at(pixel);
+    let reach = greatest_around(pixel).z;
+    let count = min(floor(2.0 * reach * reach), MOST_FOCUS_TAPS);
+    let near = round(count * NEAR_RADIUS * NEAR_RADIUS / max(reach * reach, NEAR_RADIUS * NEAR_RADIUS));
+    var sum = Defocus(1.0, vec4f(0.0));
+    for (var tap = select(0.0, near, is_far); tap < select(near, count, is_far); tap += 1.0) {
+        let way = spiral_tap(tap, count, 0.0) * reach;
+        let other = smear_at(pixel + way.xy);
+        let radius = select(other.radius, min(other.radius, 2.0 * own.radius), other.distance > own.distance);
+        let share = saturate(radius - way.z + 0.5) * saturate(radius) / (tap + 2.0);
+        sum = Defocus(sum.kept * (1.0 - share), mix(sum.added, light_at(pixel + way.xy), share));
+    }
+    return sum;
+}
+
+@fragment
+fn defocus_far(in: FullScreen) -> @location(0) vec4u {
+    let far = defocus_at(2.0 * in.pixel.xy, true);
+    return vec4u(pack2x16float(far.added.xy), pack2x16float(far.added.zw), bitcast<vec2u>(vec2f(far.kept, smear_at(2.0 * in.pixel.xy).distance)));
+}
+
+// Of the four nearest texels of the far taps, those at the pixel's own distance count.
 @fragment
 fn defocus(in: FullScreen) -> @location(0) vec4f {
     let own = smear_at(in.pixel.xy);
-    let reach = greatest_around(in.pixel.xy).z;
-    let count = min(floor(2.0 * reach * reach), MOST_FOCUS_TAPS);
-    var mean = light_at(in.pixel.xy);
-    for (var tap = 0.0; tap < count; tap += 1.0) {
-        let way = spiral_tap(tap, count, 0.0) * reach;
-        let other = smear_at(in.pixel.xy + way.xy);
-        let radius = select(other.radius, min(other.radius, 2.0 * own.radius), other.distance > own.distance);
-        mean = mix(mean, light_at(in.pixel.xy + way.xy), saturate(radius - way.z + 0.5) * saturate(radius) / (tap + 2.0));
+    let near = defocus_at(in.pixel.xy, false);
+    let light = light_at(in.pixel.xy) * near.kept + near.added;
+    let place = 0.5 * in.pixel.xy - 0.5;
+    // A sharp thing that is too thin for any of those texels stays as it is.
+    var weight = 1e-3 * saturate(NEAR_RADIUS - own.radius);
+    var sum = light * weight;
+    for (var corner = 0; corner < 4; corner++) {
+        let texel = vec2i(floor(place)) + vec2i(corner & 1, corner >> 1u);
+        let far = textureLoad(far_defocus, clamp(texel, vec2i(0), vec2i(textureDimensions(far_defocus)) - 1), 0);
+        let gap = min(lens.far_radius * abs(lens.focus / own.distance - lens.focus / bitcast<f32>(far.w)), 100.0);
+        let nearness = (1.0 - abs(place - vec2f(texel))) / (1.0 + 4.0 * gap * gap);
+        sum += (light * bitcast<f32>(far.z) + vec4f(unpack2x16float(far.x), unpack2x16float(far.y))) * (nearness.x * nearness.y);
+        weight += nearness.x * nearness.y;
     }
-    return mean;
+    return sum / weight;
 }
 
 // After Jimenez: what is nearer counts as far as it moves, and what is farther as far as the pixel itself does.

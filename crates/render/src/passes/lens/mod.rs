@@ -9,7 +9,7 @@ use crate::{
     device::{
         bindings::{self, DEPTH, INTEGERS, SAMPLER, TEXTURE, UNIFORM, WRITABLE_STORAGE},
         compiler::Later,
-        pipeline::{LIGHT, PREPASS_FORMAT, Pipeline, Program, Variant},
+        pipeline::{FOUR_WORDS, LIGHT, PREPASS_FORMAT, Pipeline, Program, Variant},
         recording::{NOTHING, Recorder, attach},
         targets::{Derived, TargetId, Targets},
     },
@@ -49,7 +49,7 @@ struct Lens {
 pub struct LensPass {
     /// By the samples of the depth.
     survey: Derived<u32, (wgpu::BindGroupLayout, Pipeline)>,
-    blur: Option<(wgpu::BindGroupLayout, [Pipeline; 3])>,
+    blur: Option<(wgpu::BindGroupLayout, [Pipeline; 4])>,
     metering: Option<(wgpu::BindGroupLayout, Later<wgpu::ComputePipeline>)>,
 }
 
@@ -96,18 +96,20 @@ impl LensPass {
     pub fn blur(&mut self, recorder: &mut Recorder, targets: &mut Targets, look: &Look, lit: &mut Lit) {
         let Some(surfaces) = lit.surfaces.clone() else { return };
         let (gpu, size) = (recorder.gpu, lit.size());
-        let (layout, [find_greatest, defocus, smear]) = self.blur.get_or_insert_with(|| {
+        let (layout, [find_greatest, defocus_far, defocus, smear]) = self.blur.get_or_insert_with(|| {
             let layout = bindings::layout(
                 &gpu.device,
                 ShaderStages::FRAGMENT,
-                &[UNIFORM, INTEGERS, TEXTURE, TEXTURE, SAMPLER],
+                &[UNIFORM, INTEGERS, TEXTURE, TEXTURE, SAMPLER, INTEGERS],
             );
             let program = Program::new(gpu, "lens", &[SURFACES, include_str!("blur.wgsl")], &[&layout]);
-            (
-                layout,
-                ["find_greatest", "defocus", "smear_motion"]
-                    .map(|step| program.render(gpu, Variant::full_screen(step, LIGHT))),
-            )
+            let steps = [
+                ("find_greatest", LIGHT),
+                ("defocus_far", FOUR_WORDS),
+                ("defocus", LIGHT),
+                ("smear_motion", LIGHT),
+            ];
+            (layout, steps.map(|(step, format)| program.render(gpu, Variant::full_screen(step, format))))
         });
         let (height, focusing) =
             (size.y as f32, look.depth_of_field.filter(|it| it.focus.is_finite() && it.blur > 0.0));
@@ -123,19 +125,34 @@ impl LensPass {
             gpu.uniform("lenses", &lens),
             targets.view(gpu, TargetId::BlurTiles, size.map(|side| side.div_ceil(lens.tile))),
         );
-        let group = |light: &wgpu::TextureView, tiles: &wgpu::TextureView| {
+        let group = |[light, tiles, far]: [&wgpu::TextureView; 3]| {
             gpu.bind(
                 layout,
-                &[(&uniform).into(), (&surfaces).into(), light.into(), tiles.into(), (&gpu.smooth).into()],
+                &[
+                    (&uniform).into(),
+                    (&surfaces).into(),
+                    light.into(),
+                    tiles.into(),
+                    (&gpu.smooth).into(),
+                    far.into(),
+                ],
             )
         };
-        recorder.fill("lens", attach(&tiles, NOTHING), find_greatest, &group(&gpu.blank, &gpu.blank));
-        for (pipeline, _) in [(defocus, lens.far_radius), (smear, lens.shutter)]
-            .into_iter()
-            .filter(|(_, amount)| *amount > 0.0)
-        {
+        recorder.fill(
+            "lens",
+            attach(&tiles, NOTHING),
+            find_greatest,
+            &group([&gpu.blank, &gpu.blank, &surfaces]),
+        );
+        if lens.far_radius > 0.0 {
+            let far = targets.view(gpu, TargetId::FarDefocus, size.map(|side| side.div_ceil(2)));
             let source = lit.advance(gpu, targets);
-            recorder.fill("lens", attach(&lit.light, NOTHING), pipeline, &group(&source, &tiles));
+            recorder.fill("lens", attach(&far, NOTHING), defocus_far, &group([&source, &tiles, &surfaces]));
+            recorder.fill("lens", attach(&lit.light, NOTHING), defocus, &group([&source, &tiles, &far]));
+        }
+        if lens.shutter > 0.0 {
+            let source = lit.advance(gpu, targets);
+            recorder.fill("lens", attach(&lit.light, NOTHING), smear, &group([&source, &tiles, &surfaces]));
         }
     }
 
