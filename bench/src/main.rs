@@ -4,11 +4,13 @@
 mod allocations;
 mod doom;
 mod fidelity;
+mod games;
 mod grid;
 mod history;
 mod link;
 mod load;
 mod measure;
+mod pan;
 mod physics;
 mod scenarios;
 mod scenes;
@@ -27,7 +29,7 @@ use crate::{
 type Bench = fn(&Request) -> Result<fusee::json::Value>;
 
 /// Each scene, with its default count.
-const SCENES: [(&str, u32, Bench); 21] = [
+const SCENES: [(&str, u32, Bench); 25] = [
     ("empty", 0, time_frames::<Empty>),
     ("sprites", 100_000, time_frames::<Sprites>),
     ("map", 1_000, time_frames::<Map>),
@@ -40,9 +42,13 @@ const SCENES: [(&str, u32, Bench); 21] = [
     ("terrain", 16_385, scenes::terrain::alone),
     ("terrain-full", 16_385, scenes::terrain::full),
     ("doom", 12, doom::measure),
+    ("starship", 0, games::starship),
+    ("vaporum", 0, games::vaporum),
+    ("gaia", 0, games::gaia),
     ("physics", 2_000, physics::stack),
     ("fidelity", 0, fidelity::measure),
     ("walk", 0, walk::measure),
+    ("pan", 3, pan::measure),
     ("link-bursts", 1_000_000, link::bursts),
     ("link-crowd", 1_000, link::crowd),
     ("replay", 36_000, history::replay),
@@ -57,6 +63,14 @@ pub struct Request<'a> {
     pub count: u32,
     pub flags: &'a ArgMatches,
     pub since_main: Stopwatch,
+}
+
+impl Request<'_> {
+    pub fn size(&self) -> Result<UVec2> {
+        let size = self.flags.get_one::<String>("size").and_then(|size| size.split_once('x'));
+        let (width, height) = size.ok_or("write --size as in 1920x1080")?;
+        Ok(uvec2(width.parse()?, height.parse()?))
+    }
 }
 
 fn command() -> Command {
@@ -77,7 +91,7 @@ fn command() -> Command {
         path("screenshot", "FILE.png").help("Write the last frame"),
         path("scenarios", "FILE.json").help("For fidelity and walk: what to draw"),
         path("references", "FOLDER")
-            .help("For fidelity: the path-traced pictures; for walk: where to leave its own"),
+            .help("For fidelity: the path-traced pictures; for walk and pan: where to leave its own"),
         option("threads", "N")
             .value_parser(value_parser!(u16).range(1..))
             .help("For load: how many threads [default: all, and then one]"),

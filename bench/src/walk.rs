@@ -21,12 +21,11 @@ const RADIANS: f32 = 0.6;
 
 /// Returns the worst figures of all scenarios. With `--references`, it leaves `NAME.walked.png` and `NAME.settled.png` there.
 pub fn measure(request: &Request) -> Result<Value> {
-    let size = request.flags.get_one::<String>("size").and_then(|size| size.split_once('x'));
-    let (width, height) = size.ok_or("write --size as in 1920x1080")?;
+    let size = request.size()?;
     let mut renderer = Renderer::new(RenderOptions::default())?;
     let workers = Workers::start(Workers::usual_count())?;
     let mut frame =
-        Frame::new(Assets::new("", workers.jobs().clone()), View::new(width.parse()?, height.parse()?));
+        Frame::new(Assets::new("", workers.jobs().clone()), View::new(size.x, size.y));
     (frame.waits_for_assets, frame.jobs) = (true, workers.jobs().clone());
     let mut worst = [0.0_f64; 3];
     for scenario in &read_scenarios(request)? {

@@ -5,6 +5,9 @@ use super::{SHADOWED_SUN, count, grid, lit_stage};
 pub const ADDITIONS: [&str; 8] =
     ["fog", "soft-shadows", "contact-shadows", "decals", "exposure", "focus", "motion-blur", "grading"];
 
+/// Where the camera stands in a street, and what it looks at.
+pub const STREET_VIEW: (Vec3, Vec3) = (vec3(-41.0, 2.0, -2.0), vec3(0.0, 4.0, 2.0));
+
 /// A grid of streets, seen from within one or, if `FROM_THE_AIR`, from above.
 #[derive(Serialize, Deserialize)]
 pub struct City<const FROM_THE_AIR: bool> {
@@ -32,7 +35,7 @@ impl<const FROM_THE_AIR: bool> Application for City<FROM_THE_AIR> {
         let (from, to) = if FROM_THE_AIR {
             (vec3(0.0, 120.0, 400.0), Vec3::ZERO)
         } else {
-            (vec3(-41.0, 2.0, -2.0), vec3(0.0, 4.0, 2.0))
+            STREET_VIEW
         };
         let turn = Quat::from_rotation_y(0.3 * sin(frame.seconds as f32));
         match self.addition.as_deref() {

@@ -8,7 +8,7 @@ mod map;
 mod sprites;
 pub mod terrain;
 
-pub use city::{ADDITIONS, City};
+pub use city::{ADDITIONS, City, STREET_VIEW};
 pub use cubes::{Cubes, MovingCubes};
 pub use foxes::Foxes;
 use fusee::prelude::*;
@@ -18,7 +18,7 @@ pub use sprites::Sprites;
 
 const BACKGROUND: Color = Color::hex(0x202430);
 const SUN: Sun = Sun { lux: 1800.0, shadows: Shadows::OFF, ..Sun::along(vec3(-1.0, -2.0, -1.0)) };
-const SHADOWED_SUN: Sun = Sun { shadows: Shadows { distance: 120.0, sharpest_to: 40.0, cascades: 4 }, ..SUN };
+pub const SHADOWED_SUN: Sun = Sun { shadows: Shadows { distance: 120.0, sharpest_to: 40.0, cascades: 4 }, ..SUN };
 const AMBIENT: Ambient = Ambient::uniform(Color::WHITE, 150.0);
 
 /// Returns four numbers from 0 to 1 for an index, from a low-discrepancy sequence.
@@ -27,7 +27,7 @@ fn spread(index: u32) -> [f32; 4] {
 }
 
 /// Opens a stage with the background, the tone map and the ambient light that the 3D scenes share.
-fn lit_stage<'a>(frame: &'a mut Frame, camera: &Camera3d, sun: Sun) -> Stage<'a> {
+pub fn lit_stage<'a>(frame: &'a mut Frame, camera: &Camera3d, sun: Sun) -> Stage<'a> {
     (frame.background, frame.look.tone_map) = (BACKGROUND, ToneMap::Aces);
     let mut stage = frame.stage(camera);
     stage.sun(sun);
