@@ -13,10 +13,13 @@ fn with_taa(scale: f32) -> RenderOptions {
 }
 
 /// Fine stripes, on which neither a ghost nor a smear can hide within the colours around it.
+fn stripes(color: Color) -> Image {
+    Image::from_fn(64, 64, |x, y| if (x + y / 4) % 4 < 2 { color } else { Color::BLACK })
+}
+
 fn striped(assets: &Assets, color: Color, filter: Filter) -> Handle<Material> {
-    let stripes = Image::from_fn(64, 64, |x, y| if (x + y / 4) % 4 < 2 { color } else { Color::BLACK });
     let sampler = Sampler { filter, ..Sampler::default() };
-    assets.add(unlit(Material::textured(Texture { sampler, ..assets.add(stripes).into() })))
+    assets.add(unlit(Material::textured(Texture { sampler, ..assets.add(stripes(color)).into() })))
 }
 
 /// Each square of 4 × 4 pixels averaged.
@@ -238,4 +241,61 @@ fn a_stage_that_is_drawn_to_an_image_only_once_has_smooth_edges() {
         frame.canvas().sprite(icon, Vec2::ZERO);
     });
     assert!(picture.pixels().iter().filter(|pixel| (40..220).contains(&pixel[0])).count() > 30);
+}
+
+/// A red crate and the camera both move along a striped wall.
+#[derive(Serialize, Deserialize)]
+struct Passing {
+    cube: Handle<Mesh>,
+    wall: Handle<Material>,
+    crate_: Handle<Material>,
+    metres: f32,
+}
+
+impl Application for Passing {
+    fn new(setup: &mut Setup<Self>) -> Result<Self> {
+        let mut paint = |color| {
+            let stripes = setup.assets.add(stripes(color));
+            setup.assets.add(unlit(Material::textured(stripes)))
+        };
+        let (wall, crate_) = (paint(Color::WHITE), paint(Color::RED));
+        Ok(Self { cube: setup.assets.add(Mesh::cube(1.0)), wall, crate_, metres: -8.0 })
+    }
+
+    fn tick(&mut self, _: &mut Tick) {
+        self.metres += 0.25;
+    }
+
+    fn draw(&self, frame: &mut Frame) {
+        frame.look.tone_map = ToneMap::None;
+        let mut camera = from_the_front(8.0);
+        camera.transform.position.x = 0.2 * self.metres;
+        let mut stage = frame.stage(&camera);
+        stage.mesh(self.cube, self.wall, Transform::at(Vec3::NEG_Z * 5.0).scaled(vec3(30.0, 8.0, 1.0)));
+        stage.mesh(self.cube, self.crate_, Transform::at(Vec3::X * self.metres).scaled(vec3(5.0, 5.0, 1.0)));
+    }
+}
+
+#[test]
+fn a_long_or_short_rewind_leaves_no_ghost() -> Result {
+    for ticks in [40, 5] {
+        let config = Config::new("Passing").set("render.taa", "on").arguments(["--size=192x64"]);
+        let mut game = Harness::<Passing>::new(config)?;
+        game.run("wait 30")?;
+        (0..20).try_for_each(|_| game.tick().and_then(|()| game.draw()))?;
+        let before = game.renderer()?.last_picture()?;
+        game.run(&format!("rewind {ticks}"))?;
+        game.draw()?;
+        let (live, settled) = (game.renderer()?.last_picture()?, game.picture()?);
+        let redness = |picture: &Image, x, y| picture.pixel(x, y)[0].saturating_sub(picture.pixel(x, y)[1]);
+        let red_columns = |picture: &Image| {
+            let mut columns = (0..192).filter(|&x| (16..48).any(|y| redness(picture, x, y) > 2));
+            [columns.next(), columns.next_back()].map(Option::unwrap)
+        };
+        let [was, is, expected] = [&before, &live, &settled].map(red_columns);
+        assert!(was[1] >= expected[1] + 7, "the rewind must move the crate");
+        assert!(is[0] + 1 >= expected[0] && is[1] <= expected[1] + 1, "{ticks}: {is:?}, not {expected:?}");
+        assert!(mean_difference(&live, &settled) < 0.25 * mean_difference(&before, &settled));
+    }
+    Ok(())
 }

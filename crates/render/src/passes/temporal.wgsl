@@ -31,7 +31,7 @@ const TILE = 12;
 const FARTHEST = 1e8;
 // The most weight that a history keeps: at rest, in motion, which blurs it, and on water, whose motion is not known.
 const RESTING_WEIGHT = 16.0;
-const MOVING_WEIGHT = 4.0;
+const MOVING_WEIGHT = 3.0;
 const WATER_WEIGHT = 1.5;
 // A wire often falls between the samples. A pixel that has seen one keeps it for so many frames, if it hardly moves.
 const LOCK_FRAMES = 8.0;
@@ -83,6 +83,11 @@ fn expanded(luma_chroma: vec4f, brightest: f32) -> vec4f {
     let brightness = brightness_of(luma_chroma);
     let limited = min(brightness, brightest);
     return vec4f(color_of(luma_chroma) * (limited / max(brightness, 1e-9) / max(1.0 - limited, 1.0 / BRIGHTEST_HALF)), luma_chroma.a);
+}
+
+// Some GPUs cut off the bits that a half float has no room for, which would darken the history with every frame.
+fn rounded_to_half(light: vec4f) -> vec4f {
+    return bitcast<vec4f>((bitcast<vec4u>(min(light, vec4f(BRIGHTEST_HALF))) + 0x1000u) & vec4u(0xffffe000u));
 }
 
 fn history_tap(pixel: vec2f) -> vec4f {
@@ -230,7 +235,7 @@ fn resolve(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) grou
         let change = dot(temporal.last_ahead, before) / n.nearest;
         let range = vec2f(n.nearest, n.farthest) * change + vec2f(-slack_at(n.nearest), slack_at(n.farthest));
         let kept = kept_at(vec2i(last_pixel));
-        weight = min(kept.weight, select(mix(RESTING_WEIGHT, MOVING_WEIGHT, saturate(length(motion) * 4.0)), WATER_WEIGHT, is_water));
+        weight = min(kept.weight, select(mix(RESTING_WEIGHT, MOVING_WEIGHT, saturate(length(motion) * 10.0)), WATER_WEIGHT, is_water));
         past = history_at(last_pixel);
         // The sample that came nearest to the middle says on which side of an edge the pixel is, until the edge moves.
         let miss = kept.miss + length(motion);
@@ -260,6 +265,6 @@ fn resolve(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) grou
     const SOFT_WEIGHT = 0.02;
     now.weight = weight + n.sharp_weight + SOFT_WEIGHT;
     let color = (past * weight + n.sharp + n.soft * SOFT_WEIGHT) / now.weight;
-    textureStore(resolved, id.xy, expanded(vec4f(max(color.x, 0.0), color.yz, saturate(color.w)), brightest));
+    textureStore(resolved, id.xy, rounded_to_half(expanded(vec4f(max(color.x, 0.0), color.yz, saturate(color.w)), brightest)));
     textureStore(distances, id.xy, packed(now));
 }
