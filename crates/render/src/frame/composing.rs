@@ -18,7 +18,7 @@ use crate::{
     passes::{
         bloom::BloomPass,
         grading::{GradingPass, is_graded},
-        tone_map::ToneMapPass,
+        tone_map::{Replacing, ToneMapPass},
     },
 };
 
@@ -54,6 +54,20 @@ impl Passes {
         let has_threshold = frame.look.bloom_threshold.is_some() && !self.on_screen.is_empty();
         let blooms = may_bloom && (has_threshold || frame.canvas_lists().glows)
             || self.on_screen.iter().any(|lit| lit.glow.is_some());
+        let is_covered = self.on_screen.first().is_some_and(|first| first.size() == size)
+            && frame.canvas_lists().runs.iter().all(|run| run.depth >= OVER_STAGE);
+        // If nothing but one stage can glow, its tone map adds the bloom, which saves two passes over every pixel.
+        let is_alone = is_covered && frame.canvas_lists().runs.iter().all(|run| run.depth >= OVER_BLOOM);
+        let own_bloom = match &self.on_screen[..] {
+            [lit] if blooms && is_alone && lit.samples() == 1 => {
+                let level = BloomPass::level(gpu, targets, size, 1);
+                tone_map_for(&mut self.tone_map, gpu, 1).halve_glow(recorder, lit, &frame.look, &level);
+                self.bloom.get_or_insert_with(|| BloomPass::new(gpu)).spread(recorder, targets, size);
+                Some(level)
+            }
+            _ => None,
+        };
+        let blooms = blooms && own_bloom.is_none();
         let glow = blooms.then(|| {
             (
                 (samples > 1).then(|| targets.view(gpu, TargetId::MultisampledGlow(samples), size)),
@@ -76,21 +90,19 @@ impl Passes {
         };
         let mut glow =
             glow.as_ref().map(|(samples, target)| attach_resolving(samples.as_ref(), target, NOTHING));
-        let is_covered = self.on_screen.first().is_some_and(|first| first.size() == size)
-            && frame.canvas_lists().runs.iter().all(|run| run.depth >= OVER_STAGE);
         if is_covered {
             [&mut color].into_iter().chain(&mut glow).for_each(leave_uncleared);
         }
         let mut pass = recorder.render("canvas", &[Some(color), glow], None);
         self.draw_canvas(gpu, &mut pass, frame, attachments, ..OVER_STAGE);
         for (index, lit) in self.on_screen.iter().enumerate() {
-            let behind = (is_covered && index == 0).then_some(frame.background);
+            let replacing = Replacing { behind: frame.background, bloom: own_bloom.as_ref() };
             tone_map_for(&mut self.tone_map, gpu, lit.samples()).draw(
                 gpu,
                 &mut pass,
                 attachments,
                 lit,
-                (&frame.look, behind),
+                (&frame.look, (is_covered && index == 0).then_some(replacing)),
                 size,
             );
         }
@@ -161,6 +173,9 @@ impl Passes {
             {
                 let tone_map = tone_map_for(&mut self.tone_map, gpu, lit.samples());
                 [true, false].into_iter().for_each(|blends| _ = tone_map.pipeline(gpu, attachments, blends));
+                if may_bloom && lit.samples() == 1 {
+                    tone_map.halving(gpu);
+                }
             }
         }
         if let Some(canvas) = &mut self.canvas {

@@ -39,8 +39,8 @@ impl BloomPass {
     pub fn new(gpu: &Gpu) -> Self {
         let layout =
             bindings::layout(&gpu.device, wgpu::ShaderStages::FRAGMENT, &[TEXTURE, SAMPLER, UNIFORM]);
-        let program =
-            Program::new(gpu, "bloom", &[include_str!("bloom.wgsl"), include_str!("taps.wgsl")], &[&layout]);
+        let sources = [include_str!("bloom.wgsl"), include_str!("glow.wgsl"), include_str!("taps.wgsl")];
+        let program = Program::new(gpu, "bloom", &sources, &[&layout]);
         let make =
             |fragment, blend| program.render(gpu, Variant { blend, ..Variant::full_screen(fragment, LIGHT) });
         Self {
@@ -53,7 +53,7 @@ impl BloomPass {
         }
     }
 
-    /// Gives the blurred glow, to draw with [`adding`](Self::adding).
+    /// Blurs the glow target. Returns what to draw with [`adding`](Self::adding).
     pub fn blur(
         &self,
         recorder: &mut Recorder,
@@ -63,22 +63,37 @@ impl BloomPass {
     ) -> wgpu::BindGroup {
         let gpu = recorder.gpu;
         let strength = gpu.uniform("bloom strengths", &[strength; 4]);
-        let mut level = |halvings: u32| {
-            let target = if halvings == 0 { TargetId::Glow } else { TargetId::Bloom(halvings) };
-            targets.view(gpu, target, size.map(|side| side.div_ceil(1 << halvings)))
-        };
-        let reading = |view: wgpu::TextureView| {
-            gpu.bind(&self.layout, &[(&view).into(), (&gpu.smooth).into(), (&strength).into()])
+        let (glow, halved) = (targets.view(gpu, TargetId::Glow, size), Self::level(gpu, targets, size, 1));
+        recorder.fill(
+            "bloom",
+            attach(&halved, NOTHING),
+            &self.first_halving,
+            &self.reading(gpu, &glow, &strength),
+        );
+        self.spread(recorder, targets, size);
+        self.reading(gpu, &halved, &strength)
+    }
+
+    /// The glow of a picture of this size, halved so many times.
+    pub fn level(gpu: &Gpu, targets: &mut Targets, size: UVec2, halvings: u32) -> wgpu::TextureView {
+        targets.view(gpu, TargetId::Bloom(halvings), size.map(|side| side.div_ceil(1 << halvings)))
+    }
+
+    /// Blurs level 1 in place.
+    pub fn spread(&self, recorder: &mut Recorder, targets: &mut Targets, size: UVec2) {
+        let gpu = recorder.gpu;
+        let unused = gpu.uniform("bloom strengths", &[0.0_f32; 4]);
+        let mut draw = |from, to, clear, pipeline| {
+            let [from, to] = [from, to].map(|halvings| Self::level(gpu, targets, size, halvings));
+            recorder.fill("bloom", attach(&to, clear), pipeline, &self.reading(gpu, &from, &unused));
         };
         let smallest = (size.y / SMALLEST_HEIGHT).max(2).ilog2();
-        for from in 0..smallest {
-            let pipeline = if from == 0 { &self.first_halving } else { &self.halving };
-            recorder.fill("bloom", attach(&level(from + 1), NOTHING), pipeline, &reading(level(from)));
-        }
-        for to in (1..smallest).rev() {
-            recorder.fill("bloom", attach(&level(to), None), &self.doubling, &reading(level(to + 1)));
-        }
-        reading(level(1))
+        (1..smallest).for_each(|from| draw(from, from + 1, NOTHING, &self.halving));
+        (1..smallest).rev().for_each(|to| draw(to + 1, to, None, &self.doubling));
+    }
+
+    fn reading(&self, gpu: &Gpu, view: &wgpu::TextureView, strength: &wgpu::Buffer) -> wgpu::BindGroup {
+        gpu.bind(&self.layout, &[view.into(), (&gpu.smooth).into(), strength.into()])
     }
 
     pub fn adding(&mut self, gpu: &Gpu, attachments: Attachments) -> &Pipeline {

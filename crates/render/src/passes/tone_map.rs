@@ -8,10 +8,10 @@ use fusee_math::{Color, UVec2, Vec2};
 
 use crate::{
     device::{
-        bindings::{self, MULTISAMPLED, TEXTURE, UNIFORM},
+        bindings::{self, MULTISAMPLED, SAMPLER, TEXTURE, UNIFORM},
         gpu::Gpu,
-        pipeline::{Attachments, Pipeline, Program, Variant},
-        recording::draw_full_screen,
+        pipeline::{Attachments, LIGHT, Pipeline, Program, Variant},
+        recording::{NOTHING, Recorder, attach, draw_full_screen},
     },
     view::request::Lit,
 };
@@ -27,7 +27,8 @@ struct Uniform {
     glows: u32,
     has_outlines: u32,
     threshold: f32,
-    padding: [u32; 2],
+    bloom: f32,
+    padding: u32,
 }
 
 /// How a shader binds a stage's light, and the WGSL that declares its `StageTexture` and `SAMPLES`.
@@ -37,10 +38,19 @@ pub fn stage_texture(samples: u32) -> (wgpu::BindingType, String) {
     (binding, format!("alias StageTexture = {kind}<f32>; const SAMPLES = {samples};"))
 }
 
+/// What a stage needs that covers the picture, and so replaces all that is there.
+#[derive(Clone, Copy)]
+pub struct Replacing<'a> {
+    pub behind: Color,
+    /// The blurred glow, if the stage is to add its own bloom.
+    pub bloom: Option<&'a wgpu::TextureView>,
+}
+
 pub struct ToneMapPass {
     layout: wgpu::BindGroupLayout,
     program: Program,
     pipelines: BTreeMap<(Attachments, bool), Pipeline>,
+    halving: Option<Pipeline>,
     no_gain: wgpu::Buffer,
 }
 
@@ -51,11 +61,13 @@ impl ToneMapPass {
         let layout = bindings::layout(
             &gpu.device,
             wgpu::ShaderStages::FRAGMENT,
-            &[stage, TEXTURE, UNIFORM, TEXTURE, UNIFORM],
+            &[stage, TEXTURE, UNIFORM, TEXTURE, UNIFORM, SAMPLER, TEXTURE],
         );
-        let program = Program::new(gpu, "tone map", &[&prelude, include_str!("tone_map.wgsl")], &[&layout]);
+        let of_one_sample = if samples == 1 { include_str!("stage_glow.wgsl") } else { "" };
+        let sources = [&prelude, include_str!("tone_map.wgsl"), include_str!("glow.wgsl"), of_one_sample];
+        let program = Program::new(gpu, "tone map", &sources, &[&layout]);
         let no_gain = gpu.buffer_with("gain", &[1.0_f32; 4], wgpu::BufferUsages::UNIFORM);
-        Self { layout, program, pipelines: BTreeMap::new(), no_gain }
+        Self { layout, program, pipelines: BTreeMap::new(), halving: None, no_gain }
     }
 
     pub fn pipeline(&mut self, gpu: &Gpu, attachments: Attachments, blends: bool) -> &Pipeline {
@@ -65,16 +77,40 @@ impl ToneMapPass {
         self.pipelines.entry((attachments, blends)).or_insert_with(|| self.program.render(gpu, variant()))
     }
 
-    /// `whole` is the size of what the pass draws on. Given the colour `behind` it, it replaces all that is there.
+    /// Only for stages with one sample.
+    pub fn halving(&mut self, gpu: &Gpu) -> &Pipeline {
+        self.halving
+            .get_or_insert_with(|| self.program.render(gpu, Variant::full_screen("halve_glow", LIGHT)))
+    }
+
+    /// Fills the first level of the bloom from a stage with one sample.
+    pub fn halve_glow(&mut self, recorder: &mut Recorder, lit: &Lit, look: &Look, level: &wgpu::TextureView) {
+        let gpu = recorder.gpu;
+        let group = self.bind(gpu, lit, look, None);
+        recorder.fill("bloom", attach(level, NOTHING), self.halving(gpu), &group);
+    }
+
+    /// `whole` is the size of what the pass draws on.
     pub fn draw(
         &mut self,
         gpu: &Gpu,
         pass: &mut wgpu::RenderPass,
         attachments: Attachments,
         lit: &Lit,
-        (look, behind): (&Look, Option<Color>),
+        (look, replacing): (&Look, Option<Replacing>),
         whole: UVec2,
     ) {
+        let group = self.bind(gpu, lit, look, replacing);
+        // A pixel wider, and the shader trims it: Mesa's software rasteriser cuts multisampled pixels in half.
+        let size = lit.size();
+        let (min, max) = (lit.origin.saturating_sub(UVec2::ONE), (lit.origin + size + 1).min(whole));
+        pass.set_scissor_rect(min.x, min.y, max.x - min.x, max.y - min.y);
+        draw_full_screen(gpu, pass, self.pipeline(gpu, attachments, replacing.is_none()), &group);
+        pass.set_scissor_rect(0, 0, whole.x, whole.y);
+    }
+
+    fn bind(&self, gpu: &Gpu, lit: &Lit, look: &Look, replacing: Option<Replacing>) -> wgpu::BindGroup {
+        let (behind, bloom) = (replacing.map(|it| it.behind), replacing.and_then(|it| it.bloom));
         let uniform = Uniform {
             background: lit.background.times(lit.background.a),
             behind: behind.map_or(Color::TRANSPARENT, |color| color.times(color.a)),
@@ -83,21 +119,25 @@ impl ToneMapPass {
             glows: lit.glow.is_some().into(),
             has_outlines: lit.outlines.is_some().into(),
             threshold: look.bloom_threshold.map_or(1e30, |threshold| threshold.max(0.0)),
-            padding: [0; 2],
+            bloom: if bloom.is_some() { look.bloom } else { 0.0 },
+            padding: 0,
         };
         let (uniform, glow) = (gpu.uniform("tone maps", &uniform), lit.glow.as_ref().unwrap_or(&gpu.blank));
         let (outlines, gain) =
             (lit.outlines.as_ref().unwrap_or(&gpu.blank), lit.gain.as_ref().unwrap_or(&self.no_gain));
-        let group = gpu.bind(
+        let (light, bloom) = (&lit.light, bloom.unwrap_or(&gpu.blank));
+        gpu.bind(
             &self.layout,
-            &[(&lit.light).into(), glow.into(), (&uniform).into(), outlines.into(), gain.into()],
-        );
-        // A pixel wider, and the shader trims it: Mesa's software rasteriser cuts multisampled pixels in half.
-        let size = lit.size();
-        let (min, max) = (lit.origin.saturating_sub(UVec2::ONE), (lit.origin + size + 1).min(whole));
-        pass.set_scissor_rect(min.x, min.y, max.x - min.x, max.y - min.y);
-        draw_full_screen(gpu, pass, self.pipeline(gpu, attachments, behind.is_none()), &group);
-        pass.set_scissor_rect(0, 0, whole.x, whole.y);
+            &[
+                light.into(),
+                glow.into(),
+                (&uniform).into(),
+                outlines.into(),
+                gain.into(),
+                (&gpu.smooth).into(),
+                bloom.into(),
+            ],
+        )
     }
 }
 

@@ -8,6 +8,8 @@ struct Layer {
     has_outlines: u32,
     // Light above it blooms.
     threshold: f32,
+    // The strength of the bloom that `replace` adds.
+    bloom: f32,
 }
 
 @group(0) @binding(0) var stage: StageTexture;
@@ -16,6 +18,8 @@ struct Layer {
 @group(0) @binding(3) var outlines: texture_2d<f32>;
 // Of automatic exposure.
 @group(0) @binding(4) var<uniform> gain: f32;
+@group(0) @binding(5) var smooth_sampler: sampler;
+@group(0) @binding(6) var blurred_glow: texture_2d<f32>;
 
 // Khronos's PBR Neutral.
 fn neutral(light: vec3f) -> vec3f {
@@ -71,7 +75,16 @@ fn lay_over(in: FullScreen) -> ColorAndGlow {
 @fragment
 fn replace(in: FullScreen) -> ColorAndGlow {
     let shown = shown_at(vec2i(in.pixel.xy));
-    return ColorAndGlow(shown.color + layer.behind * (1.0 - shown.color.a), shown.glow);
+    var color = shown.color + layer.behind * (1.0 - shown.color.a);
+    if layer.bloom > 0.0 {
+        let bloom = leaving_bloom(textureSampleLevel(blurred_glow, smooth_sampler, in.uv, 0.0).rgb, layer.bloom);
+        color = vec4f(color.rgb + bloom * (1.0 - saturate(color.rgb)), color.a);
+    }
+    return ColorAndGlow(color, shown.glow);
+}
+
+fn over_threshold(light: vec3f) -> vec3f {
+    return light * saturate(1.0 - layer.threshold / max(largest(light), 1e-6));
 }
 
 fn shown_at(pixel: vec2i) -> ColorAndGlow {
@@ -88,7 +101,7 @@ fn shown_at(pixel: vec2i) -> ColorAndGlow {
     if coverage > 0.0 {
         let light = sum.rgb * (gain / sum.a);
         color = vec4f(saturate(tone_mapped(light)), 1.0) * min(coverage, 1.0);
-        glow = light * (color.a * saturate(1.0 - layer.threshold / max(largest(light), 1e-6)));
+        glow = over_threshold(light) * color.a;
     }
     color += layer.background * (1.0 - color.a);
     if layer.glows != 0u {
