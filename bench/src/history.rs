@@ -1,12 +1,17 @@
-//! What replaying, and being able to rewind, cost.
+//! What replaying, and being able to rewind or roll back, cost.
 
 use fusee::{
     json::{Value, json},
     prelude::*,
+    sim::{Runner, Start},
 };
 use starship::Starship;
 
-use crate::{Request, measure::timed};
+use crate::{
+    Request,
+    measure::{percentile, timed},
+    online::wrong_guess,
+};
 
 const TICK_MS: f64 = 1000.0 / 60.0;
 /// Five minutes, so that the rewind history fills several times over.
@@ -65,5 +70,23 @@ pub fn cost(&Request { scene, count, .. }: &Request) -> Result<Value> {
     let recording = folder.path().join("crowd.replay").display().to_string();
     Ok(
         json!({ "scene": scene, "count": count, "always_on": measure(&[])?, "recording": measure(&["--record", &recording])? }),
+    )
+}
+
+/// The time of a snapshot of `count` bytes, and of a rollback's copy, which is a snapshot and a restore.
+pub fn snapshots(&Request { scene, count, .. }: &Request) -> Result<Value> {
+    let mut start = Start::default();
+    start.flags.insert("bytes", [count.to_string()]);
+    let mut runner = Runner::new::<Crowd>(start)?;
+    runner.enter_match();
+    let mut times = [Vec::new(), Vec::new()];
+    for _ in 0..500 {
+        times[0].push(timed(|| runner.snapshot().map(drop))?);
+        runner.confirm(&wrong_guess())?;
+        times[1].push(timed(|| runner.predict(runner.tick() + 1, |_, _| {}))?);
+    }
+    let [snapshot_ms, copy_ms] = times.map(|mut times| percentile(&mut times, 0.5));
+    Ok(
+        json!({ "scene": scene, "count": count, "snapshot_ms": snapshot_ms, "snapshot_and_restore_ms": copy_ms }),
     )
 }

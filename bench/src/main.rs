@@ -10,6 +10,7 @@ mod history;
 mod link;
 mod load;
 mod measure;
+mod online;
 mod pan;
 mod physics;
 mod scenarios;
@@ -29,7 +30,7 @@ use crate::{
 type Bench = fn(&Request) -> Result<fusee::json::Value>;
 
 /// Each scene, with its default count.
-const SCENES: [(&str, u32, Bench); 25] = [
+const SCENES: [(&str, u32, Bench); 31] = [
     ("empty", 0, time_frames::<Empty>),
     ("sprites", 100_000, time_frames::<Sprites>),
     ("map", 1_000, time_frames::<Map>),
@@ -51,6 +52,12 @@ const SCENES: [(&str, u32, Bench); 25] = [
     ("pan", 3, pan::measure),
     ("link-bursts", 1_000_000, link::bursts),
     ("link-crowd", 1_000, link::crowd),
+    ("online-doom", 600, online::doom::endurance),
+    ("online-rollback", 8, online::doom::rollback),
+    ("online-loopback", 4, online::doom::loopback),
+    ("online-crowd", 64, online::crowd::measure),
+    ("online-relay", 100, online::relay::measure),
+    ("snapshot", 1_000_000, history::snapshots),
     ("replay", 36_000, history::replay),
     ("history", 1_000_000, history::cost),
     ("load", 0, load::measure),

@@ -28,6 +28,12 @@ pub fn timed(work: impl FnOnce() -> Result) -> Result<f64> {
     work().map(|()| stopwatch.milliseconds())
 }
 
+/// The value that this share of them do not exceed.
+pub fn percentile(values: &mut [f64], share: f64) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values.get((values.len() as f64 * share) as usize).or(values.last()).copied().unwrap_or_default()
+}
+
 /// Times a scene's frames. A frame is one tick and one draw, through the same runner as any game's.
 pub fn time_frames<G: Application>(request: &Request) -> Result<fusee::json::Value> {
     time_drawing(request, &mut start::<G>(request, Config::new(request.scene), &[])?, Harness::draw)

@@ -24,8 +24,7 @@ pub fn measure(request: &Request) -> Result<Value> {
     let size = request.size()?;
     let mut renderer = Renderer::new(RenderOptions::default())?;
     let workers = Workers::start(Workers::usual_count())?;
-    let mut frame =
-        Frame::new(Assets::new("", workers.jobs().clone()), View::new(size.x, size.y));
+    let mut frame = Frame::new(Assets::new("", workers.jobs().clone()), View::new(size.x, size.y));
     (frame.waits_for_assets, frame.jobs) = (true, workers.jobs().clone());
     let mut worst = [0.0_f64; 3];
     for scenario in &read_scenarios(request)? {

@@ -14,6 +14,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("fusee-cli", &[]),
     ("fusee", &[]),
     ("fusee-host", &["winit", "gilrs"]),
+    ("fusee-online", &["tokio", "wtransport"]),
     ("fusee-render", &["wgpu", "naga"]),
     ("fusee-audio", &["kira"]),
     ("fusee-ui", &[]),

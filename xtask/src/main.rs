@@ -20,7 +20,7 @@ const PAGE_SCRIPT: &str = "crates/cli/templates/page.js";
 const USAGE: &str = "\
 usage: cargo xtask run [GAME FLAGS]   play Starship
        cargo xtask test [--full]      check and test everything; --full runs the long sweeps whole
-       cargo xtask ship [CHECK...]    the slow checks of shipping: git, packages, web, formats, windows, macos
+       cargo xtask ship [CHECK...]    the slow checks of shipping: git, packages, web, formats, windows, online, macos
        cargo xtask bench [PEER...]    time the scenes, in turns with other programs that draw them
            --scenes NAME[:COUNT],...  --rounds N  --model Fox.gltf  --street Bistro.glb
            --out FOLDER  --program FUSEE_BENCH

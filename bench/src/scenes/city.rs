@@ -32,11 +32,7 @@ impl<const FROM_THE_AIR: bool> Application for City<FROM_THE_AIR> {
     }
 
     fn draw(&self, frame: &mut Frame) {
-        let (from, to) = if FROM_THE_AIR {
-            (vec3(0.0, 120.0, 400.0), Vec3::ZERO)
-        } else {
-            STREET_VIEW
-        };
+        let (from, to) = if FROM_THE_AIR { (vec3(0.0, 120.0, 400.0), Vec3::ZERO) } else { STREET_VIEW };
         let turn = Quat::from_rotation_y(0.3 * sin(frame.seconds as f32));
         match self.addition.as_deref() {
             Some("exposure") => frame.look.auto_exposure = Some(AutoExposure::default()),

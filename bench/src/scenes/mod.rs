@@ -18,7 +18,8 @@ pub use sprites::Sprites;
 
 const BACKGROUND: Color = Color::hex(0x202430);
 const SUN: Sun = Sun { lux: 1800.0, shadows: Shadows::OFF, ..Sun::along(vec3(-1.0, -2.0, -1.0)) };
-pub const SHADOWED_SUN: Sun = Sun { shadows: Shadows { distance: 120.0, sharpest_to: 40.0, cascades: 4 }, ..SUN };
+pub const SHADOWED_SUN: Sun =
+    Sun { shadows: Shadows { distance: 120.0, sharpest_to: 40.0, cascades: 4 }, ..SUN };
 const AMBIENT: Ambient = Ambient::uniform(Color::WHITE, 150.0);
 
 /// Returns four numbers from 0 to 1 for an index, from a low-discrepancy sequence.

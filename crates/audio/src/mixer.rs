@@ -36,6 +36,11 @@ impl Mixer {
         if soundscape.has_jumped {
             self.one_shots.drain(..).for_each(|mut playing| playing.stop());
         }
+        for playing in &mut self.one_shots {
+            if playing.voice.serial.is_some_and(|serial| soundscape.cancelled.contains(&serial)) {
+                playing.stop();
+            }
+        }
         self.buses.state(&soundscape.buses);
         self.take_voices(soundscape);
         self.merge_overdue();

@@ -21,6 +21,20 @@ extern "C" {
     pub fn print(line: &str);
     /// Writes to the browser's console, in place of standard error.
     pub fn log(line: &str);
+    /// Puts text on the system's clipboard.
+    pub fn copy(text: &str);
+    /// Asks the player for a line of text, which is how a page can take what they paste.
+    pub fn ask(question: &str) -> Option<String>;
+
+    /// Starts a WebTransport session with the server whose certificate has this hash, and returns its number.
+    pub fn connect(url: &str, certificate: &[u8]) -> u32;
+    /// Sends bytes on a session's stream, or as a datagram.
+    pub fn send(session: u32, bytes: &[u8], on_stream: bool);
+    /// Returns what has arrived next. A last byte says what it is: 0 for a datagram, 1 for a piece of the stream, and 2
+    /// for the reason why the session has closed.
+    pub fn receive(session: u32) -> Option<Vec<u8>>;
+    /// Closes a session once its stream has been sent.
+    pub fn disconnect(session: u32);
 
     pub(crate) fn size(path: &str) -> Option<u32>;
     pub(crate) fn read(path: &str) -> Option<Vec<u8>>;

@@ -8,6 +8,7 @@ mod new;
 mod outline;
 mod package;
 mod project;
+mod relay;
 mod view;
 
 use std::{env, ffi::OsString, path::PathBuf, process::ExitCode};
@@ -53,6 +54,7 @@ fn command() -> Command {
                 .action(ArgAction::Append)
                 .help("Run this instead of asking for lines"),
         ]),
+        relay::command(),
         Command::new("view").about(view::ABOUT),
         Command::new("inspect")
             .about("Tells what a model, a Tiled map, a heightmap, an image or a sound holds")
@@ -88,6 +90,7 @@ fn run(name: &str, flags: &ArgMatches) -> Result<ExitCode> {
             package::run(&Project::here(text("bin"))?, platform, flags.get_one("out"), &for_game)?;
         }
         "console" => console::run(text("HOST:PORT").unwrap_or_default(), flags.get_many("LINE"))?,
+        "relay" => relay::run(flags)?,
         "inspect" => {
             let reading =
                 ReadOptions { kind: flags.get_one("as").copied(), width: flags.get_one("width").copied() };

@@ -1,14 +1,15 @@
-// Gather the coins. WASD, the arrows or a gamepad's left stick moves.
+// Gather the coins. One player moves with WASD and the other with the arrows, or each with a gamepad.
 
 use fusee::prelude::*;
 
 const FIELD: Vec2 = vec2(640.0, 360.0);
 const SPEED: f32 = 240.0;
 const REACH: f32 = 26.0;
+const TINTS: [Color; 2] = [Color::WHITE, Color::hex(0xff9a70)];
 
 #[derive(Serialize, Deserialize)]
 struct Game {
-    player: Smooth<Vec2>,
+    players: [Smooth<Vec2>; 2],
     coin: Vec2,
     score: u32,
     face: Handle<Image>,
@@ -16,10 +17,11 @@ struct Game {
 
 impl Application for Game {
     fn new(setup: &mut Setup<Self>) -> Result<Self> {
-        let controls = Axes::wasd_or_left_stick().or(Axes::arrows());
-        setup.input.bind_axes("move", controls);
+        setup.input.bind_axes("move", Axes::wasd_or_left_stick());
+        let second = Axes::arrows().or(Axes::left_stick());
+        setup.input.player(2).bind_axes("move", second);
         Ok(Self {
-            player: Smooth::new(Vec2::ZERO),
+            players: [Vec2::ZERO, vec2(-80.0, 0.0)].map(Smooth::new),
             coin: vec2(160.0, 0.0),
             score: 0,
             face: setup.assets.load("player.png"),
@@ -28,11 +30,13 @@ impl Application for Game {
 
     fn tick(&mut self, tick: &mut Tick) {
         let field = Rect::centered(Vec2::ZERO, FIELD).grown(-REACH);
-        let step = tick.input.axes("move") * SPEED * tick.dt;
-        *self.player.edit(tick) = field.nearest_point(*self.player + step);
-        if self.player.distance(self.coin) < REACH {
-            self.score += 1;
-            self.coin = tick.random.point_in(field);
+        for (number, player) in (1..).zip(&mut self.players) {
+            let step = tick.input.player(number).axes("move") * SPEED * tick.dt;
+            *player.edit(tick) = field.nearest_point(**player + step);
+            if player.distance(self.coin) < REACH {
+                self.score += 1;
+                self.coin = tick.random.point_in(field);
+            }
         }
     }
 
@@ -43,8 +47,10 @@ impl Application for Game {
             .circle(self.coin, 10.0)
             .color(Color::YELLOW)
             .glow(1.0);
-        let player = canvas.blend(&self.player);
-        canvas.sprite(self.face, player).size(Vec2::splat(36.0));
+        for (player, tint) in self.players.iter().zip(TINTS) {
+            let (place, size) = (canvas.blend(player), Vec2::splat(36.0));
+            canvas.sprite(self.face, place).size(size).color(tint);
+        }
         let corner = canvas.bounds().grown(-12.0).at(Anchor::TOP_LEFT);
         let score = format_args!("Coins {}", self.score);
         canvas.text(score, corner).anchor(Anchor::TOP_LEFT);

@@ -1,14 +1,15 @@
-// Gather the coins. WASD, the arrows or a gamepad's left stick moves.
+// Gather the coins. One player moves with WASD and the other with the arrows, or each with a gamepad.
 
 use fusee::prelude::*;
 
 const FIELD: Vec2 = vec2(16.0, 10.0);
 const SPEED: f32 = 6.0;
 const REACH: f32 = 0.9;
+const TINTS: [Color; 2] = [Color::WHITE, Color::hex(0xff9a70)];
 
 #[derive(Serialize, Deserialize)]
 struct Game {
-    player: Smooth<Vec2>,
+    players: [Smooth<Vec2>; 2],
     coin: Vec2,
     score: u32,
     cube: Handle<Mesh>,
@@ -25,11 +26,12 @@ fn above(place: Vec2, height: f32) -> Vec3 {
 
 impl Application for Game {
     fn new(setup: &mut Setup<Self>) -> Result<Self> {
-        let controls = Axes::wasd_or_left_stick().or(Axes::arrows());
-        setup.input.bind_axes("move", controls);
+        setup.input.bind_axes("move", Axes::wasd_or_left_stick());
+        let second = Axes::arrows().or(Axes::left_stick());
+        setup.input.player(2).bind_axes("move", second);
         let face = setup.assets.load("player.png");
         Ok(Self {
-            player: Smooth::new(Vec2::ZERO),
+            players: [Vec2::ZERO, vec2(-2.0, 0.0)].map(Smooth::new),
             coin: vec2(4.0, 0.0),
             score: 0,
             cube: setup.assets.add(Mesh::cube(1.0)),
@@ -42,22 +44,26 @@ impl Application for Game {
 
     fn tick(&mut self, tick: &mut Tick) {
         let field = Rect::centered(Vec2::ZERO, FIELD).grown(-0.5);
-        let step = tick.input.axes("move") * SPEED * tick.dt;
-        *self.player.edit(tick) = field.nearest_point(*self.player + step);
-        if self.player.distance(self.coin) < REACH {
-            self.score += 1;
-            self.coin = tick.random.point_in(field);
+        for (number, player) in (1..).zip(&mut self.players) {
+            let step = tick.input.player(number).axes("move") * SPEED * tick.dt;
+            *player.edit(tick) = field.nearest_point(**player + step);
+            if player.distance(self.coin) < REACH {
+                self.score += 1;
+                self.coin = tick.random.point_in(field);
+            }
         }
     }
 
     fn draw(&self, frame: &mut Frame) {
         frame.background = Color::hex(0x8fb8de);
-        let player = frame.blend(&self.player);
         let camera = Camera3d::looking_at(vec3(0.0, 7.0, 10.0), Vec3::Z);
         let mut stage = frame.stage(&camera);
         let lawn = Transform::at(Vec3::NEG_Y * 0.5).scaled(vec3(FIELD.x, 1.0, FIELD.y));
         stage.mesh(self.cube, self.grass, lawn);
-        stage.mesh(self.cube, self.face, above(player, 0.5));
+        for (player, tint) in self.players.iter().zip(TINTS) {
+            let place = above(stage.blend(player), 0.5);
+            stage.mesh(self.cube, self.face, Instance::from(place).tint(tint));
+        }
         stage.mesh(self.ball, self.gold, above(self.coin, 0.6));
 
         let mut overlay = frame.overlay();

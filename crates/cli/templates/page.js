@@ -61,13 +61,90 @@ function end(text) {
   }
 }
 
+/** @typedef {{readable: ReadableStream<Uint8Array>, writable: WritableStream<Uint8Array>}} Duplex */
+/** @typedef {{ready: Promise<void>, datagrams: Duplex, createBidirectionalStream(): Promise<Duplex>, close(): void}} Transport */
+/** @typedef {WritableStreamDefaultWriter<Uint8Array>} Writer */
+/** @typedef {{arrived: Uint8Array[], opened: Promise<{transport: Transport, stream: Writer}>, datagrams?: Writer}} Session */
+
+/** @type {Map<number, Session>} */
+const sessions = new Map();
+let sessionsMade = 0;
+const [DATAGRAM, STREAM, CLOSED] = [0, 1, 2];
+
+/** @type {(url: string, certificate: Uint8Array) => number} */
+function connect(url, certificate) {
+  const options = { serverCertificateHashes: [{ algorithm: "sha-256", value: certificate.slice() }] };
+  /** @type {Uint8Array[]} */
+  const arrived = [];
+  /** @type {(bytes: Uint8Array, kind: number) => void} */
+  const take = (bytes, kind) => void arrived.push(Uint8Array.from([...bytes, kind]));
+  /** @type {(reason: unknown) => void} */
+  const fail = (reason) => take(new TextEncoder().encode(`the browser has no connection (${reason})`), CLOSED);
+  /** @type {(from: Duplex, kind: number) => Promise<void>} */
+  const read = (from, kind) => from.readable.pipeTo(new WritableStream({ write: (bytes) => take(bytes, kind) }));
+  const open = async () => {
+    /** @type {Transport} */
+    const transport = new (Reflect.get(globalThis, "WebTransport"))(url, options);
+    Reflect.get(transport, "closed").catch(() => undefined);
+    await transport.ready;
+    const stream = await transport.createBidirectionalStream();
+    session.datagrams = transport.datagrams.writable.getWriter();
+    read(transport.datagrams, DATAGRAM).catch(() => undefined);
+    read(stream, STREAM).then(() => fail("it was closed"), fail);
+    return { transport, stream: stream.writable.getWriter() };
+  };
+  /** @type {Session} */
+  const session = { arrived, opened: open() };
+  session.opened.catch(fail);
+  sessions.set(++sessionsMade, session);
+  return sessionsMade;
+}
+
+/** @type {(number: number, bytes: Uint8Array, onStream: boolean) => void} */
+function send(number, bytes, onStream) {
+  // The bytes are a view of the game's memory, which is used again.
+  const [session, copy] = [sessions.get(number), bytes.slice()];
+  if (session && onStream) {
+    session.opened.then(({ stream }) => stream.write(copy)).catch(() => undefined);
+  } else if (session && session.datagrams) {
+    session.datagrams.write(copy).catch(() => undefined);
+  }
+}
+
+/** @type {(number: number) => void} */
+function disconnect(number) {
+  const session = sessions.get(number);
+  sessions.delete(number);
+  if (session) {
+    session.opened.then(({ transport, stream }) => stream.close().finally(() => transport.close())).catch(() => undefined);
+  }
+}
+
+/**
+ * A link that ends in `#join=INVITATION` or `#watch=INVITATION` leads into that match. No server sees this part of it.
+ * @returns {string[]}
+ */
+function flags() {
+  const [, goal, invitation] = /^#(join|watch)=(.+)$/.exec(location.hash) || [];
+  return goal ? [...plan.flags, `--${goal}=${decodeURIComponent(invitation)}`] : plan.flags;
+}
+
 Object.assign(globalThis, {
   fuseePage: {
     read,
     write,
     namesIn,
     end,
-    flags: () => plan.flags,
+    flags,
+    connect,
+    send,
+    disconnect,
+    /** @type {(number: number) => Uint8Array | undefined} */
+    receive: (number) => (sessions.get(number) || { arrived: [] }).arrived.shift(),
+    /** @type {(text: string) => void} */
+    copy: (text) => void navigator.clipboard.writeText(text).catch(() => prompt("Copy this:", text)),
+    /** @type {(question: string) => string | undefined} */
+    ask: (question) => prompt(question) || undefined,
     allowsSound: () => /** @type {Navigator & {userActivation: {isActive: boolean}}} */ (navigator).userActivation.isActive,
     viewSize: () => Uint32Array.from([innerWidth, innerHeight], (side) => Math.round(side * devicePixelRatio)),
     /** @type {(path: string) => number | undefined} */

@@ -21,7 +21,7 @@ pub use canvas::{
     DrawTriangles, NineSlice, Vertex2d,
 };
 pub use debug::{DebugDrawing, DrawDebug};
-pub use frame::{AutoExposure, DepthOfField, Frame, Grading, Look, ToneMap};
+pub use frame::{AutoExposure, DepthOfField, Frame, Glide, Grading, Look, ToneMap};
 pub use lists::OutlineStyle;
 pub use params::{Count, ImageData, Threads, Vectors};
 pub use particles::{Emitted, ParticleSystem, Particles};

@@ -37,7 +37,7 @@ use crate::pictures;
 /// ```
 #[doc(alias("headless", "test", "MinimalPlugins"))]
 pub struct Harness<G> {
-    session: Session,
+    pub(crate) session: Session,
     game: PhantomData<G>,
 }
 

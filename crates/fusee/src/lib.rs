@@ -4,6 +4,8 @@
 #![warn(missing_docs)]
 
 mod harness;
+#[cfg(feature = "online")]
+mod matches;
 mod pictures;
 
 use std::process::ExitCode;
@@ -20,6 +22,8 @@ pub use fusee_host::{cache_folder, files_built_into};
 pub use fusee_jobs as jobs;
 pub use fusee_math as math;
 pub use fusee_net as net;
+#[cfg(feature = "online")]
+pub use fusee_online as online;
 #[cfg(feature = "physics2d")]
 pub use fusee_physics::dim2 as physics2d;
 #[cfg(feature = "physics3d")]
@@ -28,6 +32,8 @@ pub use fusee_render as render;
 pub use fusee_sound as sound;
 pub use fusee_text as text;
 pub use harness::Harness;
+#[cfg(feature = "online")]
+pub use matches::Match;
 pub use serde_json as json;
 pub use tracing as log;
 
@@ -115,8 +121,9 @@ pub mod prelude {
     pub use fusee_scene::{Content, LookAt, Node, Pick, Picker, Route, Scene, SceneStage};
     pub use fusee_sim::{
         Application, AssetChanged, ClockId, CloseRequested, Connected, Cursor, Disconnected, FileDropped,
-        Finished, Flow, FocusChanged, Job, JobContext, JobId, Loader, Origin, PadConnected, PadDisconnected,
-        Progress, Setup, SlotDone, Status, Subscription, Tick, Timer,
+        Finished, Flow, FocusChanged, Job, JobContext, JobId, Loader, Local, LocalTick, Origin, PadConnected,
+        PadDisconnected, PlayerJoined, PlayerLeft, Progress, Setup, SlotDone, Status, Subscription, Tick,
+        Timer,
     };
     pub use fusee_sound::{Bus, SoundTime};
     #[cfg(feature = "terrain")]
@@ -125,6 +132,8 @@ pub mod prelude {
     pub use fusee_ui::{Theme, Ui, Widgets};
     pub use serde::{Deserialize, Serialize};
 
+    #[cfg(feature = "online")]
+    pub use crate::Match;
     pub use crate::{Config, Context, Flag, Harness, Id, Pool, Result, Tree, log, math, run};
 }
 

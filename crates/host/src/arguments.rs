@@ -5,7 +5,7 @@ use fusee_assets::Image;
 use fusee_math::UVec2;
 use fusee_sim::Flags;
 
-use crate::{Config, Flag, config::FlagForm};
+use crate::{Config, Flag, config::FlagForm, online::Entry};
 
 /// A piece of the command line's script, which starts before the first tick.
 #[derive(Debug, PartialEq)]
@@ -38,6 +38,8 @@ pub struct Arguments {
     pub console: Option<String>,
     pub workers: Option<usize>,
     pub game: Flags,
+    #[cfg_attr(not(feature = "online"), expect(dead_code, reason = "it is always `None`"))]
+    pub online: Option<Entry>,
 }
 
 impl Arguments {
@@ -78,6 +80,7 @@ impl Arguments {
             console: matches.get_one("console").cloned(),
             workers: matches.get_one::<u16>("workers").map(|&count| count.into()),
             game,
+            online: Entry::from_flags(&matches),
         })
     }
 }
@@ -144,6 +147,7 @@ fn command(config: &Config) -> Result<Command, clap::Error> {
     let engine_flags = engine_flags();
     for &Flag { name, form, help } in &config.flags {
         if name == "help"
+            || Entry::is_flag(name)
             || engine_flags.iter().chain(command.get_arguments()).any(|known| known.get_id() == name)
         {
             let message = format!("the game declares the flag --{name}, which is taken; rename it\n");
@@ -159,7 +163,7 @@ fn command(config: &Config) -> Result<Command, clap::Error> {
             }
         });
     }
-    Ok(command.next_help_heading("Engine options").args(engine_flags))
+    Ok(Entry::add_flags(command.next_help_heading("Engine options").args(engine_flags)))
 }
 
 pub fn parse_size(text: &str) -> Result<UVec2, String> {

@@ -77,6 +77,7 @@ impl Launch {
         let player = if replay.is_some() { PlayerFiles::default() } else { player };
         let mut settings = Settings::new(layers);
         engine_settings::declare(&mut settings)?;
+        crate::online::declare_settings(&mut settings)?;
 
         let mut script = Script::new(Origin::Script, ReplyTo::CommandLine);
         for source in &arguments.script {

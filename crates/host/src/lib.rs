@@ -15,6 +15,8 @@ mod headless;
 mod launch;
 mod log;
 mod network;
+#[cfg_attr(not(feature = "online"), path = "offline.rs")]
+mod online;
 mod outputs;
 mod pacing;
 mod part;

@@ -9,6 +9,7 @@ use fusee_sim::{Operation, Replay, Runner, TickInput, Timing};
 
 use crate::{
     engine_settings::{RELOAD, assets_budget},
+    online::Online,
     part::Part,
     watcher::Watcher,
 };
@@ -42,6 +43,7 @@ pub struct Simulation {
     tick_input: TickInput,
     /// In a replay, ticks get their input from this instead of `pending`.
     pub replay: Option<Replay>,
+    pub online: Online,
     pub pace: Pace,
     pub timing: Timing,
     /// The real size of the view. In a replay, ticks see the recorded one.
@@ -56,12 +58,19 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    pub fn new(runner: Runner, replay: Option<Replay>, view: View, last_tick: Option<u64>) -> Self {
+    pub fn new(
+        runner: Runner,
+        replay: Option<Replay>,
+        online: Online,
+        view: View,
+        last_tick: Option<u64>,
+    ) -> Self {
         Self {
             runner: Part::started("game", runner),
             pending: Vec::new(),
             tick_input: TickInput::default(),
             replay,
+            online,
             pace: Pace { paused: false, steps: 0, timescale: 1.0, is_minimised: false },
             timing: Timing::NextTick,
             view,
@@ -77,11 +86,19 @@ impl Simulation {
         self.runner.settings().values()
     }
 
-    /// Runs one tick, on the pending input or on that of the replay.
+    /// Runs one tick, on the pending input, on that of the replay, or as the match says.
     pub fn step(&mut self) -> Result {
         self.pace.steps = self.pace.steps.saturating_sub(1);
         if let Some(replay) = &mut self.replay {
+            self.runner.tick_local(&mut Vec::new())?;
             return replay.step(&mut self.runner);
+        }
+        self.runner.tick_local(&mut self.pending)?;
+        if self.runner.is_in_match() {
+            // The ticks of a match hear nothing of one machine's window.
+            self.quitting |= self.pending.contains(&InputEvent::CloseRequested);
+            let input = (&mut self.pending, self.view);
+            return self.online.tick(&mut self.runner, input, self.timing, self.last_tick);
         }
         self.tick_input.clear();
         self.tick_input.add_events(self.pending.drain(..));
@@ -166,16 +183,18 @@ impl Simulation {
     /// Pauses the game while its window is minimised, unless peers may depend on its ticks.
     pub fn set_minimised(&mut self, is_minimised: bool) {
         let has_link = self.replay.is_none() && self.runner.link().mode != Mode::None;
-        self.pace.is_minimised = is_minimised && !has_link;
+        self.pace.is_minimised = is_minimised && !has_link && !self.runner.is_in_match();
     }
 
     pub fn ticks_per_second(&self) -> f64 {
-        f64::from(self.runner.tick_rate()) * if self.pace.is_paused() { 1.0 } else { self.pace.timescale }
+        let speed = if self.runner.is_in_match() { self.online.pace() } else { self.pace.timescale };
+        f64::from(self.runner.tick_rate()) * if self.pace.is_paused() { 1.0 } else { speed }
     }
 
     /// Hot-reloads the assets whose files have changed, where that is possible and allowed.
     pub fn watch_assets(&mut self, time: f64) {
-        if !cfg!(target_family = "wasm") && self.replay.is_none() && self.settings().get(&RELOAD) {
+        let is_free = self.replay.is_none() && !self.runner.is_in_match();
+        if !cfg!(target_family = "wasm") && is_free && self.settings().get(&RELOAD) {
             self.watcher.poll(self.runner.assets(), self.runner.jobs(), time);
         }
     }

@@ -10,7 +10,7 @@ use crate::{Chord, Direction, Key, Pad};
 /// }
 /// ```
 #[doc(alias("VirtualDPad", "Vector2Composite"))]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Axes(pub(crate) Vec<(Direction, Chord)>);
 
 impl Axes {

@@ -162,7 +162,7 @@ impl Input {
     /// One player's actions. Players count from 1.
     ///
     /// # Panics
-    /// If nothing is bound for this player or a later one.
+    /// If nothing is bound for this player or a later one, and none of them has joined the match.
     #[track_caller]
     pub fn player(&self, player: u8) -> &Actions {
         let Some(actions) = self.players.get(usize::from(player).wrapping_sub(1)) else {
@@ -231,7 +231,12 @@ impl Input {
 
     /// Makes room for every action of every player in `bindings`.
     pub fn declare(&mut self, bindings: &Bindings) {
-        self.players.resize(self.players.len().max(bindings.players().into()), Actions::default());
+        self.declare_up_to(bindings.players(), bindings);
+    }
+
+    /// Makes room for every action in `bindings`, for the players up to this one.
+    pub fn declare_up_to(&mut self, player: u8, bindings: &Bindings) {
+        self.players.resize(self.players.len().max(player.into()), Actions::default());
         for actions in &mut self.players {
             for name in bindings.actions() {
                 actions.0.entry(name.to_owned()).or_default();
@@ -288,6 +293,14 @@ impl Input {
             _ => None,
         });
         actions.chain(controls.map(|&(control, _)| InputEvent::Released(control))).chain(queued)
+    }
+
+    /// Makes the next tick see all of a player's actions released.
+    pub fn release_actions(&mut self, player: u8) {
+        self.queue.retain(|event| !matches!(event, InputEvent::Action { player: own, .. } if *own == player));
+        if let Some(actions) = self.players.get_mut(usize::from(player).wrapping_sub(1)) {
+            actions.0.values_mut().for_each(|action| _ = action.switch.set(false));
+        }
     }
 
     /// Returns the part of the input that belongs in a state's hash: each action that is held or changing,

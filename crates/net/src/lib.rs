@@ -15,7 +15,7 @@ mod remote;
 
 pub use address::port_of;
 pub use link::{
-    DisconnectReason, LINE_LIMIT, Link, LinkEvent, LinkState, Mode, PEER_LIMIT, PeerId, SeatStore,
+    DisconnectReason, LINE_LIMIT, Link, LinkEvent, LinkState, Mode, PEER_LIMIT, PeerId, SeatFile, SeatStore,
 };
 pub use remote::{ClientId, RemoteClient, RemoteServer, generate_token};
 

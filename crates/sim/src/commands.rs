@@ -30,7 +30,7 @@ pub enum Origin {
     Key,
     /// A client of the remote console.
     Remote,
-    /// A peer on the game link.
+    /// A peer on the game link; or, in an online match, the player with this number.
     Peer(PeerId),
 }
 
@@ -63,6 +63,7 @@ pub struct Command {
     pub(crate) signature: Signature,
     pub(crate) arguments: TypeId,
     pub(crate) open_to_peers: bool,
+    pub(crate) open_to_players: bool,
 }
 
 impl Command {
@@ -77,7 +78,7 @@ impl Command {
     }
 }
 
-/// A command that was just declared, and that can still be opened to peers.
+/// A command that was just declared, and that can still be opened to peers or to players.
 pub struct Declaration<'a>(pub(crate) Option<&'a mut Command>);
 
 impl Declaration<'_> {
@@ -87,6 +88,14 @@ impl Declaration<'_> {
     pub fn open_to_peers(self) {
         if let Some(command) = self.0 {
             command.open_to_peers = true;
+        }
+    }
+
+    /// Lets every player of an online match give the command, and not only the first. Its handler finds the player in
+    /// `tick.sender`, and must not trust the arguments.
+    pub fn open_to_players(self) {
+        if let Some(command) = self.0 {
+            command.open_to_players = true;
         }
     }
 }

@@ -31,6 +31,28 @@ pub struct Effects {
 }
 
 impl Effects {
+    /// Empties the effects of a match's confirmed tick into these, as far as they concern the machine of `player`.
+    ///
+    /// What must happen once, and what acts on one machine's settings, is for the first player's machine.
+    pub(crate) fn take_confirmed(&mut self, tick: &mut Self, player: Option<u8>, is_first: bool) {
+        self.quit |= tick.quit;
+        if player.is_some() {
+            self.profile.append(std::mem::take(&mut tick.profile));
+        }
+        // This machine's gamepad is that of its own player 1.
+        let own = tick.rumbles.iter().filter(|&&(whose, _)| Some(whose) == player);
+        self.rumbles.extend(own.map(|&(_, rumble)| (1, rumble)));
+        if is_first {
+            self.outgoing.append(&mut tick.outgoing);
+            self.rebindings.append(&mut tick.rebindings);
+            self.slots.append(&mut tick.slots);
+            self.setting_changes.append(&mut tick.setting_changes);
+            self.lines.append(&mut tick.lines);
+        }
+        tick.keep_only_sound();
+        tick.sound.clear();
+    }
+
     /// Drops what a replay must not do again, which is all but the sound.
     pub fn keep_only_sound(&mut self) {
         *self = Self { sound: std::mem::take(&mut self.sound), ..Self::default() };

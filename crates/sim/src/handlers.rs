@@ -9,7 +9,8 @@ use fusee_console::{Line, Signature};
 use fusee_jobs::{Cancellation, JobError};
 
 use crate::{
-    Command, Flow, JobContext, JobId, Subscription, Tick, packed::Packed, tick::controls::DeclaredControls,
+    Command, Flow, JobContext, JobId, Subscription, Tick, local::AnyLocal, packed::Packed,
+    tick::controls::DeclaredControls,
 };
 
 pub type CommandHandler = Box<dyn Fn(&mut dyn Any, &mut Tick, &Signature, &Line) -> Result<String>>;
@@ -65,6 +66,8 @@ pub struct Handlers {
     pub commands: BTreeMap<String, Command>,
     pub command_handlers: BTreeMap<String, CommandHandler>,
     pub value: Option<ValueKind>,
+    /// The runner takes it once `new` has returned.
+    pub local: Option<Box<dyn AnyLocal>>,
     /// The new name of each type that older saves know by another.
     pub renamed: BTreeMap<String, String>,
     /// The first mistake in registering, which fails the start once `new` returns.
@@ -109,6 +112,16 @@ impl Handlers {
         }
     }
 
+    pub fn with_controls_alone(&self) -> Self {
+        Self { controls: self.controls.clone(), ..Self::default() }
+    }
+
+    pub fn set_local(&mut self, local: Box<dyn AnyLocal>) {
+        if self.local.replace(local).is_some() {
+            self.fail("`setup.local` is called twice; put both parts into one struct");
+        }
+    }
+
     pub fn add_job(&mut self, kind: JobKind) {
         if self.jobs.iter().any(|known| known.name == kind.name) {
             self.fail(format!("jobs named {} have two handlers; each type of job takes one", kind.name));
@@ -134,7 +147,12 @@ impl Handlers {
             Ok(signature) if !self.commands.contains_key(&signature.name) => {
                 self.command_handlers.insert(signature.name.clone(), handler);
                 let entry = self.commands.entry(signature.name.clone());
-                return Some(entry.or_insert(Command { signature, arguments, open_to_peers: false }));
+                return Some(entry.or_insert(Command {
+                    signature,
+                    arguments,
+                    open_to_peers: false,
+                    open_to_players: false,
+                }));
             }
             Ok(signature) => self.fail(format!("the command {:?} is declared twice", signature.name)),
             Err(error) => self.fail(error),

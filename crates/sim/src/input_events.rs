@@ -1,4 +1,4 @@
-//! The events that the engine fires for input, for the window and for settings.
+//! The events that the engine fires for input, for players, for the window and for settings.
 
 use fusee_input::Control;
 use fusee_math::{Vec2, View};
@@ -44,6 +44,20 @@ events! {
     PadConnected(u8);
     /// Event: this player's gamepad has gone, and all on it is released.
     PadDisconnected(u8);
+    /// Event: this player has joined the online match, and is in `tick.players` now. One who comes back after a drop
+    /// has the same number as before.
+    ///
+    /// ```
+    /// # use fusee::prelude::*;
+    /// fn welcome(news: &mut String, tick: &mut Tick, &PlayerJoined(player): &PlayerJoined) {
+    ///     *news = format!("{} has joined.", tick.players.name(player));
+    /// }
+    /// ```
+    #[doc(alias("peer_connected", "OnPlayerJoined"))]
+    PlayerJoined(u8);
+    /// Event: this player is leaving the online match. Their name stays in `tick.players` until the handlers have run.
+    #[doc(alias("peer_disconnected", "OnPlayerLeft"))]
+    PlayerLeft(u8);
     /// Event: the setting with this key, one that ticks can read, has a new value.
     SettingChanged(String);
 }

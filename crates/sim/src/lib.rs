@@ -15,6 +15,7 @@ mod input_events;
 mod jobs;
 mod live_jobs;
 mod loading;
+mod local;
 mod looks;
 mod menus;
 mod net;
@@ -44,22 +45,23 @@ pub use events::{Event, Events, Flow, Subscription};
 pub use flags::Flags;
 pub use history::Rewinding;
 pub use input_events::{
-    CloseRequested, FileDropped, FocusChanged, PadConnected, PadDisconnected, PointerMoved, Pressed,
-    Released, Resized, Scrolled, SettingChanged, TextTyped,
+    CloseRequested, FileDropped, FocusChanged, PadConnected, PadDisconnected, PlayerJoined, PlayerLeft,
+    PointerMoved, Pressed, Released, Resized, Scrolled, SettingChanged, TextTyped,
 };
 pub use jobs::{Finished, Job, JobContext, JobId, TickJobs};
 pub use loading::{AssetChanged, Loader, Progress};
+pub use local::{Local, LocalTick};
 pub use net::{Connected, Disconnected, LinkView, Net, Outgoing};
 pub use parcel::{Checksum, Parcel};
 pub use profile::{Profile, ProfileChanges};
 pub use recording::{Conditions, Ending};
 pub use replay::Replay;
-pub use runner::{Runner, Start, Timing, Trail};
+pub use runner::{MatchRequest, Rollbacks, Runner, Start, Timing, Trail};
 pub use save_file::{SAVE_LIMIT, SaveSummary};
 pub use setup::Setup;
 pub use slots::{Date, PlayTime, SlotAction, SlotDone, SlotInfo, SlotRequest, SlotThumbnail, Slots};
 pub use snapshot::Snapshot;
 pub use tick::Tick;
-pub use tick_input::{LocalInput, Operation, TickInput};
+pub use tick_input::{LocalInput, MatchOperation, Operation, TickInput};
 pub use timers::{Timer, Timers};
 pub use window::{Cursor, Window};

@@ -12,9 +12,10 @@ use fusee_math::{Random, View};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    Clocks, Declaration, Event, Events, Finished, Flags, Flow, Job, Loader, Profile, Reply, Subscription,
-    Tick, TickJobs, Timers, Window,
+    Clocks, Declaration, Event, Events, Finished, Flags, Flow, Job, Loader, Local, Profile, Reply,
+    Subscription, Tick, TickJobs, Timers, Window,
     handlers::{EventKind, Handlers, JobKind, ValueKind},
+    local::Erased,
     state::EngineState,
 };
 
@@ -178,6 +179,11 @@ impl<'a, G: 'static> Setup<'a, G> {
     /// Adds a console command that fires its arguments as an event.
     pub fn event_command<E: Event>(&mut self, declaration: &str, help: &str) -> Declaration<'_> {
         self.command(declaration, help, |_, tick, event: E| tick.events.fire(event))
+    }
+
+    /// Gives the game a part that belongs to this machine alone, such as a pause menu for online play. See [`Local`].
+    pub fn local(&mut self, local: impl Local<G>) {
+        self.handlers.set_local(Box::new(Erased(local, PhantomData)));
     }
 
     /// Declares a setting, and gives its value from the files and flags, or its default.

@@ -1,6 +1,6 @@
 use fusee_base::{Result, StableHasher};
 use fusee_console::SettingValues;
-use fusee_input::{Contexts, Input};
+use fusee_input::{Contexts, Input, Players};
 use fusee_math::{Now, Random};
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,7 @@ pub(crate) struct EngineState {
     pub random: Random,
     pub input: Input,
     pub contexts: Contexts,
+    pub players: Players,
     pub clocks: Clocks,
     pub timers: Timers,
     pub events: Events,
@@ -45,6 +46,9 @@ impl EngineState {
             &self.window,
             &self.contexts,
         ))?;
+        if self.players.is_online() {
+            hasher.add(&(&self.players, &self.settings))?;
+        }
         self.input.active_actions().try_for_each(|action| hasher.add(&action))
     }
 

@@ -40,6 +40,26 @@ pub enum Operation {
     LoadValue(Vec<u8>),
     /// Tells the game of an asset that was reloaded, with the number of reloads so far.
     Reloaded(usize, AssetChanged),
+    /// Something that an online match has ordered for all of its machines.
+    Match(MatchOperation),
+}
+
+/// What an online match does to a game between two ticks. The numbers are those of players.
+// Recordings store the position in this list, so new kinds go at its end.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum MatchOperation {
+    /// A player joins, with this name. The first to do so takes the game online.
+    Join(u8, String),
+    /// A player leaves.
+    Leave(u8),
+    /// A player is back on a new connection, and holds nothing.
+    Return(u8),
+    /// A player gives one of the game's commands. It fails if they may not.
+    Command(u8, Line),
+    /// A player changes the setting with this key to what this text stands for. It fails if they may not.
+    Set(u8, String, String),
+    /// All players leave, and the game is at one screen again.
+    End,
 }
 
 /// All that reaches a game from outside for one tick.

@@ -5,6 +5,7 @@ use fusee_base::{Faults, Result, StableHasher, Tree, unknown_name};
 use fusee_console::Line;
 use fusee_input::InputEvent;
 use fusee_jobs::{JobError, Jobs};
+use fusee_net::PeerId;
 use fusee_sound::TickSound;
 
 use crate::{
@@ -112,6 +113,11 @@ impl Running<'_> {
             now: state.tick,
             dt: state.clocks[ClockId::MAIN].dt(),
             origin: self.sender.unwrap_or(Origin::Game),
+            sender: match self.sender {
+                Some(Origin::Peer(PeerId(player))) if state.players.is_online() => player as u8,
+                _ => 1,
+            },
+            players: &state.players,
             input: &state.input,
             random: &mut state.random,
             clocks: &mut state.clocks,
@@ -137,7 +143,7 @@ impl Running<'_> {
             },
             particles: Arc::make_mut(&mut self.looks.particles),
             debug: &mut self.looks.debug,
-            files: self.sender.is_some().then_some(&mut *self.files),
+            files: (self.sender.is_some() && !state.players.is_online()).then_some(&mut *self.files),
             rewind: &mut self.effects.rewind,
             work_done: state.work_done,
             setting_changes: &mut self.effects.setting_changes,

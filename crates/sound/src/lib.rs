@@ -7,6 +7,7 @@
 mod bus;
 mod cue;
 mod listener;
+mod reconciler;
 mod soundscape;
 mod time;
 mod voice;
@@ -14,6 +15,7 @@ mod voice;
 pub use bus::{Bus, BusState};
 pub use cue::Cue;
 pub use listener::Listener;
+pub use reconciler::Reconciler;
 pub use soundscape::{Soundscape, TickSound};
 pub use time::{LoopPoints, SoundTime};
 pub use voice::{SoundPosition, Voice};

@@ -18,11 +18,20 @@ pub struct Listener {
     pub near: f32,
     /// From this distance on, they are silent.
     pub far: f32,
+    /// The one player whose machine uses it in an online match.
+    pub player: Option<u8>,
 }
 
 impl From<Transform> for Listener {
     fn from(transform: Transform) -> Self {
-        Self { position: transform.position, right: transform.right(), width: 0.5, near: 2.0, far: 100.0 }
+        Self {
+            position: transform.position,
+            right: transform.right(),
+            width: 0.5,
+            near: 2.0,
+            far: 100.0,
+            player: None,
+        }
     }
 }
 
@@ -37,11 +46,16 @@ impl From<Rect> for Listener {
     fn from(view: Rect) -> Self {
         let (position, half) = (view.center().extend(0.0), view.size().abs() / 2.0);
         let reach = half.max_element();
-        Self { position, right: Vec3::X, width: half.x, near: reach * 0.6, far: reach * 4.0 }
+        Self { position, right: Vec3::X, width: half.x, near: reach * 0.6, far: reach * 4.0, player: None }
     }
 }
 
 impl Cue<'_, Listener> {
+    /// In an online match, uses the listener only on this player's machine.
+    pub fn only_for(self, player: u8) -> Self {
+        self.change(|listener| listener.player = Some(player))
+    }
+
     /// Sets the attenuation: sounds are at full volume up to the distance `near`, and silent from `far` on.
     #[track_caller]
     pub fn range(self, near: f32, far: f32) -> Self {

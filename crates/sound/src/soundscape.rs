@@ -15,6 +15,8 @@ pub struct Soundscape {
     pub buses: Vec<BusState>,
     /// Whether the game was loaded or rewound before the tick, which ends the one-shots that are playing.
     pub has_jumped: bool,
+    /// The serial numbers of the one-shots that a rollback has undone.
+    pub cancelled: Vec<u64>,
 }
 
 impl Soundscape {
@@ -23,7 +25,14 @@ impl Soundscape {
         self.voices.clear();
         self.listeners.clear();
         self.buses.clear();
+        self.cancelled.clear();
         self.has_jumped = false;
+    }
+
+    /// Drops the voices and listeners that are for other players than this one.
+    pub fn keep_for(&mut self, player: u8) {
+        self.voices.retain(|voice| voice.player.is_none_or(|only| only == player));
+        self.listeners.retain(|listener| listener.player.is_none_or(|only| only == player));
     }
 
     /// Empties it, and notes that the game was loaded or rewound.

@@ -37,6 +37,10 @@ pub struct Voice {
     pub fade_in: f32,
     /// The length of the fade-out once no tick names the voice, in seconds.
     pub fade_out: f32,
+    /// The one player who hears it in an online match.
+    pub player: Option<u8>,
+    /// In an online match, the number by which a rollback can cancel this one-shot.
+    pub serial: Option<u64>,
 }
 
 impl Voice {
@@ -56,6 +60,8 @@ impl Voice {
             range: None,
             fade_in: 0.0,
             fade_out: 0.05,
+            player: None,
+            serial: None,
         }
     }
 }
@@ -118,6 +124,11 @@ impl Cue<'_, Voice> {
     /// Plays the sound through another bus.
     pub fn bus(self, bus: Bus) -> Self {
         self.change(|voice| voice.bus = bus)
+    }
+
+    /// In an online match, plays the sound only on this player's machine.
+    pub fn only_for(self, player: u8) -> Self {
+        self.change(|voice| voice.player = Some(player))
     }
 
     /// Fades the sound in over this many seconds.

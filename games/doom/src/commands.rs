@@ -25,9 +25,12 @@ pub fn declare(setup: &mut Setup<Doom>) {
             Ok(())
         })
     });
-    setup.command("holes on=on", "Shows holes in the level in cyan.", |game, _, Holes { on }| {
+    setup.command("holes on=on", "Shows holes in the level in cyan.", |game, _, Switch { on }| {
         game.shows_holes = on
     });
+    setup.command("deathmatch on=on", "Starts the map again as a deathmatch, or in co-op.", deathmatch);
+    let say = |game: &mut Doom, tick: &mut Tick, Say { text }| game.chat.add(tick.sender, &text, tick);
+    setup.command("say text...", "Says something to all players.", say).open_to_players();
 }
 
 #[derive(Deserialize)]
@@ -67,7 +70,12 @@ struct Summon {
 }
 
 #[derive(Deserialize)]
-struct Holes {
+struct Say {
+    text: String,
+}
+
+#[derive(Deserialize)]
+struct Switch {
     on: bool,
 }
 
@@ -94,6 +102,11 @@ fn with_player<T>(
 
 fn map(game: &mut Doom, tick: &mut Tick, Map { name }: Map) -> Result {
     game.start_at_once(name.parse::<Name>()?, &mut tick.assets)
+}
+
+fn deathmatch(game: &mut Doom, tick: &mut Tick, Switch { on }: Switch) -> Result {
+    game.options.is_deathmatch = on;
+    game.start_at_once(game.place.name, &mut tick.assets)
 }
 
 fn warp(game: &mut Doom, tick: &mut Tick, Warp { x, y, angle, player }: Warp) -> Result {

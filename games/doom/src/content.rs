@@ -9,7 +9,7 @@ use crate::{
     wad::{Name, Phase, Wad, WadFiles},
 };
 
-pub const FLAGS: [Flag; 4] = [
+pub const FLAGS: [Flag; 5] = [
     Flag::value(
         "wad",
         "FILE",
@@ -18,6 +18,7 @@ pub const FLAGS: [Flag; 4] = [
     Flag::value("map", "NAME", "Start at once in this map, such as E1M1 or MAP01"),
     Flag::value("skill", "1..5", "How hard it is. Default: 3"),
     Flag::value("players", "1|2", "Two share the screen. Default: 1"),
+    Flag::switch("deathmatch", "Players fight each other, with no monsters"),
 ];
 
 /// Reads a flag's number, from 1 to `most`. It is `usual` if the flag was not given.

@@ -2,11 +2,14 @@
 
 use fusee::{
     console::SettingValues,
-    input::{Chord, Chords},
+    input::{Actions, Chord, Chords},
     prelude::*,
 };
 
-use crate::{Doom, world::Controls};
+use crate::{
+    Doom,
+    world::{Controls, MOST_PLAYERS},
+};
 
 pub const SENSITIVITY: Setting<f32> =
     Setting::new("mouse.sensitivity", 1.0, "How fast the mouse turns the view.")
@@ -25,6 +28,8 @@ const SLOTS: [(&str, Key); 7] = [
     ("weapon_6", Key::Digit6),
     ("weapon_7", Key::Digit7),
 ];
+/// The actions for which the second player's keys also work in a match.
+const SECOND_HAND: [&str; 6] = ["forward", "back", "left", "right", "next_weapon", "last_weapon"];
 
 pub fn bind(setup: &mut Setup<Doom>) -> Result {
     setup.setting(&SENSITIVITY)?;
@@ -58,6 +63,11 @@ pub fn bind(setup: &mut Setup<Doom>) -> Result {
     for (action, key) in SLOTS {
         setup.input.bind(action, [key]);
     }
+    // These two have no controls. In a match, each machine sets them from its own mouse and settings.
+    setup.input.bind_axes("aim", Axes::default());
+    setup.input.bind_axes("always_run", Axes::default());
+    setup.input.bind("chat", [Key::T]);
+    setup.input.bind("scores", [Key::F1]);
     setup.input.bind("quick_save", [Key::F5]);
     setup.input.bind("quick_load", [Key::F9]);
     setup.input.bind("pause", Key::Escape | Key::P | Pad::Start);
@@ -74,32 +84,72 @@ pub fn mouse_look(motion: Vec2, settings: &SettingValues) -> Vec2 {
     -motion * MOUSE_SPEED * settings.get(&SENSITIVITY)
 }
 
-/// Reads the controls of both players. Someone who plays alone can use the second player's keys too, such as the
-/// arrows.
-pub fn read(tick: &Tick, players: usize) -> [Controls; 2] {
-    let [first, second] = [1, 2].map(|player| tick.input.player(player));
-    let mut controls = [&[first, second][..3 - players], &[second]].map(|hands| {
-        let pressed = |action: &str| hands.iter().any(|actions| actions.pressed(action));
-        let held = |action: &str| pressed(action) || hands.iter().any(|actions| actions.held(action));
-        let axes = |action: &str| hands.iter().map(|actions| actions.axes(action)).sum::<Vec2>();
-        let between = |less: &str, more: &str| f32::from(held(more)) - f32::from(held(less));
-        let (travel, look) =
-            (vec2(between("strafe_left", "strafe_right"), between("back", "forward")), axes("look"));
-        Controls {
-            travel: (travel + axes("move")).clamp(-Vec2::ONE, Vec2::ONE),
-            // Squaring the stick's deflection gives finer aim near its middle.
-            turn: (Vec2::X * between("right", "left") + look * look.abs() * vec2(-1.5, 1.5))
-                .clamp_length_max(1.5),
-            run: held("run") != tick.settings.get(&ALWAYS_RUN),
-            fire: held("fire"),
-            uses: pressed("use"),
-            cycle: i32::from(pressed("next_weapon")) - i32::from(pressed("last_weapon")),
-            toggles_map: pressed("automap"),
-            ..Controls::default()
-        }
-    });
+/// Reads the controls of the players at one screen. Someone who plays alone can use the second player's keys too, such
+/// as the arrows.
+pub fn read(tick: &Tick, players: usize) -> [Controls; MOST_PLAYERS] {
+    let ([first, second], runs) =
+        ([1, 2].map(|player| tick.input.player(player)), tick.settings.get(&ALWAYS_RUN));
+    let mut controls = [Controls::default(); MOST_PLAYERS];
+    controls[0] = of_hands(&[first, second][..3 - players], runs);
+    controls[1] = of_hands(&[second], runs);
     controls[0].look = mouse_look(tick.input.mouse_motion(), tick.settings);
-    controls[0].slot = (1..).zip(SLOTS).find(|(_, (action, _))| first.pressed(action)).map(|(slot, _)| slot);
     controls[0].cycle -= tick.input.scroll().y.round().clamp(-1.0, 1.0) as i32;
     controls
+}
+
+/// Reads the controls of the players in a match. `aims` has each one's `aim` from the tick before.
+pub fn read_online(tick: &Tick, aims: &mut [Vec2; MOST_PLAYERS]) -> [Controls; MOST_PLAYERS] {
+    let mut controls = [Controls::default(); MOST_PLAYERS];
+    for ((player, controls), last_aim) in (1..).zip(&mut controls).zip(aims) {
+        let own = tick.players.contains(player).then(|| tick.input.player(player));
+        let aim = own.map_or(Vec2::ZERO, |own| own.axes("aim"));
+        let look = wrapped(aim - std::mem::replace(last_aim, aim)) * PI;
+        *controls =
+            own.map_or(*controls, |own| Controls { look, ..of_hands(&[own], own.held("always_run")) });
+    }
+    controls
+}
+
+/// Turns what only this machine knows into actions. `aim` is the sum of the mouse's turns, in half turns. A sum loses
+/// nothing when it comes late, and a guess that it stays the same does not spin a player round.
+pub fn share(has_mouse: bool, aim: &mut Vec2, tick: &mut LocalTick) {
+    let input = tick.input;
+    if has_mouse {
+        *aim = wrapped(*aim + mouse_look(input.mouse_motion(), tick.settings) / PI);
+        let notches = input.scroll().y.round();
+        let by_wheel =
+            |action| action == "next_weapon" && notches < 0.0 || action == "last_weapon" && notches > 0.0;
+        for action in SECOND_HAND {
+            tick.set_action(action, Vec2::X * f32::from(input.player(2).held(action) || by_wheel(action)));
+        }
+    }
+    tick.set_action("aim", *aim);
+    tick.set_action("always_run", Vec2::X * f32::from(tick.settings.get(&ALWAYS_RUN)));
+}
+
+/// Brings half turns into the range from −1 to 1.
+fn wrapped(half_turns: Vec2) -> Vec2 {
+    half_turns - 2.0 * (half_turns / 2.0).round()
+}
+
+fn of_hands(hands: &[&Actions], always_runs: bool) -> Controls {
+    let pressed = |action: &str| hands.iter().any(|actions| actions.pressed(action));
+    let held = |action: &str| pressed(action) || hands.iter().any(|actions| actions.held(action));
+    let axes = |action: &str| hands.iter().map(|actions| actions.axes(action)).sum::<Vec2>();
+    let between = |less: &str, more: &str| f32::from(held(more)) - f32::from(held(less));
+    let (travel, look) =
+        (vec2(between("strafe_left", "strafe_right"), between("back", "forward")), axes("look"));
+    Controls {
+        travel: (travel + axes("move")).clamp(-Vec2::ONE, Vec2::ONE),
+        // Squaring the stick's deflection gives finer aim near its middle.
+        turn: (Vec2::X * between("right", "left") + look * look.abs() * vec2(-1.5, 1.5))
+            .clamp_length_max(1.5),
+        look: Vec2::ZERO,
+        run: held("run") != always_runs,
+        fire: held("fire"),
+        uses: pressed("use"),
+        slot: (1..).zip(SLOTS).find(|(_, (action, _))| hands[0].pressed(action)).map(|(slot, _)| slot),
+        cycle: i32::from(pressed("next_weapon")) - i32::from(pressed("last_weapon")),
+        toggles_map: pressed("automap"),
+    }
 }

@@ -1,12 +1,14 @@
 //! A first-person shooter that plays Doom-format WAD files. This file holds the screens; `world` holds the game.
 
 mod campaign;
+mod chat;
 mod commands;
 mod content;
 mod controls;
 pub mod data;
 mod draw;
 pub mod level;
+mod machine;
 mod menus;
 mod status;
 pub mod wad;
@@ -15,10 +17,12 @@ pub mod world;
 use fusee::{prelude::*, sim::SlotAction};
 
 use crate::{
+    chat::Chat,
     content::{Content, Place},
+    machine::Machine,
     menus::{Choice, Options},
     wad::{Name, Phase, WadFiles, WadSound},
-    world::{Kit, Play, World},
+    world::{Controls, Kit, MOST_PLAYERS, Play, World},
 };
 
 /// Seconds for which the tally and the ending take no input, since the player may still be firing.
@@ -32,6 +36,8 @@ pub fn config() -> Config {
         .assets("");
     // Square texels have no edges to smooth.
     let config = config.set("render.msaa", false);
+    // The mouse must turn the view at once, however slow the connection.
+    let config = config.set("online.seats", MOST_PLAYERS).set("online.delay", 0);
     content::FLAGS.into_iter().fold(config, Config::flag)
 }
 
@@ -72,6 +78,11 @@ pub struct Doom {
     notice: Option<String>,
     in_settings: bool,
     shows_holes: bool,
+    #[serde(default)]
+    chat: Chat,
+    /// In a match, what each player's action `aim` was in the last tick.
+    #[serde(default)]
+    aims: [Vec2; MOST_PLAYERS],
 }
 
 impl Application for Doom {
@@ -80,6 +91,13 @@ impl Application for Doom {
         controls::bind(setup)?;
         commands::declare(setup);
         setup.subscribe(Self::slot_done);
+        setup.subscribe(|game: &mut Self, tick: &mut Tick, &PlayerJoined(player): &PlayerJoined| {
+            game.chat.add(player, "(joins)", tick)
+        });
+        setup.subscribe(|game: &mut Self, tick: &mut Tick, &PlayerLeft(player): &PlayerLeft| {
+            game.chat.add(player, "(leaves)", tick)
+        });
+        setup.local(Machine::new());
         setup.assets.register::<WadSound>();
         let (skill, players) =
             (content::number_flag(setup, "skill", 3, 5)?, content::number_flag(setup, "players", 1, 2)?);
@@ -93,7 +111,13 @@ impl Application for Doom {
             mode: Mode::Title,
             world: None,
             ui: menus::new(),
-            options: Options { first_map, beginnings: content.beginnings(&setup.assets), skill, players },
+            options: Options {
+                first_map,
+                beginnings: content.beginnings(&setup.assets),
+                skill,
+                players,
+                is_deathmatch: setup.flags.has("deathmatch"),
+            },
             place: content.choose(map.unwrap_or(first_map), &mut setup.assets)?,
             content,
             finished: Name::default(),
@@ -105,6 +129,8 @@ impl Application for Doom {
             notice: None,
             in_settings: false,
             shows_holes: false,
+            chat: Chat::default(),
+            aims: Default::default(),
         };
         if let Some(map) = map {
             game.start_at_once(map, &mut setup.assets)?;
@@ -116,13 +142,18 @@ impl Application for Doom {
         let screen = (self.mode, self.in_settings);
         self.seconds_on_screen += tick.dt;
         (self.progress, self.tick_seconds) = (tick.progress().fraction(), 0.0);
-        let choice = self.shortcut(tick).or_else(|| self.show_menu(tick));
+        self.chat.fade(tick.dt);
+        let (controls, choice) = if tick.players.is_online() {
+            (controls::read_online(tick, &mut self.aims), self.choice_of_match(tick))
+        } else {
+            (controls::read(tick, self.options.players), self.shortcut(tick).or_else(|| self.show_menu(tick)))
+        };
         if self.ui.feedback(tick).is_some() {
             tick.sound.play(WadSound(self.content.wad, Name::new("PSTOP"))).volume(0.5);
         }
         let outcome = match (choice, self.mode) {
             (Some(choice), _) => self.choose(choice, tick),
-            (None, Mode::Playing | Mode::Dead) => self.play(tick),
+            (None, Mode::Playing | Mode::Dead) => self.play(&controls, tick),
             (None, _) => Ok(()),
         };
         if let Err(error) = outcome.and_then(|()| self.finish_loading(tick)) {
@@ -168,17 +199,31 @@ impl Doom {
         }
     }
 
+    /// A match has no menus and no pause in its state, since each [`Machine`] has its own.
+    fn choice_of_match(&mut self, tick: &Tick) -> Option<Choice> {
+        self.in_settings = false;
+        let pressed = |action| tick.players.iter().any(|player| tick.input.player(player).pressed(action));
+        let goes_on = self.seconds_on_screen >= LINGER && (pressed("use") || pressed("start"));
+        match self.mode {
+            // After a failure, starting again by itself would only fail again.
+            Mode::Title if goes_on || self.notice.is_none() => Some(Choice::NewGame),
+            Mode::Won if goes_on => Some(Choice::NewGame),
+            Mode::Tally if goes_on => Some(Choice::Onward),
+            Mode::Paused => Some(Choice::Resume),
+            _ => None,
+        }
+    }
+
     fn show_menu(&mut self, tick: &mut Tick) -> Option<Choice> {
         let has_just_ended = matches!(self.mode, Mode::Tally | Mode::Won) && self.seconds_on_screen < LINGER;
-        if matches!(self.mode, Mode::Playing | Mode::Dead | Mode::Loading) || has_just_ended {
+        let is_in_play = matches!(self.mode, Mode::Playing | Mode::Dead | Mode::Loading);
+        if is_in_play || has_just_ended || tick.players.is_online() {
             self.ui.hide();
             return None;
         }
         self.ui.show(tick, |ui, tick| {
             if self.in_settings {
-                let unused =
-                    ["render.shadow_size", "render.global_illumination", "render.occlusion", "audio.music"];
-                return ui.without(&unused).settings(tick).then_some(Choice::CloseSettings);
+                return menus::settings(ui, tick).then_some(Choice::CloseSettings);
             }
             if let Some(notice) = &self.notice {
                 ui.anchor(Anchor::BOTTOM_LEFT).width(860.0).panel(|ui| ui.label(notice));
@@ -253,7 +298,7 @@ impl Doom {
         self.world = Some(World::new(
             self.content.wad,
             (self.place.level, &level),
-            self.options.skill,
+            (self.options.skill, self.options.is_deathmatch),
             self.kits.clone(),
         ));
         self.mode = Mode::Playing;
@@ -262,7 +307,7 @@ impl Doom {
         Ok(())
     }
 
-    fn play(&mut self, tick: &mut Tick) -> Result {
+    fn play(&mut self, controls: &[Controls], tick: &mut Tick) -> Result {
         let Some(world) = &mut self.world else { return Ok(()) };
         let level = tick.assets.try_get(world.level)?;
         if !world.fits(&level) {
@@ -270,27 +315,30 @@ impl Doom {
             self.restart();
             return Ok(());
         }
-        let (count, dt) = (world.players.len(), tick.dt);
-        let controls = controls::read(tick, count);
+        let (players, dt, at_screen) = (tick.players, tick.dt, self.options.players);
         let mut play = Play { world, level: &level, tick };
-        play.advance(&controls);
+        play.seat_players(|index| {
+            if players.is_online() { players.contains(index as u8 + 1) } else { index < at_screen }
+        });
+        play.advance(controls);
+        let is_alone = !players.is_online() && at_screen == 1;
         self.tick_seconds = dt;
-        let returning = (0..count).find(|&player| play.world.players[player].wants_to_return);
+        let returning = play.world.present().find(|&player| play.world.players[player].wants_to_return);
         if let Some(player) = returning
-            && count > 1
+            && !is_alone
         {
             play.respawn(player);
         }
         self.mode = if world.is_anyone_alive() { Mode::Playing } else { Mode::Dead };
         if let Some(exit) = world.exit {
-            self.kits = (0..count).map(|player| world.kit_to_take(player)).collect();
+            self.kits = (0..world.players.len()).map(|player| world.kit_to_take(player)).collect();
             (self.mode, self.finished) = (Mode::Tally, self.place.name);
             let wad = tick.assets.get(self.content.wad);
             if let Some(next) = campaign::after(self.finished, exit).into_iter().find(|&map| wad.has_map(map))
             {
                 self.place = self.content.choose(next, &mut tick.assets)?;
             }
-        } else if count == 1 && returning.is_some() {
+        } else if is_alone && returning.is_some() {
             self.restart();
         }
         Ok(())

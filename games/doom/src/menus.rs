@@ -32,6 +32,8 @@ pub struct Options {
     pub beginnings: Vec<Name>,
     pub skill: usize,
     pub players: usize,
+    #[serde(default)]
+    pub is_deathmatch: bool,
 }
 
 pub fn new() -> Ui {
@@ -75,14 +77,24 @@ pub fn of_mode(
                 ("Quit", Quit),
             ];
             let chosen = below(100.0, "pause", &lines);
-            ui.width(WIDTH).setting_slider("Mouse", controls::SENSITIVITY.key(), 0.1..=4.0);
-            ui.width(WIDTH).setting_toggle("Always run", controls::ALWAYS_RUN.key());
+            preferences(ui);
             chosen.or(ui.back().then_some(Resume))
         }
         Mode::Tally => below(480.0, "tally", &[("Go on", Onward)]),
         Mode::Won => below(200.0, "ending", &[("Title screen", Title), ("Quit", Quit)]),
         Mode::Playing | Mode::Dead | Mode::Loading => None,
     }
+}
+
+pub fn preferences(ui: &mut Widgets) {
+    ui.width(WIDTH).setting_slider("Mouse", controls::SENSITIVITY.key(), 0.1..=4.0);
+    ui.width(WIDTH).setting_toggle("Always run", controls::ALWAYS_RUN.key());
+}
+
+/// Returns whether the player has closed the screen.
+pub fn settings(ui: &mut Widgets, tick: &mut Tick) -> bool {
+    ui.without(&["render.shadow_size", "render.global_illumination", "render.occlusion", "audio.music"])
+        .settings(tick)
 }
 
 fn new_game_options(ui: &mut Widgets, options: &mut Options) {

@@ -10,6 +10,8 @@ use crate::{
 
 #[derive(Serialize)]
 struct PlayerStatus {
+    player: usize,
+    frags: i32,
     x: f32,
     y: f32,
     z: f32,
@@ -30,13 +32,17 @@ pub fn fill(game: &Doom, status: &mut Status) {
     status.add("monsters", world.map_or(0, |world| world.monsters().count()));
     status.add("kills", world.map_or(0, |world| world.score().kills));
     status.add("secrets", world.map_or(0, |world| world.score().secrets));
+    status.add("chat", game.chat.0.iter().map(|remark| (&remark.name, &remark.text)).collect::<Vec<_>>());
     status.add("unsupported", world.map_or(&[][..], |_| &game.unsupported));
 }
 
 fn players(world: &World) -> Vec<PlayerStatus> {
-    let each = world.players.iter().map(|player| {
+    let each = world.present().map(|index| {
+        let player = &world.players[index];
         let (body, kit) = (&world.actors[player.body], &player.kit);
         PlayerStatus {
+            player: index + 1,
+            frags: player.score.frags,
             x: body.position.x,
             y: body.position.y,
             z: body.position.z,

@@ -3,6 +3,7 @@
 mod battle;
 mod draw;
 mod enemy;
+mod match_menu;
 mod menus;
 mod pilot;
 mod rules;
@@ -13,7 +14,12 @@ mod sound;
 use fusee::prelude::*;
 
 pub use crate::{battle::Battle, rules::Kind};
-use crate::{menus::Choice, rules::Rules, ship::Controls};
+use crate::{
+    match_menu::MatchMenu,
+    menus::Choice,
+    rules::Rules,
+    ship::{Controls, MOST_SHIPS},
+};
 
 const HIGH_SCORE: &str = "high_score";
 /// Seconds for which a finished battle stays before the next demo begins, or the ending's menu comes.
@@ -42,7 +48,7 @@ pub struct Starship {
     /// Saves leave the rules out, so that a loaded game plays by the rules of this build.
     #[serde(skip, default = "Rules::checked")]
     rules: Rules,
-    /// Whether the computer's pilot flies for the player. Its scores never count as high scores.
+    /// Whether the computer's pilot flies for the players. Its scores never count as high scores.
     autoplay: bool,
     pilot_has_flown: bool,
     seconds_since_end: f32,
@@ -59,14 +65,21 @@ struct Autoplay {
 }
 
 impl Application for Starship {
+    const VERSION: u32 = 2;
+
     fn new(setup: &mut Setup<Self>) -> Result<Self> {
         bind_controls(setup);
         let autoplay = |game: &mut Self, _: &mut Tick, Autoplay { on }| game.autoplay = on;
-        setup.command("autoplay on=on", "Lets the demo's pilot fly the player's ship.", autoplay);
+        setup.command("autoplay on=on", "Lets the demo's pilot fly the players' ships.", autoplay);
+        setup.local(MatchMenu::new());
+        setup.subscribe(Self::welcome);
+        setup.subscribe(|game: &mut Self, _: &mut Tick, &PlayerLeft(player): &PlayerLeft| {
+            game.battle.leave(player)
+        });
         let rules = Rules::load()?;
         Ok(Self {
             mode: Mode::Title,
-            battle: Battle::new(&rules, setup.random),
+            battle: Battle::new([1], &rules, setup.random),
             high_score: setup.profile.get(HIGH_SCORE).unwrap_or(0),
             rules,
             autoplay: false,
@@ -79,6 +92,9 @@ impl Application for Starship {
     }
 
     fn tick(&mut self, tick: &mut Tick) {
+        if tick.players.is_online() {
+            return self.tick_online(tick);
+        }
         let screen = (self.mode, self.in_settings);
         let choice = self.shortcut(tick).or_else(|| self.show_menu(tick));
         if let Some(feedback) = self.ui.feedback(tick) {
@@ -87,7 +103,7 @@ impl Application for Starship {
         match choice {
             Some(choice) => self.choose(choice, tick),
             None if self.mode == Mode::Paused => {}
-            None if self.mode == Mode::Playing && tick.input.pressed("pause") => self.mode = Mode::Paused,
+            None if self.mode == Mode::Playing && anyone_pressed(tick, "pause") => self.mode = Mode::Paused,
             None if self.mode == Mode::Title && self.seconds_since_end > LINGER => {
                 self.begin(Mode::Title, tick)
             }
@@ -111,10 +127,19 @@ impl Application for Starship {
         status.add("wave", self.battle.wave);
         status.add("score", self.battle.score);
         status.add("lives", self.battle.lives);
+        status.add("ships", self.battle.ships().count());
         status.add("enemies", self.battle.enemies.len());
         status.add("bullets", self.battle.bullets.len());
         status.add("high_score", self.high_score);
     }
+
+    fn migrate(_: u32, state: &mut Tree) -> Result {
+        Battle::migrate(state.at("battle")?)
+    }
+}
+
+fn anyone_pressed(tick: &Tick, action: &str) -> bool {
+    tick.players.iter().any(|player| tick.input.player(player).pressed(action))
 }
 
 fn bind_controls(setup: &mut Setup<Starship>) {
@@ -129,16 +154,47 @@ fn bind_controls(setup: &mut Setup<Starship>) {
     input.bind("start", Key::Enter | Key::NumpadEnter | Pad::Start);
     input.bind("menu_up", [Key::W, Key::Up]);
     input.bind("menu_down", [Key::S, Key::Down]);
+    // Thrust, left, right and fire. The fourth player has only a gamepad.
+    let keys = [[Key::I, Key::J, Key::L, Key::K], [Key::Numpad8, Key::Numpad4, Key::Numpad6, Key::Numpad5]];
+    for player in 2..=MOST_SHIPS {
+        let mut input = input.player(player);
+        let buttons = [Pad::RightTrigger, Pad::LeftStickLeft, Pad::LeftStickRight, Pad::South];
+        for (index, action) in ["thrust", "left", "right", "fire"].into_iter().enumerate() {
+            input.bind(action, keys.get(usize::from(player - 2)).map(|keys| keys[index]));
+            input.bind(action, [buttons[index]]);
+        }
+        input.bind("left", [Pad::Left]);
+        input.bind("right", [Pad::Right]);
+        input.bind("pause", [Pad::Start]);
+    }
     // Both contexts are always active. Keeping them apart lets one key be bound both for flight and in the menus.
     input.context("flight", &["thrust", "left", "right", "fire"]);
     input.context("menus", &["start", "menu_up", "menu_down"]);
 }
 
 impl Starship {
+    /// A match has no menus and no pause in its state, since each machine has a [`MatchMenu`] of its own.
+    fn tick_online(&mut self, tick: &mut Tick) {
+        if self.seconds_since_end > LINGER && anyone_pressed(tick, "start") {
+            self.begin(Mode::Playing, tick);
+        }
+        self.fight(tick);
+        sound::music(self.mode, tick);
+    }
+
+    fn welcome(&mut self, tick: &mut Tick, &PlayerJoined(player): &PlayerJoined) {
+        if tick.players.iter().len() == 1 {
+            (self.in_settings, tick.clocks[ClockId::MAIN].paused) = (false, false);
+            self.begin(Mode::Playing, tick);
+        } else if self.mode == Mode::Playing {
+            self.battle.join(player, &self.rules);
+        }
+    }
+
     /// Returns the choice that `start` or `pause` makes directly, wherever the menu's focus is.
     fn shortcut(&self, tick: &Tick) -> Option<Choice> {
         let start = tick.input.pressed("start") && !self.ui.takes_enter(tick);
-        let pause = tick.input.pressed("pause");
+        let pause = anyone_pressed(tick, "pause");
         match self.mode {
             _ if self.in_settings => None,
             Mode::Title | Mode::Won | Mode::Lost if start => Some(Choice::Play),
@@ -173,7 +229,9 @@ impl Starship {
     }
 
     fn begin(&mut self, mode: Mode, tick: &mut Tick) {
-        self.battle = Battle::new(&self.rules, tick.random);
+        // At one screen, further players join by firing.
+        let players = tick.players.iter().filter(|&player| player == 1 || tick.players.is_online());
+        self.battle = Battle::new(players, &self.rules, tick.random);
         self.mode = mode;
         self.seconds_since_end = 0.0;
         self.pilot_has_flown = false;
@@ -183,11 +241,18 @@ impl Starship {
 
     fn fight(&mut self, tick: &mut Tick) {
         let by_pilot = self.mode == Mode::Title || self.autoplay;
-        let controls = if by_pilot {
-            pilot::steer(&self.battle, &self.rules, tick.dt)
-        } else {
-            Controls::of_player(tick.input)
-        };
+        let mut controls = [Controls::default(); MOST_SHIPS as usize];
+        for (player, controls) in (1..).zip(&mut controls) {
+            let input = tick.input.player(player);
+            if self.mode == Mode::Playing && input.pressed("fire") && tick.players.contains(player) {
+                self.battle.join(player, &self.rules);
+            }
+            *controls = if by_pilot {
+                pilot::steer(&self.battle, player, &self.rules, tick.dt)
+            } else {
+                Controls::of_player(input)
+            };
+        }
         self.battle.tick(controls, &self.rules, tick);
         for blast in self.battle.new_blasts() {
             draw::emit_debris(blast, &self.rules, tick);

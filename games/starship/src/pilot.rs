@@ -13,8 +13,8 @@ use crate::{
 const GOOD_RANGE: f32 = 38.0;
 const CRUISING_SPEED: f32 = 11.0;
 
-pub fn steer(battle: &Battle, rules: &Rules, dt: f32) -> Controls {
-    let Some(ship) = &battle.ship else { return Controls::default() };
+pub fn steer(battle: &Battle, player: u8, rules: &Rules, dt: f32) -> Controls {
+    let Some(ship) = battle.ship(player) else { return Controls::default() };
     let urgency = |enemy: &&Enemy| seconds_to_spare(ship, enemy, rules);
     let target = battle.enemies.values().min_by(|a, b| urgency(a).total_cmp(&urgency(b)));
     // With nothing to shoot at, it heads for the middle, which is furthest from the next wave.

@@ -16,6 +16,7 @@ pub enum Kind {
 pub struct Rules {
     pub world: Vec2,
     pub lives: u32,
+    pub lives_for_a_friend: u32,
     pub wave_delay: f32,
     pub ship: ShipRules,
     pub bullet: BulletRules,

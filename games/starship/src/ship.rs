@@ -1,8 +1,12 @@
-//! The player's ship and its bullets.
+//! The players' ships and their bullets.
 
-use fusee::prelude::*;
+use fusee::{input::Actions, prelude::*};
 
 use crate::rules::Rules;
+
+pub const MOST_SHIPS: u8 = 4;
+/// Where the ship of each player appears.
+const STARTS: [Vec2; MOST_SHIPS as usize] = [Vec2::ZERO, vec2(12.0, 0.0), vec2(-12.0, 0.0), vec2(0.0, -12.0)];
 
 /// What the player, or the pilot, asks of the ship.
 #[derive(Clone, Copy, Default)]
@@ -14,7 +18,7 @@ pub struct Controls {
 }
 
 impl Controls {
-    pub fn of_player(input: &Input) -> Self {
+    pub fn of_player(input: &Actions) -> Self {
         let turn = input.axes("left").length() - input.axes("right").length();
         Self { turn, thrust: input.held("thrust"), fire: input.held("fire") }
     }
@@ -40,8 +44,8 @@ pub struct Bullet {
 }
 
 impl Ship {
-    pub fn new(rules: &Rules) -> Self {
-        let (position, angle) = (Smooth::new(Vec2::ZERO), Smooth::new(PI / 2.0));
+    pub fn new(player: u8, rules: &Rules) -> Self {
+        let (position, angle) = (Smooth::new(STARTS[usize::from(player - 1)]), Smooth::new(PI / 2.0));
         Self { position, angle, velocity: Vec2::ZERO, flame: 0.0, cover: rules.ship.cover, reload: 0.0 }
     }
 

@@ -4,6 +4,7 @@ mod browser;
 mod editing;
 mod formats;
 mod installing;
+mod online;
 mod systems;
 mod web;
 
@@ -21,12 +22,13 @@ use crate::{
 
 type Check = fn(&Sandbox) -> Result;
 
-const CHECKS: [(&str, Check); 6] = [
+const CHECKS: [(&str, Check); 7] = [
     ("git", installing::from_git),
     ("packages", installing::from_packages),
     ("web", systems::web),
     ("formats", formats::on_the_web),
     ("windows", systems::windows),
+    ("online", online::across_systems),
     ("macos", systems::macos),
 ];
 

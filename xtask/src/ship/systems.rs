@@ -99,24 +99,29 @@ pub fn web(sandbox: &Sandbox) -> Result {
     EXAMPLES.iter().try_for_each(|name| web::show(sandbox, &package(sandbox, &project, name, "web")?, name))
 }
 
-pub fn windows(sandbox: &Sandbox) -> Result {
-    let (prefix, desktop) = (sandbox.kept.join("wine"), Desktop::start()?);
-    let wine = |program: &Path| {
+/// Prepares Wine, and returns what makes a command that runs a program in it.
+pub fn start_wine<'a>(sandbox: &'a Sandbox, desktop: &'a Desktop) -> Result<impl Fn(&Path) -> Command + 'a> {
+    let wine = move |program: &Path| {
         let mut command = sandbox.command("wine", &sandbox.folder);
         command
             .arg(program)
-            .env("WINEPREFIX", &prefix)
+            .env("WINEPREFIX", sandbox.kept.join("wine"))
             .env("WINEDEBUG", "-all")
             .env("DISPLAY", &desktop.display);
         command.env("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=").env("LC_ALL", "C.UTF-8");
         command
     };
     run(wine("wineboot".as_ref()).arg("--init"))?;
-    let library = prefix.join("drive_c/windows/system32/bcryptprimitives.dll");
+    let library = sandbox.kept.join("wine/drive_c/windows/system32/bcryptprimitives.dll");
     if !library.exists() {
         compile_for_wine(RANDOM_FOR_WINE, &["-shared", "-ladvapi32"], &library)?;
     }
+    Ok(wine)
+}
 
+pub fn windows(sandbox: &Sandbox) -> Result {
+    let (prefix, desktop) = (sandbox.kept.join("wine"), Desktop::start()?);
+    let wine = start_wine(sandbox, &desktop)?;
     for (game, _, script) in GAMES {
         let (recording, hash) = record(sandbox, game, script)?;
         let program =

@@ -69,7 +69,7 @@ pub fn show(sandbox: &Sandbox, folder: &Path, game: &str) -> Result {
     ensure(size > LEAST_PICTURE && browser.evaluate("cover.hidden")? == true, format!("{game} does not show"))
 }
 
-fn set_flags(folder: &Path, flags: &[&str]) -> Result {
+pub fn set_flags(folder: &Path, flags: &[&str]) -> Result {
     change_plan(folder, |plan| plan["flags"] = json!(flags))
 }
 

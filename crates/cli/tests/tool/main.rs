@@ -1,4 +1,5 @@
 mod ldtk;
+mod relay;
 mod sheets;
 mod shipping;
 

@@ -175,6 +175,16 @@ impl<'a> Canvas<'a> {
         self.frame.blend(smooth)
     }
 
+    /// Like [`blend`](Self::blend), but hides a rollback's corrections. See [`Frame::glide`].
+    pub fn glide<T: crate::Glide>(
+        &mut self,
+        key: impl serde::Serialize,
+        smooth: &Smooth<T>,
+        reach: f32,
+    ) -> T {
+        self.frame.glide(key, smooth, reach)
+    }
+
     /// Draws an image or a region of one, centred on `position`, at one unit per texel.
     #[doc(alias("DrawTexture", "draw_texture", "Sprite2D", "SpriteRenderer"))]
     #[inline]

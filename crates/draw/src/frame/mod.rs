@@ -1,6 +1,7 @@
 mod checks;
 mod look;
 mod materials;
+mod online;
 mod shaders;
 mod text;
 
@@ -13,12 +14,15 @@ use std::{
 use fusee_assets::{Asset, AssetId, Assets, Handle};
 use fusee_base::Faults;
 use fusee_console::SettingValues;
-use fusee_input::Keymap;
+use fusee_input::{Keymap, Players};
 use fusee_jobs::Jobs;
 use fusee_math::{Blend, Color, Moment, Smooth, UVec2, Vec2, View};
 use fusee_text::TextLayout;
 
-pub use self::look::{AutoExposure, DepthOfField, Grading, Look, ToneMap};
+pub use self::{
+    look::{AutoExposure, DepthOfField, Grading, Look, ToneMap},
+    online::Glide,
+};
 use self::{materials::FrameMaterials, shaders::SpareParams, text::CurveList};
 use crate::{
     Camera2d, DebugDrawing, ParticleSystem,
@@ -62,6 +66,12 @@ pub struct Frame {
     pub settings: SettingValues,
     /// The players' bindings on this machine, for hints and menus. Clone it to hold it while drawing.
     pub keymap: Arc<Keymap>,
+    /// Who is playing. Clone it to hold it while drawing.
+    pub players: Arc<Players>,
+    /// In an online match, the player at this machine. A spectator has none.
+    pub local_player: Option<u8>,
+    /// How many rollbacks have corrected the state.
+    pub rollbacks: u64,
     /// The asset store. Assets that are not loaded yet are left out of the picture.
     pub assets: Assets,
     /// Whether drawing waits for assets instead of leaving them out, as a screenshot does.
@@ -108,6 +118,9 @@ impl Frame {
             mouse_motion: Vec2::ZERO,
             settings: SettingValues::default(),
             keymap: Arc::default(),
+            players: Arc::default(),
+            local_player: None,
+            rollbacks: 0,
             assets,
             waits_for_assets: false,
             jobs: Jobs::default(),

@@ -305,6 +305,16 @@ impl Stage<'_> {
         self.frame.blend(smooth)
     }
 
+    /// Like [`blend`](Self::blend), but hides a rollback's corrections. See [`Frame::glide`].
+    pub fn glide<T: crate::Glide>(
+        &mut self,
+        key: impl serde::Serialize,
+        smooth: &Smooth<T>,
+        reach: f32,
+    ) -> T {
+        self.frame.glide(key, smooth, reach)
+    }
+
     pub(crate) fn lists(&mut self) -> &mut StageLists {
         &mut self.frame.stages[self.index]
     }

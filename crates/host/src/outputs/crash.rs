@@ -14,7 +14,7 @@ use crate::{Config, folders::PlayerFolders};
 const CRASHES_KEPT: usize = 10;
 const PREFIX: &str = "crash-";
 
-/// The folder in which a panic leaves its recording.
+/// The folder in which a panic leaves its recording, and a desync its saves.
 pub struct CrashFolder {
     path: PathBuf,
     headless: bool,
@@ -31,11 +31,16 @@ impl CrashFolder {
         Some(Self { path: PlayerFolders::of_game(config, id).data?.join("crashes"), headless, subcommand })
     }
 
-    /// Creates a file for a recording, and deletes the oldest ones to make room.
     fn new_file(&self) -> Result<(PathBuf, fs::File)> {
+        let path = self.path.join(self.make_room(PREFIX)? + ".replay");
+        Ok((path.clone(), fs::File::create(path)?))
+    }
+
+    /// Deletes the oldest files that start with `prefix`, and returns the start of a name for a new one.
+    fn make_room(&self, prefix: &str) -> Result<String> {
         fs::create_dir_all(&self.path)?;
         let is_crash =
-            |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PREFIX));
+            |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(prefix));
         let mut earlier: Vec<_> =
             fs::read_dir(&self.path)?.flatten().map(|entry| entry.path()).filter(is_crash).collect();
         earlier.sort();
@@ -44,8 +49,19 @@ impl CrashFolder {
         }
         #[expect(clippy::disallowed_methods, reason = "it only names the file")]
         let milliseconds = SystemTime::now().duration_since(UNIX_EPOCH)?.as_millis();
-        let path = self.path.join(format!("{PREFIX}{milliseconds:015}.replay"));
-        Ok((path.clone(), fs::File::create(path)?))
+        Ok(format!("{prefix}{milliseconds:015}"))
+    }
+
+    /// Writes this machine's state and the match's after a desync, and keeps only those of the last few.
+    #[cfg(feature = "online")]
+    pub fn write_desync(&self, tick: u64, saves: &[Vec<u8>; 2]) -> Result<[PathBuf; 2]> {
+        let stem = self.make_room("desync-")?;
+        let paths = ["here", "match"].map(|whose| self.path.join(format!("{stem}-tick-{tick}-{whose}.save")));
+        paths
+            .iter()
+            .zip(saves)
+            .try_for_each(|(path, save)| fusee_base::files::write_atomically(path, save))?;
+        Ok(paths)
     }
 
     /// Writes a recording of the run, and logs how to play it. This is called while a panic unwinds.

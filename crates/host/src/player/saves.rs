@@ -155,6 +155,11 @@ impl Player {
 /// Fails if the state must not be replaced by a load or a rewind now.
 fn refuse_jump(context: &PlayContext) -> Result {
     context.sim.refuse_in_replay()?;
+    if context.sim.runner.is_in_match() {
+        return Err(
+            "refused in an online match, whose other machines would not follow; `online leave` first".into(),
+        );
+    }
     if context.network.link.state() == LinkState::Connected {
         let cause = "refused while a peer is connected, whose game would not follow";
         return Err(format!("{cause}; `set net.mode none` first").into());

@@ -2,6 +2,8 @@
 //! between them, and stops them. `running` has the ticks and the console lines.
 
 mod builtins;
+#[cfg(feature = "online")]
+mod online;
 mod running;
 
 use std::{
@@ -29,7 +31,9 @@ use crate::{
     handover::Handover,
     launch::Launch,
     network::Network,
+    online::Online,
     outputs::{OutputKind, Outputs},
+    pacing::TickPacer,
     part::Part,
     player::{PlayContext, Player},
     profiler,
@@ -54,6 +58,8 @@ pub struct Session {
     player: Player,
     outputs: Outputs,
     handover: Option<Handover>,
+    /// Keeps time for a `Harness` that is in a match.
+    pacer: Option<TickPacer>,
     has_shut_down: bool,
 }
 
@@ -81,6 +87,7 @@ impl Session {
         let workers = Workers::start(arguments.workers.unwrap_or_else(Workers::usual_count));
         let workers =
             Part::started("jobs", workers.about("job threads cannot start; ask for fewer with --workers")?);
+        let online = Online::new(launch.seats.clone());
         let network =
             Network::start(arguments.console.as_deref(), replay.is_none(), launch.seats, settings.values())?;
         let network = Part::started("network", network);
@@ -121,8 +128,13 @@ impl Session {
             sync_test: arguments.sync_test,
         };
         let builtins = Builtins::new()?;
-        let sim =
-            Simulation::new(Runner::from_blueprint(launch.blueprint, start)?, replay, view, arguments.ticks);
+        let sim = Simulation::new(
+            Runner::from_blueprint(launch.blueprint, start)?,
+            replay,
+            online,
+            view,
+            arguments.ticks,
+        );
         let mut session = Self {
             devices: Devices::new(graphics, &sim)?,
             sim,
@@ -134,6 +146,7 @@ impl Session {
             player: Player::new(player),
             outputs: Outputs::default(),
             handover: None,
+            pacer: None,
             has_shut_down: false,
         };
         // From here on, a failure drops the session, which calls the game's `shutdown`.
@@ -152,6 +165,11 @@ impl Session {
             session.take_over(handover)?;
         }
         session.player.report_slots(&mut session.sim);
+        #[cfg(feature = "online")]
+        if let Some(entry) = &arguments.online {
+            session.enter_match(entry)?;
+            session.sim.online.is_from_flags = true;
+        }
         // The remote console waits for the run's loop, before which a long script would not yield to other clients.
         session.poll_sources(false);
         Ok(session)
@@ -192,6 +210,11 @@ impl Session {
         if tools.receive(&event, sim, scripts, devices.graphics.open_renderer(), builtins.own_signatures()) {
             return;
         }
+        #[cfg(feature = "online")]
+        if self.offer_to_screen(&event) {
+            return;
+        }
+        let Self { sim, devices, scripts, tools, .. } = self;
         if let (InputEvent::Focus(has_focus), None) = (&event, &sim.replay) {
             devices.pads.has_focus = *has_focus;
             devices.pads.configure(sim, tools.console.is_open());
@@ -251,6 +274,8 @@ impl Session {
     fn draw(&mut self, fraction: f32, elapsed: f32, waits_for_assets: bool) {
         self.devices.draw_game(&self.sim, fraction, elapsed, waits_for_assets);
         let frame = &mut self.devices.frame;
+        #[cfg(feature = "online")]
+        self.tools.online.draw(frame, &self.sim.runner, self.sim.online.member.as_ref());
         #[cfg(feature = "overlay")]
         self.tools.overlay.draw(frame, &self.sim, self.devices.graphics.open_renderer());
         self.player.notice.draw(frame);
@@ -294,6 +319,7 @@ impl Session {
         if std::mem::replace(&mut self.has_shut_down, true) {
             return Ok(());
         }
+        self.sim.online.disconnect();
         let recorded = self.sim.runner.finish_recording();
         self.sim.runner.shutdown();
         self.take_effects();

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fusee_base::{Result, files::print_line};
 use fusee_net::{LinkState, Mode, PeerId};
-use fusee_sim::Origin;
+use fusee_sim::{MatchOperation, Operation, Origin, Runner};
 
 use super::{
     Session,
@@ -23,6 +23,8 @@ const MOST_ROUNDS: usize = 8;
 /// The share of a tick's period that peers, or the remote console, may take up in one go. What is
 /// left waits in the sockets, so a flood slows its sender and not the game.
 const SHARE_OF_TICK: f64 = 0.4;
+/// The seconds between two looks at a match. The times at which its packets arrive set the clock.
+const MATCH_POLL: f64 = 0.004;
 
 impl Session {
     /// Runs one tick, even while the game is paused, and returns how it went.
@@ -47,19 +49,51 @@ impl Session {
         while self.scripts.answer.is_none() && !self.is_over() {
             self.poll();
             self.check_pause(true);
-            self.tick();
+            if self.runner().is_in_match() {
+                self.tick_in_real_time()?;
+            } else {
+                self.tick();
+            }
         }
         let answer = self.scripts.answer.take().unwrap_or_else(|| Err(ENDED.into()));
         self.sim.take_failure().and(answer)
     }
 
+    /// Waits for the next tick that is due, and runs it.
+    fn tick_in_real_time(&mut self) -> Result {
+        #[cfg(feature = "online")]
+        if self.sim.online.simulated.is_some() {
+            self.scripts.running.retain(|script| script.reply_to != ReplyTo::Caller);
+            return Err(
+                "one machine of a `Match` cannot wait by itself; give the lines to `Match::run`".into()
+            );
+        }
+        let mut pacer = self.pacer.take().unwrap_or(TickPacer::new(now()));
+        std::thread::sleep(Duration::from_secs_f64((self.next_wake(&pacer) - now()).max(0.0)));
+        self.keep_pace(&mut pacer, now());
+        self.pacer = Some(pacer);
+        Ok(())
+    }
+
     /// Runs console lines, and returns the audio mix of the ticks that ran meanwhile.
     #[cfg(feature = "sound")]
     pub fn listen(&mut self, lines: &str) -> Result<fusee_audio::Mix> {
-        self.devices.audio.heard = Some(fusee_audio::Mix::default());
+        self.start_listening();
         let outcome = self.run(lines);
-        let heard = self.devices.audio.heard.take().unwrap_or_default();
+        let heard = self.stop_listening();
         outcome.map(|_| heard)
+    }
+
+    /// Keeps the audio mix of the ticks from now on.
+    #[cfg(feature = "sound")]
+    pub fn start_listening(&mut self) {
+        self.devices.audio.heard = Some(fusee_audio::Mix::default());
+    }
+
+    /// Returns the mix that was kept.
+    #[cfg(feature = "sound")]
+    pub fn stop_listening(&mut self) -> fusee_audio::Mix {
+        self.devices.audio.heard.take().unwrap_or_default()
     }
 
     /// Makes this game a server on a free loopback port, if it is not one yet, and connects `client` to it.
@@ -90,18 +124,22 @@ impl Session {
         if !self.sim.pace.stands_still() {
             let outcome = self.advance();
             self.sim.fail_if(outcome);
-            self.scripts.running.iter_mut().for_each(Script::count_tick);
+            if !self.sim.online.holds_scripts() {
+                self.scripts.running.iter_mut().for_each(Script::count_tick);
+            }
         }
         self.run_due_lines();
         self.network.flush();
     }
 
     fn advance(&mut self) -> Result {
+        let second = |runner: &Runner| runner.tick() / u64::from(runner.tick_rate());
+        let before = second(self.runner());
         self.sim.step()?;
         self.player.notice.tick();
         self.devices.audio.mix_tick(&self.sim)?;
         self.sim.runner.effects.sound.clear();
-        if self.runner().tick().is_multiple_of(self.runner().tick_rate().into()) {
+        if second(self.runner()) != before {
             self.player.files.write_profile();
             self.sim.trim_assets()?;
         }
@@ -130,13 +168,14 @@ impl Session {
     pub(crate) fn next_wake(&self, pacer: &TickPacer) -> f64 {
         let has_work = self.sim.pace.steps > 0 || self.scripts.must_yield(&self.sim);
         let next_tick = if has_work { now() } else { pacer.next_tick(self.sim.ticks_per_second()) };
-        next_tick.min(self.network.next_poll())
+        let next_poll = if self.runner().is_in_match() { now() + MATCH_POLL } else { f64::MAX };
+        next_tick.min(self.network.next_poll()).min(next_poll)
     }
 
     /// Whether ticks may run as fast as they can: nobody outside keeps time with the run, and it or its script will end.
     pub(crate) fn may_run_flat_out(&self) -> bool {
         let has_script = self.scripts.running.iter().any(|script| script.reply_to == ReplyTo::CommandLine);
-        (self.sim.has_fixed_end() || has_script) && !self.network.has_socket()
+        (self.sim.has_fixed_end() || has_script) && !self.network.has_socket() && !self.runner().is_in_match()
     }
 
     /// Fails the run if the game is paused and nothing is left that could end the pause. With `for_caller`,
@@ -163,13 +202,15 @@ impl Session {
     }
 
     /// Takes in what peers and the remote console have sent, and runs the lines that are due.
-    fn poll(&mut self) {
+    pub(super) fn poll(&mut self) {
         self.poll_sources(true);
     }
 
     pub(super) fn poll_sources(&mut self, with_remote_console: bool) {
         let _span = tracing::info_span!("lines").entered();
         let allowance = SHARE_OF_TICK / f64::from(self.runner().tick_rate().max(30));
+        #[cfg(feature = "online")]
+        self.follow_match();
         self.serve_peers(now() + allowance);
         self.run_due_lines();
         if with_remote_console {
@@ -296,9 +337,15 @@ impl Session {
         if self.sim.replay.is_some() {
             return self.sim.runner.effects.keep_only_sound();
         }
-        let reloaded = self.sim.runner.follow_reloads();
-        self.sim.fail_if(reloaded);
-        self.player.restore_preferences(&mut self.sim);
+        if !self.runner().is_in_match() {
+            // The state has come from a save that was made in a match.
+            if self.runner().players().is_online() {
+                self.sim.apply(Operation::Match(MatchOperation::End));
+            }
+            let reloaded = self.sim.runner.follow_reloads();
+            self.sim.fail_if(reloaded);
+            self.player.restore_preferences(&mut self.sim);
+        }
         let (player, mut context) = self.player_and_context();
         player.serve_slots(&mut context);
         player.apply_menu_changes(&mut context);

@@ -1,4 +1,5 @@
-//! The developer's tools in the game's window: the drop-down console and the overlay.
+//! The developer's tools in the game's window: the drop-down console and the overlay. The screen for online play
+//! lies over the game in the same way.
 
 mod dropdown;
 #[cfg(feature = "overlay")]
@@ -20,6 +21,8 @@ pub struct Tools {
     pub console: Dropdown,
     #[cfg(feature = "overlay")]
     pub overlay: overlay::Overlay,
+    #[cfg(feature = "online")]
+    pub online: crate::online::Screen,
 }
 
 impl Tools {
@@ -29,6 +32,8 @@ impl Tools {
             console: Dropdown::new(data_folder),
             #[cfg(feature = "overlay")]
             overlay: overlay::Overlay::default(),
+            #[cfg(feature = "online")]
+            online: crate::online::Screen::default(),
         }
     }
 
@@ -77,6 +82,8 @@ impl Tools {
     /// Returns what the mouse pointer should do: what the game wants, unless a tool or a replay's timeline is shown.
     pub fn cursor(&self, sim: &Simulation) -> Cursor {
         let needs_pointer = self.console.is_open() || shows_overlay(sim.settings()) || sim.replay.is_some();
+        #[cfg(feature = "online")]
+        let needs_pointer = needs_pointer || self.online.is_shown(sim.online.member.as_ref());
         if needs_pointer { Cursor::Free } else { sim.runner.window().cursor }
     }
 }

@@ -134,6 +134,11 @@ impl Bindings {
         self.actions.iter().map(String::as_str)
     }
 
+    /// Whether `new` bound any control to this action.
+    pub fn has_controls(&self, action: &str) -> bool {
+        self.keymap.slots().any(|slot| slot.action == action)
+    }
+
     /// The names of the contexts.
     pub fn contexts(&self) -> impl Iterator<Item = &str> {
         self.contexts.keys().map(String::as_str)

@@ -16,7 +16,7 @@ use std::net::SocketAddr;
 
 use fusee_base::Result;
 pub use parts::LINE_LIMIT;
-pub use seat_store::SeatStore;
+pub use seat_store::{SeatFile, SeatStore};
 pub use types::{DisconnectReason, LinkEvent, LinkState, Mode, PeerId};
 
 use self::{

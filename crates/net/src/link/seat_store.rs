@@ -32,6 +32,7 @@ pub enum SeatStore {
     Folder(PathBuf),
 }
 
+/// The file of one token, which stays locked while this exists.
 pub struct SeatFile {
     path: PathBuf,
     /// Closing the file releases the lock.
@@ -49,7 +50,7 @@ impl SeatStore {
     }
 
     /// A token from `server` that no running game holds.
-    pub(super) fn find(&self, server: &str) -> Option<(SeatFile, String)> {
+    pub fn find(&self, server: &str) -> Option<(SeatFile, String)> {
         self.files_from(server).into_iter().filter_map(SeatFile::lock).find_map(|seat| {
             let token = io::read_to_string((&seat.file).take(LONGEST_TOKEN as u64)).ok()?;
             (!token.is_empty() && !token.contains('\0')).then_some((seat, token))
@@ -57,7 +58,7 @@ impl SeatStore {
     }
 
     /// Writes a token to a new locked file. Returns `None` for the store in memory.
-    pub(super) fn write(&self, server: &str, token: &str) -> Result<Option<SeatFile>> {
+    pub fn write(&self, server: &str, token: &str) -> Result<Option<SeatFile>> {
         let Some(folder) = self.folder() else { return Ok(None) };
         // The random part only tells copies of a game apart, and is no secret.
         let path = folder.join(format!("{}{}.{EXTENSION}", prefix_of(server)?, &generate_token()?[..8]));

@@ -36,6 +36,7 @@ impl Runner {
     pub fn trim_assets(&self, budget: usize) -> Result<usize> {
         if self.assets.has_grown() {
             let _present = self.snapshot()?;
+            let _shown = self.is_in_match().then(|| self.snapshots.take(self.shown())).transpose()?;
             self.assets.forget_unreachable();
         }
         Ok(self.assets.trim(budget))

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, sync::Mutex};
 
 use fusee_base::Result;
 use fusee_console::Setting;
-use fusee_input::{BindingSlot, Device, InputEvent, Keymap};
+use fusee_input::{BindingSlot, Contexts, Device, InputEvent, Keymap};
 use fusee_jobs::lock;
 
 use super::Runner;
@@ -17,7 +17,14 @@ impl Runner {
     ///
     /// An owner of the loop calls it after each step, if the game has contexts or mutes its actions.
     pub fn follow_contexts(&mut self, events: &mut Vec<InputEvent>) {
-        self.bindings.follow(&self.world.state.contexts, events);
+        let shown = self.prediction.as_ref().and_then(|it| it.world.as_ref()).unwrap_or(&self.world);
+        if self.local.as_ref().is_some_and(|local| local.world.state.contexts.muted) {
+            let mut muted = Contexts::default();
+            muted.muted = true;
+            self.bindings.follow(&muted, events);
+        } else {
+            self.bindings.follow(&shown.state.contexts, events);
+        }
     }
 
     /// The slot whose controls the setting with this key holds.

@@ -10,7 +10,7 @@ use fusee_jobs::Jobs;
 use fusee_math::Random;
 use serde::de::DeserializeOwned;
 
-use super::Runner;
+use super::{Runner, saving::EXACT};
 use crate::{
     AssetChanged, Conditions, Operation, SaveSummary, SettingChanged,
     application::Migration,
@@ -33,16 +33,22 @@ struct Opened {
     baseline: Baseline,
 }
 
-struct Loaded {
+pub(super) struct Loaded {
     world: World,
     pending: Vec<InputEvent>,
     baseline: Baseline,
+    /// The names of the assets that differ from those that were saved.
+    pub changed: Vec<String>,
 }
 
 impl Runner {
     /// Goes on from a save, and gives the input that was on its way then. If it fails, nothing has changed.
     pub fn load(&mut self, save: &[u8]) -> Result<Vec<InputEvent>> {
-        let Loaded { world, pending, baseline } = self.open_state(save)?;
+        self.go_on_from(self.open_state(save)?, save)
+    }
+
+    pub(super) fn go_on_from(&mut self, loaded: Loaded, save: &[u8]) -> Result<Vec<InputEvent>> {
+        let Loaded { world, pending, baseline, .. } = loaded;
         if self.recorder.is_some() {
             self.record_operation(&Operation::Load(save.to_vec()))?;
         }
@@ -82,7 +88,7 @@ impl Runner {
         running.deliver_queued()
     }
 
-    fn open_state(&self, save: &[u8]) -> Result<Loaded> {
+    pub(super) fn open_state(&self, save: &[u8]) -> Result<Loaded> {
         let (summary, body) = read_save(save)?;
         if summary.as_ref().is_some_and(|summary| summary.holds_value) {
             return Err("the save holds a value of the game's choosing, and not a whole state".into());
@@ -99,14 +105,16 @@ impl Runner {
         let read =
             |state: &Tree| (self.blueprint.from_tree)(state).map_err(|cause| misfit(&cause.to_string()));
         let (scan, plain) = (HandleScan::start(), read(&contents)?);
-        if plain.encode(&mut Default::default()).is_none() {
+        if !plain.encode(&mut Default::default(), &mut Vec::new()) {
             plain.tree()?;
         }
         let mut held = scan.sources();
         drop((scan, plain));
         held.extend(state.packed().flat_map(|packed| packed.sources(&self.assets)));
         held.extend(&state.assets.loading);
+        let mut changed = Vec::new();
         for change in self.changes_to(adoption.finish(held)?) {
+            changed.push(change.name.clone());
             state.events.fire(change);
         }
 
@@ -115,7 +123,7 @@ impl Runner {
         }
         let mut game = self.assets.restore(|| read(&contents))?;
         game.restored(&self.assets);
-        Ok(Loaded { world: World { game, state }, pending, baseline })
+        Ok(Loaded { world: World { game, state }, pending, baseline, changed })
     }
 
     /// `field` names the state or the value.
@@ -134,8 +142,11 @@ impl Runner {
 
         let mut catalogue = Catalogue::from_tree(rest.remove("assets")?)?;
         catalogue.rename_types(&self.handlers.renamed);
-        let (patch, mut baseline) =
-            self.patch_for(&mut contents, optional(&mut rest, "baseline")?, &mut catalogue)?;
+        let (patch, mut baseline) = if optional(&mut rest, EXACT)?.unwrap_or(false) {
+            (Patch::default(), self.first_state()?.baseline(self.conditions.clone())?)
+        } else {
+            self.patch_for(&mut contents, optional(&mut rest, "baseline")?, &mut catalogue)?
+        };
         let adoption = self.assets.adopt(catalogue, &patch.sources);
         let mut new_ids = self.handlers.renamed_subscriptions();
         new_ids.extend(adoption.new_ids.iter().map(|(old, new)| (old.0, new.0)));

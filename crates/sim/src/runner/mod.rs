@@ -1,9 +1,12 @@
-//! The [`Runner`]. This file starts and steps a game; the others rewind, save, load and record it.
+//! The [`Runner`]. This file starts and steps a game; the others rewind, save, load and record it, and play it online.
 
 mod assets;
 mod bindings;
 mod loading;
+mod local;
+mod matches;
 mod operations;
+mod prediction;
 mod recording;
 mod saving;
 mod snapshots;
@@ -11,21 +14,23 @@ mod trail;
 
 use std::{any::Any, cell::OnceCell, path::PathBuf, sync::Arc};
 
-use fusee_assets::{Assets, Retained};
+use fusee_assets::{Assets, Retained, SourceId};
 use fusee_base::{Faults, Result, short_type_name};
 use fusee_console::Settings;
 use fusee_draw::Frame;
-use fusee_input::{Bindings, Input};
+use fusee_input::{Bindings, Input, Players};
 use fusee_jobs::Jobs;
 use fusee_math::{Moment, Random, View};
 use fusee_text::Font;
+pub use matches::MatchRequest;
+pub use prediction::Rollbacks;
 pub use snapshots::Checkpoint;
 pub use trail::Trail;
 
-use self::trail::InputLog;
+use self::{local::LocalPart, prediction::Prediction, trail::InputLog};
 use crate::{
-    Application, Blueprint, ClockId, Command, Conditions, Effects, Flags, LinkView, Profile, Rewinding,
-    SlotInfo, SlotThumbnail, Snapshot, Status, TICK_RATE, TickInput, Window,
+    Application, Blueprint, ClockId, Command, Conditions, Effects, Flags, JobId, LinkView, Profile,
+    Rewinding, SlotInfo, SlotThumbnail, Snapshot, Status, TICK_RATE, TickInput, Window,
     baseline::Baseline,
     commands::CommandFiles,
     handlers::Handlers,
@@ -128,6 +133,10 @@ pub struct Runner {
     files: CommandFiles,
     /// Whether the state was replaced since the last tick began, so that there is no motion to show.
     has_jumped: bool,
+    local: Option<LocalPart>,
+    /// Only in an online match.
+    prediction: Option<Prediction>,
+    requests: Vec<MatchRequest>,
 }
 
 impl Runner {
@@ -162,6 +171,7 @@ impl Runner {
         fusee_import::register_engine_types(&assets);
         assets.finish_registering();
         state.input.declare(&bindings);
+        state.players = Players::at_one_screen(bindings.players());
         state.settings = settings.affecting_play();
         let conditions = Conditions {
             game: start.game,
@@ -202,6 +212,9 @@ impl Runner {
             input_log: None,
             files: CommandFiles::default(),
             has_jumped: false,
+            local: None,
+            prediction: None,
+            requests: Vec::new(),
         };
         if let Err(error) = runner.finish_setup() {
             runner.shutdown();
@@ -212,8 +225,17 @@ impl Runner {
 
     /// Runs one tick. This is the only way in which time passes for a game.
     pub fn step(&mut self, input: &TickInput) -> Result {
-        let _span = tracing::info_span!("tick").entered();
         input.operations.iter().for_each(|operation| self.apply_again(operation));
+        self.step_without_operations(input)?;
+        // The recording of a match is heard as its first player heard it.
+        if let Some(first) = self.players().first().filter(|_| self.players().is_online()) {
+            self.effects.sound.keep_for(first);
+        }
+        Ok(())
+    }
+
+    fn step_without_operations(&mut self, input: &TickInput) -> Result {
+        let _span = tracing::info_span!("tick").entered();
         // First, so that a tick which panics is in the crash's recording.
         self.note(&Entry::tick(input))?;
         let (before, tick_rate) = (self.tick(), self.tick_rate());
@@ -245,22 +267,41 @@ impl Runner {
         input.local.ready_assets.extend(assets.filter(|&&id| all || self.assets.is_ready(id)));
     }
 
+    /// Whether this machine has finished all the work that a tick with this input would wait for.
+    pub fn has_finished(&self, input: &TickInput) -> bool {
+        let (state, local) = (&self.world.state, &input.local);
+        let is_running =
+            |id: &JobId| state.jobs.unfinished.contains_key(id) && !self.live_jobs.is_completed(*id);
+        let is_loading = |id: &SourceId| state.assets.loading.contains(id) && !self.assets.is_ready(*id);
+        !local.finished_jobs.iter().any(is_running) && !local.ready_assets.iter().any(is_loading)
+    }
+
     /// Clears a frame and lets the game fill it, `fraction` of the way through the last tick.
     pub fn draw(&self, frame: &mut Frame, fraction: f32) {
         let _span = tracing::info_span!("draw").entered();
-        let clock = &self.world.state.clocks[ClockId::MAIN];
-        let fraction = if self.has_jumped { 1.0 } else { fraction };
+        let World { game, state } = self.shown();
+        let clock = &state.clocks[ClockId::MAIN];
+        let (local_fraction, fraction) = (fraction, if self.has_jumped { 1.0 } else { fraction });
         frame.clear();
-        frame.moment = Moment { tick: self.world.state.tick, fraction };
+        frame.moment = Moment { tick: state.tick, fraction };
         frame.seconds = clock.seconds() - f64::from(clock.dt() * (1.0 - fraction));
         if frame.settings != *self.settings.values() {
             frame.settings = self.settings.values().clone();
         }
+        if *frame.players != state.players {
+            frame.players = Arc::new(state.players.clone());
+        }
+        (frame.local_player, frame.rollbacks) = (self.local_player(), self.rollbacks().count);
         frame.keymap.clone_from(self.bindings.keymap());
         frame.jobs = self.jobs.clone();
         frame.faults = self.faults.clone();
         frame.particles = Some(self.looks.particles.clone());
-        self.world.game.draw(frame);
+        match &self.local {
+            Some(local) => {
+                local.draw(game.as_ref() as &dyn Any, frame, local_fraction, |frame| game.draw(frame))
+            }
+            None => game.draw(frame),
+        }
         frame.particles = None;
         frame.show_debug(&self.looks.debug);
     }
@@ -275,18 +316,20 @@ impl Runner {
         self.world.hash()
     }
 
-    /// The game's struct.
+    /// The game's struct. In a match, it is the predicted one that the player sees.
     ///
     /// # Panics
     /// If `G` is not the game that runs.
     #[track_caller]
     pub fn state<G: Application>(&self) -> &G {
-        (self.world.game.as_ref() as &dyn Any).downcast_ref().expect("the runner holds another type of game")
+        (self.shown().game.as_ref() as &dyn Any)
+            .downcast_ref()
+            .expect("the runner holds another type of game")
     }
 
     /// Adds the game's own fields to a status.
     pub fn status(&self, status: &mut Status) {
-        self.world.game.status(status);
+        self.shown().game.status(status);
     }
 
     /// The thread pool.
@@ -351,7 +394,7 @@ impl Runner {
 
     /// What the game wants of its window.
     pub fn window(&self) -> &Window {
-        &self.world.state.window
+        self.local.as_ref().and_then(LocalPart::window).unwrap_or(&self.shown().state.window)
     }
 
     fn finish_setup(&mut self) -> Result {
@@ -360,6 +403,7 @@ impl Runner {
         }
         self.declare_bindings()?;
         self.settings.finish()?;
+        self.start_local();
         self.follow_jobs()
     }
 

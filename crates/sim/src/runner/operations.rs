@@ -12,7 +12,12 @@ use crate::{
 
 impl Runner {
     /// Applies an operation now, between ticks, and returns what it prints.
+    ///
+    /// In an online match, what would change the state becomes a [request](Self::take_requests) or is left out.
     pub fn apply(&mut self, operation: &Operation) -> Result<String> {
+        if self.is_in_match() {
+            return self.request(operation).map(|()| String::new());
+        }
         self.files.may_use_disk = true;
         let answer = self.journal_and_carry_out(operation);
         self.follow_jobs().and(answer)
@@ -24,7 +29,7 @@ impl Runner {
         _ = self.journal_and_carry_out(operation);
     }
 
-    fn journal_and_carry_out(&mut self, operation: &Operation) -> Result<String> {
+    pub(super) fn journal_and_carry_out(&mut self, operation: &Operation) -> Result<String> {
         match operation {
             Operation::Rewind(ticks) => return self.rewind(*ticks).map(|_| String::new()),
             Operation::Forget(tick) => {
@@ -91,6 +96,7 @@ impl Runner {
             Operation::LoadValue(ref save) => self.load_value(save)?,
             Operation::Reloaded(count, ref change) => self.follow_reload(count, change)?,
             Operation::SlotDone(ref done) => self.fire(done)?,
+            Operation::Match(ref operation) => return self.carry_out_for_match(operation),
             // These change the history itself, and so are never in it.
             Operation::Rewind(_) | Operation::Load(_) | Operation::Forget(_) => {}
         }
@@ -117,7 +123,7 @@ impl Runner {
         self.fire(change)
     }
 
-    fn fire(&mut self, event: &dyn Any) -> Result {
+    pub(super) fn fire(&mut self, event: &dyn Any) -> Result {
         self.running().0.fire(event).map(drop)
     }
 

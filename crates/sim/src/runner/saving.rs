@@ -12,6 +12,8 @@ use crate::{
     world::World,
 };
 
+/// The field of a save whose state must not follow what `new` makes where it is loaded.
+pub(super) const EXACT: &str = "exact";
 const NOT_SAVED: &str = "the game is not saved";
 const UNREADABLE: &str = "serde cannot read back what it wrote";
 
@@ -25,7 +27,7 @@ struct Body {
 impl Runner {
     /// The game's struct, with its field names.
     pub fn state_tree(&self) -> Result<Tree> {
-        self.world.game.tree()
+        self.shown().game.tree()
     }
 
     /// A save of the whole state, and of the input that is on its way to the next tick.
@@ -47,6 +49,18 @@ impl Runner {
             Some(value) => self.save_value(value, summary).about(NOT_SAVED),
             None => self.save_state(pending, summary),
         }
+    }
+
+    /// A save of the confirmed state for another machine of the match, which takes it exactly as it is.
+    ///
+    /// It waits for the assets that are loading, so that it can say what their files hold.
+    pub fn save_for_match(&self) -> Result<Vec<u8>> {
+        self.loading_assets().iter().for_each(|&id| self.assets.wait_for(id));
+        let mut body = self.body_of(&self.world, self.world.game.tree()?, &[])?;
+        body.fields.retain(|(name, _)| *name != "default_settings");
+        body.fields.push((EXACT, Tree::of(&true)?));
+        let summary = SaveSummary { play_time: self.world.state.slots.play_time(), ..SaveSummary::default() };
+        self.write(body, &summary, true).about("the game cannot be sent to another player")
     }
 
     /// A save for a recording or a trail, which have other ways on if it cannot be loaded.
@@ -125,8 +139,11 @@ impl Runner {
             ("id", Tree::of(&self.conditions.id)?),
             ("version", Tree::of(&self.blueprint.version)?),
             ("assets", catalogue.into_tree()?),
-            ("baseline", Tree::of(self.baseline()?)?),
         ]);
+        // A baseline holds this player's profile and flags, which are no other machine's business.
+        if fields.iter().all(|(name, _)| *name != EXACT) {
+            fields.push(("baseline", Tree::of(self.baseline()?)?));
+        }
         write_save(
             summary,
             &Tree::Struct(fields.into_iter().map(|(name, tree)| (name.into(), tree)).collect()),

@@ -3,7 +3,7 @@
 use std::{any::Any, borrow::Cow};
 
 use fusee_base::Result;
-use fusee_input::InputEvent;
+use fusee_input::{InputEvent, Players};
 use fusee_net::DisconnectReason;
 
 use super::{InputLog, Runner};
@@ -78,7 +78,7 @@ impl Runner {
     /// a replay.
     pub(super) fn rewind_as_asked(&mut self, before: u64) -> Result {
         let ticks = std::mem::take(&mut self.effects.rewind);
-        if ticks == 0 || !self.world.state.link.peers.is_empty() {
+        if ticks == 0 || !self.world.state.link.peers.is_empty() || self.players().is_online() {
             return Ok(());
         }
         let Rewound { abandoned, journal_bytes, .. } =
@@ -141,11 +141,22 @@ impl Runner {
     fn replace_world(&mut self, mut world: World) -> World {
         // A save may be older than some of the game's actions and settings.
         world.state.input.declare(&self.bindings);
-        for (key, value) in world.state.settings.iter() {
-            // A setting that this build lacks, or whose value it refuses, is left out.
-            _ = self.settings.set(key, &value.to_string());
+        if !world.state.players.is_online() {
+            world.state.players = Players::at_one_screen(self.bindings.players());
         }
-        world.state.settings = self.settings.affecting_play();
+        for (key, value) in world.state.settings.iter() {
+            let stays_own =
+                self.is_in_match() && self.settings.find(key).is_ok_and(|(it, _)| it.is_preference);
+            if !stays_own {
+                // A setting that this build lacks, or whose value it refuses, is left out.
+                _ = self.settings.set(key, &value.to_string());
+            }
+        }
+        let mut shared = self.settings.affecting_play();
+        if self.is_in_match() {
+            world.state.settings.iter().for_each(|(key, value)| _ = shared.replace(key, value));
+        }
+        world.state.settings = shared;
         self.live_jobs.drop_mismatched(&world.state.jobs);
         self.looks.go_back_to(&world.state);
         self.has_jumped = true;

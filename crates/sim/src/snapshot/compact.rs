@@ -5,10 +5,7 @@
 
 use std::{any::type_name, collections::BTreeSet};
 
-use postcard::{
-    Error,
-    ser_flavors::{AllocVec, Flavor},
-};
+use postcard::{Error, ser_flavors::Flavor};
 use serde::{
     Serialize,
     ser::{self, Serializer},
@@ -48,16 +45,37 @@ impl Shapes {
     }
 }
 
+/// Writes to the end of a buffer that the caller keeps.
+struct Append<'a>(&'a mut Vec<u8>);
+
+impl Flavor for Append<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn try_push(&mut self, byte: u8) -> Done {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn try_extend(&mut self, bytes: &[u8]) -> Done {
+        self.0.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    fn finalize(self) -> Done {
+        Ok(())
+    }
+}
+
 pub struct Encoder<'a> {
-    output: postcard::Serializer<AllocVec>,
+    output: postcard::Serializer<Append<'a>>,
     shapes: &'a mut Shapes,
 }
 
-/// The bytes of a value, or `None` if it is plain that they would need field names.
-pub fn encode<T: Serialize>(value: &T, shapes: &mut Shapes) -> Option<Vec<u8>> {
-    let mut encoder = Encoder { output: postcard::Serializer { output: AllocVec::new() }, shapes };
-    encoder.noted(value).ok()?;
-    encoder.output.output.finalize().ok()
+/// Appends the bytes of a value. Returns false if it is plain that they would need field names.
+pub fn encode<T: Serialize>(value: &T, shapes: &mut Shapes, bytes: &mut Vec<u8>) -> bool {
+    Encoder { output: postcard::Serializer { output: Append(bytes) }, shapes }.noted(value).is_ok()
 }
 
 type Done = Result<(), Error>;

@@ -42,6 +42,12 @@ impl PartialEq for Snapshot {
     }
 }
 
+const NOT_STORED: &str = "the game's state cannot be stored";
+
+/// The memory that copying a world needs, kept so that a rollback allocates none for its snapshot.
+#[derive(Default)]
+pub(crate) struct CopyBuffer(Vec<u8>);
+
 /// Takes and restores the snapshots of one game.
 pub(crate) struct Snapshots {
     blueprint: Blueprint,
@@ -59,14 +65,20 @@ impl Snapshots {
 
     pub fn take(&self, World { game, state }: &World) -> Result<Snapshot> {
         let scan = HandleScan::start();
-        let mut game = self.encode(game.as_ref()).about("the game's state cannot be stored")?;
-        game.shrink_to_fit();
+        let mut bytes = Vec::new();
+        self.encode(game.as_ref(), &mut bytes).about(NOT_STORED)?;
+        bytes.shrink_to_fit();
         let engine = postcard::to_allocvec(state)?;
         let mut sources = scan.sources();
         for packed in state.packed() {
             sources.extend(packed.sources(&self.assets));
         }
-        Ok(Snapshot { engine, game, encoding: self.encoding.get(), _assets: self.assets.retain(sources) })
+        Ok(Snapshot {
+            engine,
+            game: bytes,
+            encoding: self.encoding.get(),
+            _assets: self.assets.retain(sources),
+        })
     }
 
     /// The state, ready to run.
@@ -76,29 +88,43 @@ impl Snapshots {
         Ok(World { game, state: postcard::from_bytes(&snapshot.engine)? })
     }
 
+    /// A second world with the same state, ready to run.
+    pub fn copy(&self, World { game, state }: &World, CopyBuffer(bytes): &mut CopyBuffer) -> Result<World> {
+        bytes.clear();
+        self.encode(game.as_ref(), bytes).about(NOT_STORED)?;
+        let mut game = self.assets.restore(|| self.decode(bytes, self.encoding.get()))?;
+        game.restored(&self.assets);
+        Ok(World { game, state: state.clone() })
+    }
+
     /// The game's struct as plain data, without the caches that it needs to run.
     pub fn game_of(&self, snapshot: &Snapshot) -> Result<Box<dyn Game>> {
-        let game = match snapshot.encoding {
-            Encoding::Compact => (self.blueprint.decode)(&snapshot.game),
-            Encoding::Named => (self.blueprint.from_tree)(&Tree::from_bytes(&snapshot.game)?),
+        self.decode(&snapshot.game, snapshot.encoding)
+    }
+
+    fn decode(&self, bytes: &[u8], encoding: Encoding) -> Result<Box<dyn Game>> {
+        let game = match encoding {
+            Encoding::Compact => (self.blueprint.decode)(bytes),
+            Encoding::Named => (self.blueprint.from_tree)(&Tree::from_bytes(bytes)?),
         };
         game.about("the game's state cannot be restored")
     }
 
-    fn encode(&self, game: &dyn Game) -> Result<Vec<u8>> {
+    /// Fills `bytes`, which must be empty.
+    fn encode(&self, game: &dyn Game, bytes: &mut Vec<u8>) -> Result {
         if self.encoding.get() == Encoding::Named {
-            return game.tree()?.to_bytes();
+            *bytes = game.tree()?.to_bytes()?;
+            return Ok(());
         }
         let shapes = &mut self.shapes.borrow_mut();
         let known = shapes.count();
-        if let Some(bytes) = game.encode(shapes)
-            && (shapes.count() == known || (self.blueprint.decode)(&bytes).is_ok())
-        {
-            return Ok(bytes);
+        if game.encode(shapes, bytes) && (shapes.count() == known || (self.blueprint.decode)(bytes).is_ok()) {
+            return Ok(());
         }
         self.encoding.set(Encoding::Named);
         let tree = game.tree()?;
         (self.blueprint.from_tree)(&tree).about("serde cannot read back what it wrote")?;
-        tree.to_bytes()
+        *bytes = tree.to_bytes()?;
+        Ok(())
     }
 }

@@ -9,7 +9,7 @@ use super::Tick;
 
 /// The binding slots and contexts that `new` declared. Unlike the bindings themselves, they are the same on every
 /// machine.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct DeclaredControls {
     slots: Vec<BindingSlot>,
     contexts: Vec<String>,

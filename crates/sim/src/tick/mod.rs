@@ -7,7 +7,7 @@ use fusee_assets::Assets;
 use fusee_base::Result;
 use fusee_console::{SettingChange, SettingValues};
 use fusee_draw::{DebugDrawing, ParticleSystem};
-use fusee_input::Input;
+use fusee_input::{Input, Players};
 use fusee_math::{Now, Random};
 use fusee_sound::TickSound;
 
@@ -37,6 +37,10 @@ pub struct Tick<'a> {
     pub dt: f32,
     /// In a command, where its line came from.
     pub origin: Origin,
+    /// In a command, the player who gave it. Outside an online match, that is player 1.
+    pub sender: u8,
+    /// Who is playing.
+    pub players: &'a Players,
     /// Actions, keys, the mouse, gamepads and typed text.
     pub input: &'a Input,
     /// Seeded random numbers.
@@ -102,7 +106,7 @@ impl Tick<'_> {
 
     /// After this tick, rewinds the game to `ticks` ticks before this one began, or as far as its history reaches.
     ///
-    /// The input stays as it is now. While a peer is connected, nothing happens.
+    /// The input stays as it is now. While a peer is connected, and in an online match, nothing happens.
     #[doc(alias("undo"))]
     pub fn rewind(&mut self, ticks: u64) {
         *self.rewind = self.rewind.saturating_add(ticks);
@@ -110,8 +114,10 @@ impl Tick<'_> {
 
     /// In a command's handler, reads a file of up to 64 MiB. Recordings keep a copy of it.
     pub fn read_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<u8>> {
-        let files =
-            self.files.as_mut().ok_or("only a command can read a file; load it as an asset instead")?;
+        let files = self
+            .files
+            .as_mut()
+            .ok_or("only a command outside a match can read a file; load it as an asset instead")?;
         files.read(path.as_ref())
     }
 

@@ -2,7 +2,7 @@
 
 use fusee::prelude::*;
 
-use super::player_view::PlayerView;
+use super::{PLAYER_COLORS, player_view::PlayerView};
 use crate::{
     data::{KeyColor, Power, Special},
     level::Level,
@@ -12,7 +12,6 @@ use crate::{
 /// The height of the view, in map units.
 const SPAN: f32 = 2800.0;
 const ARROW: [Vec2; 4] = [vec2(34.0, 0.0), vec2(-22.0, 22.0), vec2(-10.0, 0.0), vec2(-22.0, -22.0)];
-const PLAYERS: [Color; 2] = [Color::hex(0x70ff70), Color::hex(0x80b0ff)];
 
 pub fn draw(view: &PlayerView, level: &Level, frame: &mut Frame) {
     let camera = Camera2d { viewport: view.viewport, ..Camera2d::new(Fit::Expand(vec2(SPAN / 2.0, SPAN))) };
@@ -27,8 +26,8 @@ pub fn draw(view: &PlayerView, level: &Level, frame: &mut Frame) {
             canvas.line(line.from, line.to, width).color(color);
         }
     }
-    for (player, color) in PLAYERS.into_iter().enumerate().take(view.world.players.len()) {
-        let body = view.world.body(player);
+    for player in view.world.present().filter(|&player| player == view.player || !view.world.is_deathmatch) {
+        let (body, color) = (view.world.body(player), PLAYER_COLORS[player]);
         let (place, angle) =
             (canvas.blend(&body.position).xy(), if player == view.player { view.look.x } else { body.angle });
         canvas.polygon(&ARROW).at(place).rotation(angle).color(color);

@@ -86,13 +86,17 @@ pub fn weapon(view: &PlayerView, light: f32, frame: &mut Frame) {
 pub fn status(view: &PlayerView, frame: &mut Frame) {
     let (player, camera) = (&view.world.players[view.player], Screen::camera(view.viewport, frame));
     let prompt = frame.keymap.clone();
+    let (hands, is_local) = (
+        if frame.players.is_online() { 1 } else { view.player as u8 + 1 },
+        frame.is_local(view.player as u8 + 1),
+    );
     let mut screen = Screen::new(frame.overlay_through(&camera));
     let (bounds, size) = (screen.canvas.bounds(), screen.scale.y * 7.0);
     if let Some(tint) = tint(view) {
         screen.canvas.rect(bounds).color(tint);
     }
     bar(view, &mut screen);
-    if view.player > 0 {
+    if view.viewport.min.x > 0.0 {
         let [bottom, top] = [Anchor::BOTTOM_LEFT, Anchor::TOP_LEFT].map(|corner| bounds.at(corner));
         screen.canvas.line(bottom, top, size / 2.0).color(Color::BLACK);
     }
@@ -105,9 +109,9 @@ pub fn status(view: &PlayerView, frame: &mut Frame) {
     if let Some((message, _)) = &player.message {
         write(message, Anchor::TOP_LEFT);
     }
-    if !view.world.body(view.player).is_alive() {
+    if is_local && !view.world.body(view.player).is_alive() {
         let devices = [fusee::input::Device::Keys, fusee::input::Device::Pad];
-        let key = devices.into_iter().find_map(|device| prompt.prompt(view.player as u8 + 1, "use", device));
+        let key = devices.into_iter().find_map(|device| prompt.prompt(hands, "use", device));
         if let Some(key) = key {
             write(&format_args!("You died. Press {key} to try again."), Anchor::CENTER);
         }

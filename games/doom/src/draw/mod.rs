@@ -2,6 +2,7 @@
 
 mod art;
 mod automap;
+pub mod company;
 mod hud;
 mod pictures;
 mod player_view;
@@ -15,11 +16,21 @@ pub use self::{
     art::{Art, ArtOf},
     surfaces::{LevelShader, Surfaces, SurfacesOf},
 };
-use crate::{Doom, Mode};
+use crate::{Doom, Mode, world::MOST_PLAYERS};
 
 /// Metres in a map unit: along the ground, and up. The art was drawn for pixels that are a fifth taller than wide.
 const UNIT: Vec2 = vec2(1.0 / 32.0, 1.2 / 32.0);
 const ACCENT: Color = Color::hex(0xe8442c);
+const PLAYER_COLORS: [Color; MOST_PLAYERS] = [
+    Color::hex(0x70ff70),
+    Color::hex(0x80b0ff),
+    Color::hex(0xffd060),
+    Color::hex(0xff8070),
+    Color::hex(0xe090ff),
+    Color::hex(0x60f0e0),
+    Color::hex(0xffa0d0),
+    Color::hex(0xe8e8e8),
+];
 
 pub fn theme() -> Theme {
     Theme::dark(ACCENT)

@@ -6,11 +6,11 @@ use super::{ACCENT, Art, art::Cell};
 use crate::{Doom, Mode, campaign, wad::Name, world::World};
 
 const SCREEN: Vec2 = vec2(1280.0, 720.0);
-const INK: Color = Color::hex(0xffe6c0);
+pub const INK: Color = Color::hex(0xffe6c0);
 /// Seconds that each figure of the tally takes to count up.
 const COUNTING: f32 = 0.5;
 
-fn overlay(frame: &mut Frame) -> Canvas<'_> {
+pub fn overlay(frame: &mut Frame) -> Canvas<'_> {
     frame.overlay_through(&Camera2d::new(Fit::Expand(SCREEN)))
 }
 
@@ -52,6 +52,15 @@ pub fn between_levels(game: &Doom, art: Option<&Art>, frame: &mut Frame) {
             .size(shape * scale)
             .color(Color::WHITE.times(shade));
     }
+    let is_company = |world: &&World| frame.players.is_online() || world.is_deathmatch;
+    if let Some(world) = game.world.as_ref().filter(is_company).filter(|_| game.mode == Mode::Tally) {
+        heading(&mut overlay(frame), format_args!("{} is finished", game.finished), 270.0);
+        super::company::scoreboard(world, 200.0, frame);
+        return prompt_to_go_on(frame);
+    }
+    if matches!(game.mode, Mode::Title | Mode::Won) {
+        prompt_to_go_on(frame);
+    }
     let mut canvas = overlay(frame);
     match (game.mode, &game.world) {
         (Mode::Tally, Some(world)) => {
@@ -64,6 +73,14 @@ pub fn between_levels(game: &Doom, art: Option<&Art>, frame: &mut Frame) {
             canvas.text(words, vec2(0.0, 140.0)).size(28.0).color(INK);
         }
         _ => {}
+    }
+}
+
+/// In a match there is no menu with a button for that.
+fn prompt_to_go_on(frame: &mut Frame) {
+    let (keymap, is_online) = (frame.keymap.clone(), frame.players.is_online());
+    if let Some(key) = keymap.prompt(1, "use", fusee::input::Device::Keys).filter(|_| is_online) {
+        overlay(frame).text(format_args!("Press {key} to go on."), vec2(0.0, -260.0)).size(28.0).color(INK);
     }
 }
 
@@ -85,7 +102,7 @@ fn tally(game: &Doom, world: &World, title: Option<Cell>, canvas: &mut Canvas) {
             figure(format_args!("{}:{:02}", seconds / 60, seconds % 60), 300.0);
             continue;
         };
-        for (player, x) in world.players.iter().rev().zip([300.0, 100.0]) {
+        for (player, x) in world.players.iter().filter(|player| !player.is_absent).rev().zip([300.0, 100.0]) {
             let found = [player.score.kills, player.score.items, player.score.secrets][row];
             let share = if total == 0 { 1.0 } else { found as f32 / total as f32 };
             figure(format_args!("{}%", (100.0 * share * counted) as u32), x);

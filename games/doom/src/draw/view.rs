@@ -6,7 +6,9 @@ use fusee::{
     scene::Vectors,
 };
 
-use super::{Art, Surfaces, UNIT, automap, brightness, hud, player_view::PlayerView, to_stage};
+use super::{
+    Art, PLAYER_COLORS, Surfaces, UNIT, automap, brightness, hud, player_view::PlayerView, to_stage,
+};
 use crate::{
     Doom, Mode, controls,
     data::Power,
@@ -14,6 +16,8 @@ use crate::{
     world::{Actor, World},
 };
 
+/// A correction of more map units than this is a teleport.
+const GLIDE_REACH: f32 = 128.0;
 const MOST_LAMPS: usize = 8;
 const LAMP_RANGE: f32 = 170.0;
 const LAMP_POWER: f32 = 0.5;
@@ -54,8 +58,15 @@ pub fn all(game: &Doom, art: &Art, frame: &mut Frame) -> bool {
     }
     let mut tables = std::mem::take(frame.local::<Tables>());
     tables.fill(world, &level, &surfaces, frame);
-    for player in 0..world.players.len() {
-        let view = PlayerView::new(game, world, art, player, frame);
+    // One who has only just joined has no body yet, and sees what the first player sees.
+    let viewer = frame.viewer().map(|player| usize::from(player - 1));
+    let viewer =
+        viewer.and_then(|own| world.present().find(|&index| index == own).or(world.present().next()));
+    let shown = world.present().filter(|&index| viewer.is_none_or(|own| own == index));
+    let width = 1.0 / shown.clone().count() as f32;
+    for (column, player) in shown.enumerate() {
+        let viewport = Rect::new(column as f32 * width, 0.0, width, 1.0);
+        let view = PlayerView::new(game, world, art, (player, viewport), frame);
         if world.players[player].shows_map {
             automap::draw(&view, &level, frame);
         } else {
@@ -92,10 +103,16 @@ impl Tables {
 }
 
 impl<'a> PlayerView<'a> {
-    fn new(game: &Doom, world: &'a World, art: &'a Art, index: usize, frame: &Frame) -> Self {
-        let (player, body, width) =
-            (&world.players[index], world.body(index), 1.0 / world.players.len() as f32);
-        let has_mouse = index == 0 && game.mode == Mode::Playing && body.is_alive();
+    fn new(
+        game: &Doom,
+        world: &'a World,
+        art: &'a Art,
+        (index, viewport): (usize, Rect),
+        frame: &Frame,
+    ) -> Self {
+        let (player, body) = (&world.players[index], world.body(index));
+        let is_own = if frame.players.is_online() { frame.is_local(index as u8 + 1) } else { index == 0 };
+        let has_mouse = is_own && game.mode == Mode::Playing && body.is_alive();
         let unseen =
             if has_mouse { controls::mouse_look(frame.mouse_motion, &frame.settings) } else { Vec2::ZERO };
         let turn = unseen + frame.blend(&player.swing) - *player.swing;
@@ -109,7 +126,7 @@ impl<'a> PlayerView<'a> {
             world,
             art,
             player: index,
-            viewport: Rect::new(index as f32 * width, 0.0, width, 1.0),
+            viewport,
             eye,
             look: vec2(body.angle + turn.x, player.pitch_after(turn.y)),
             glare: f32::from(sees_all) + FLASH * f32::from(player.hands.flash(player.kit.gun).is_some()),
@@ -146,7 +163,7 @@ impl<'a> PlayerView<'a> {
             zenith: surfaces.zenith,
             unit: UNIT,
         };
-        let camera = self.camera(frame);
+        let (camera, players) = (self.camera(frame), frame.players.clone());
         let mut stage = frame.stage(&camera);
         stage.clear_lights();
         for (material, meshes) in &surfaces.layers {
@@ -155,14 +172,25 @@ impl<'a> PlayerView<'a> {
         }
         let (own, facing) = (self.world.players[self.player].body, Vec2::from_angle(self.look.x));
         for (id, actor) in self.world.actors.iter() {
-            if id != own && !actor.kind.sprite.is_empty() {
-                self.draw_actor(&mut stage, actor, facing, tables.sectors[actor.sector].z);
+            let player = actor.player.filter(|&player| self.world.players[player].body == id);
+            if id == own
+                || actor.kind.sprite.is_empty()
+                || player.is_some_and(|it| self.world.players[it].is_absent)
+            {
+                continue;
+            }
+            let place = stage.glide(id, &actor.position, GLIDE_REACH);
+            self.draw_actor(&mut stage, (actor, place), facing, tables.sectors[actor.sector].z);
+            if let Some(player) =
+                player.filter(|_| players.is_online() && actor.is_alive() && !self.world.is_deathmatch)
+            {
+                let above = to_stage(place + Vec3::Z * (actor.kind.height + 8.0));
+                stage.text(players.name(player as u8 + 1), above).size(0.22).color(PLAYER_COLORS[player]);
             }
         }
     }
 
-    fn draw_actor(&self, stage: &mut Stage, actor: &Actor, facing: Vec2, light: f32) {
-        let place = stage.blend(&actor.position);
+    fn draw_actor(&self, stage: &mut Stage, (actor, place): (&Actor, Vec3), facing: Vec2, light: f32) {
         let (way, Some(step)) = (self.eye.xy() - place.xy(), actor.step()) else { return };
         let ahead = -way.dot(facing);
         if ahead < -(place.z - self.eye.z).abs() * 2.0 - 64.0 {

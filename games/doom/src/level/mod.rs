@@ -140,9 +140,13 @@ impl Level {
     /// Returns the start of a player, counted from 0. Of several starts for one player, the last is the real one.
     pub fn start(&self, player: usize) -> Option<&Thing> {
         let of_kind = |kind| self.things.iter().filter(move |thing| thing.kind == kind);
-        (of_kind(PLAYER_STARTS[player]).next_back())
+        (of_kind(PLAYER_STARTS[player % PLAYER_STARTS.len()]).next_back())
             .or_else(|| of_kind(DEATHMATCH_START).nth(player))
             .or_else(|| self.things.iter().find(|thing| is_start(thing.kind)))
+    }
+
+    pub fn deathmatch_starts(&self) -> impl Iterator<Item = &Thing> {
+        self.things.iter().filter(|thing| thing.kind == DEATHMATCH_START)
     }
 
     /// Returns the type numbers of the map's things, lines and sectors that this game does not support.

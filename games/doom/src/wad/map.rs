@@ -20,6 +20,7 @@ pub struct Map {
     pub sectors: Vec<Sector>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Thing {
     pub position: Vec2,
     /// Radians, counter-clockwise from east.

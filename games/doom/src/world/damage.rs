@@ -88,9 +88,12 @@ impl Play<'_, '_> {
         let killer = by.and_then(|by| self.world.actors.get(by)?.player);
         let victim = self.actor(id);
         (victim.owner, victim.health) = (by, victim.health.min(0));
-        let (kind, place) = (victim.kind, *victim.position);
+        let (kind, place, player) = (victim.kind, *victim.position, victim.player);
         let is_mangled = victim.health < -kind.health && !kind.gib.is_empty();
         self.world.players[killer.unwrap_or(0)].score.kills += u32::from(kind.is_monster());
+        if let Some(player) = player.filter(|_| self.world.is_deathmatch) {
+            self.count_frag(player, killer);
+        }
         let slop = [Name::new("SLOP")];
         self.say(id, if is_mangled { &slop } else { &kind.sounds.death }, kind.boss);
         self.take_stance(id, if is_mangled { Stance::Gib } else { Stance::Death });

@@ -14,10 +14,11 @@ mod pickups;
 mod player;
 mod rays;
 mod scripts;
+mod seats;
 mod triggers;
 mod weapons;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use fusee::prelude::*;
 
@@ -25,8 +26,9 @@ pub use self::{
     actor::{Actor, Gap},
     kit::{Controls, Kit},
     player::Player,
+    seats::{FRAG_LIMIT, MOST_PLAYERS},
 };
-use self::{crowd::Crowd, lamps::Lamp, movers::Mover};
+use self::{crowd::Crowd, lamps::Lamp, movers::Mover, seats::Restock};
 use crate::{
     data::{Exit, Kind, SectorType, Skill, data},
     level::Level,
@@ -42,6 +44,8 @@ pub struct World {
     pub level: Handle<Level>,
     /// The skill level, from 1 to 5.
     pub skill: usize,
+    #[serde(default)]
+    pub is_deathmatch: bool,
     pub seconds: f32,
     pub sectors: Vec<SectorState>,
     pub actors: Pool<Actor>,
@@ -57,6 +61,8 @@ pub struct World {
     /// The lines that work only once and have been used.
     spent: BTreeSet<usize>,
     movers: Vec<Mover>,
+    #[serde(default)]
+    restocks: VecDeque<Restock>,
     #[serde(skip)]
     crowd: Crowd,
     /// The order in which actors act. It is kept between ticks to reuse its memory.
@@ -81,6 +87,8 @@ pub struct Score {
     pub kills: u32,
     pub items: u32,
     pub secrets: u32,
+    #[serde(default)]
+    pub frags: i32,
 }
 
 /// A world during a tick or a command.
@@ -95,7 +103,7 @@ impl World {
     pub fn new(
         wad: Handle<Wad>,
         (handle, level): (Handle<Level>, &Level),
-        skill: usize,
+        (skill, is_deathmatch): (usize, bool),
         kits: Vec<Kit>,
     ) -> Self {
         let sectors = level.sectors.iter().enumerate().map(|(index, sector)| SectorState {
@@ -111,6 +119,7 @@ impl World {
             wad,
             level: handle,
             skill: skill.clamp(1, 5),
+            is_deathmatch,
             seconds: 0.0,
             sectors: sectors.collect(),
             actors: Pool::new(),
@@ -122,6 +131,7 @@ impl World {
             line_count: level.lines.len(),
             spent: BTreeSet::new(),
             movers: Mover::timed_doors(level),
+            restocks: VecDeque::new(),
             crowd: Crowd::default(),
             turn_order: Vec::new(),
         };
@@ -130,10 +140,10 @@ impl World {
     }
 
     fn populate(&mut self, level: &Level, kits: Vec<Kit>) {
-        let is_alone = kits.len() == 1;
+        let is_alone = kits.len() == 1 && !self.is_deathmatch;
         for (index, kit) in kits.into_iter().enumerate() {
             let body = self.spawn_body(level, index, kit.health);
-            self.players.push(Player::new(body, kit));
+            self.players.push(Player { keys: self.first_keys().collect(), ..Player::new(body, kit) });
         }
         for thing in &level.things {
             // An extra start holds a voodoo doll, which passes damage and pickups on to the player.
@@ -143,7 +153,8 @@ impl World {
             let kind = if is_doll {
                 Some(Kind::named("player"))
             } else {
-                Kind::numbered(thing.kind).filter(|_| is_here)
+                Kind::numbered(thing.kind)
+                    .filter(|kind| is_here && !(self.is_deathmatch && kind.is_monster()))
             };
             let Some(kind) = kind else { continue };
             let mut actor = Actor::standing(kind, thing, self, level);
@@ -154,12 +165,6 @@ impl World {
             self.actors.insert(actor);
         }
         self.totals.secrets = self.sectors.iter().filter(|sector| sector.is_secret).count() as u32;
-    }
-
-    fn spawn_body(&mut self, level: &Level, player: usize, health: i32) -> Id<Actor> {
-        let start = level.start(player).expect("a level has a start");
-        let body = Actor::standing(Kind::named("player"), start, self, level);
-        self.actors.insert(Actor { player: Some(player), health, ..body })
     }
 
     /// Whether the world still matches the level, which it may not once the map's file has changed.
@@ -179,10 +184,10 @@ impl World {
         (0..self.players.len()).any(|player| self.body(player).is_alive())
     }
 
-    /// Returns what a player takes to the next map. A dead player starts afresh.
+    /// Returns what a player takes to the next map. A dead player starts afresh, and so do all in a deathmatch.
     pub fn kit_to_take(&self, player: usize) -> Kit {
         let (health, player) = (self.body(player).health, &self.players[player]);
-        if health > 0 {
+        if health > 0 && !self.is_deathmatch {
             Kit { health, gun: player.hands.wanted, ..player.kit.clone() }
         } else {
             Kit::default()
@@ -199,6 +204,7 @@ impl World {
             kills: sum.kills + score.kills,
             items: sum.items + score.items,
             secrets: sum.secrets + score.secrets,
+            frags: sum.frags + score.frags,
         })
     }
 
@@ -213,7 +219,9 @@ impl Play<'_, '_> {
         self.world.seconds += self.tick.dt;
         self.world.crowd.refill(&self.world.actors, self.level);
         for (player, controls) in controls.iter().enumerate().take(self.world.players.len()) {
-            self.control(player, controls);
+            if !self.world.players[player].is_absent {
+                self.control(player, controls);
+            }
         }
         let mut order = std::mem::take(&mut self.world.turn_order);
         order.clear();
@@ -222,16 +230,17 @@ impl Play<'_, '_> {
         self.world.turn_order = order;
         self.move_slabs();
         self.release_switches();
+        self.restock();
         self.listen();
     }
 
     /// Puts a listener at each player's head.
     pub fn listen(&mut self) {
-        for player in 0..self.world.players.len() {
+        for player in self.world.present() {
             let body = self.world.body(player);
             let head =
                 Transform::at(heard_at(body.middle())).rotation(Quat::from_rotation_y(body.angle - PI / 2.0));
-            self.tick.sound.listen(head).range(HEARING[0], HEARING[1]);
+            self.tick.sound.listen(head).range(HEARING[0], HEARING[1]).only_for(player as u8 + 1);
         }
     }
 

@@ -29,7 +29,9 @@ impl Play<'_, '_> {
             if !self.give(index, gift, was_dropped) {
                 continue;
             }
-            self.world.actors.remove(id);
+            if let Some(item) = self.world.actors.remove(id) {
+                self.note_taken(&item);
+            }
             let player = &mut self.world.players[index];
             (player.joy, player.score.items) = (1.0, player.score.items + u32::from(gift.item));
             player.tell(format!("You got {}.", gift.says));
@@ -40,7 +42,7 @@ impl Play<'_, '_> {
     /// Applies a pickup, and returns whether it was taken. One that a monster dropped has half the ammunition.
     fn give(&mut self, index: usize, gift: &Pickup, was_dropped: bool) -> bool {
         let plenty = self.world.rules().ammo;
-        // Both players share their keys.
+        // All players share their keys.
         if let Some(key) = gift.key {
             for player in &mut self.world.players {
                 player.keys.insert(key);

@@ -39,8 +39,11 @@ pub struct Player {
     pub is_ghost: bool,
     /// Whether the player is dead and has asked to respawn.
     pub wants_to_return: bool,
+    /// Whether nobody has this number now, as after leaving an online match.
+    #[serde(default)]
+    pub is_absent: bool,
     pub(super) dazed_until: f32,
-    seconds_dead: f32,
+    pub(super) seconds_dead: f32,
 }
 
 impl Player {
@@ -62,6 +65,7 @@ impl Player {
             shows_map: false,
             is_ghost: false,
             wants_to_return: false,
+            is_absent: false,
             dazed_until: 0.0,
             seconds_dead: 0.0,
         }

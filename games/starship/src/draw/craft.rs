@@ -2,7 +2,7 @@
 
 use fusee::prelude::*;
 
-use super::{BULLET, LINE_WIDTH, SHIP, SPACE, color_of};
+use super::{BULLET, LINE_WIDTH, SHIPS, SPACE, color_of};
 use crate::{
     Kind,
     enemy::Enemy,
@@ -56,23 +56,27 @@ impl Pen<'_, '_> {
     }
 }
 
-pub fn ship(canvas: &mut Canvas, ship: &Ship, time: f32) {
-    let (position, angle) = (canvas.blend(&ship.position), canvas.blend(&ship.angle));
+pub fn ship(canvas: &mut Canvas, player: u8, name: Option<&str>, ship: &Ship, time: f32) {
+    let position = canvas.glide(("ship", player), &ship.position, 10.0);
+    let (angle, color) = (canvas.glide(("ship", player), &ship.angle, PI), SHIPS[usize::from(player - 1)]);
+    if let Some(name) = name {
+        canvas.text(name, position - Vec2::Y * 5.0).size(2.2).color(color.alpha(0.7));
+    }
     let length = ship.flame * (3.6 + 0.7 * sin(time * 61.0) + 0.4 * sin(time * 97.0));
-    for (share, color) in [(1.0, 0xff5a2a), (0.55, 0xffe9a0)] {
+    for (share, heat) in [(1.0, 0xff5a2a), (0.55, 0xffe9a0)] {
         let flame = [vec2(-1.3, 0.62 * share), vec2(-1.3 - length * share, 0.0), vec2(-1.3, -0.62 * share)];
         canvas
             .polygon(&flame)
             .at(position)
             .rotation(angle)
-            .color(Color::hex(color).alpha(ship.flame))
+            .color(Color::hex(heat).alpha(ship.flame))
             .glow(3.5);
     }
-    Pen { canvas, position, angle, scale: 1.0, color: SHIP }.body(&HULL);
+    Pen { canvas, position, angle, scale: 1.0, color }.body(&HULL);
     canvas.polygon(&COCKPIT).at(position).rotation(angle).glow(2.0);
     if ship.cover > 0.0 {
         let opacity = ship.cover.min(1.0) * (0.4 + 0.25 * sin(time * 18.0));
-        canvas.circle(position, 3.9).outline(0.2).color(SHIP.alpha(opacity)).glow(3.0);
+        canvas.circle(position, 3.9).outline(0.2).color(color.alpha(opacity)).glow(3.0);
     }
 }
 
@@ -85,7 +89,7 @@ pub fn bullet(canvas: &mut Canvas, bullet: &Bullet, rules: &Rules) {
 }
 
 pub fn enemy(canvas: &mut Canvas, enemy: &Enemy, rules: &Rules, time: f32) {
-    let (position, angle) = (canvas.blend(&enemy.position), canvas.blend(&enemy.angle));
+    let (position, angle) = (canvas.glide(enemy.seed, &enemy.position, 6.0), canvas.blend(&enemy.angle));
     let color = color_of(enemy.kind).lerp(Color::WHITE, enemy.flash);
     let pen = &mut Pen { canvas, position, angle, scale: rules.of(enemy.kind).radius, color };
     let mut random = Random::new(enemy.seed.into());

@@ -8,7 +8,7 @@ use fusee::{
 };
 
 use super::{LINE_WIDTH, SHIP, SPACE, craft::HULL};
-use crate::{Mode, Starship};
+use crate::{LINGER, Mode, Starship};
 
 const PINK: Color = Color::hex(0xff4f9a);
 const GOLD: Color = Color::hex(0xffd75e);
@@ -41,6 +41,7 @@ pub fn theme() -> Theme {
 
 pub fn draw(game: &Starship, frame: &mut Frame, camera: &Camera2d) {
     let keymap = frame.keymap.clone();
+    let is_online = frame.players.is_online();
     let canvas = &mut frame.canvas_through(camera);
     match game.mode {
         _ if game.in_settings => dim(canvas, 0.5),
@@ -52,6 +53,13 @@ pub fn draw(game: &Starship, frame: &mut Frame, camera: &Camera2d) {
         }
         Mode::Won => ending(canvas, game, "SECTOR CLEAR", SHIP),
         Mode::Lost => ending(canvas, game, "GAME OVER", PINK),
+    }
+    if is_online
+        && matches!(game.mode, Mode::Won | Mode::Lost)
+        && game.seconds_since_end > LINGER
+        && let Some(control) = keymap.prompt(1, "start", Device::Keys)
+    {
+        caption(canvas, format_args!("{control} PLAYS AGAIN"), -24.0, 3.6).color(FAINT);
     }
     if game.mode != Mode::Title && !game.in_settings {
         scores(&mut frame.overlay_through(camera), game);
@@ -91,6 +99,8 @@ fn title(canvas: &mut Canvas, game: &Starship, keymap: &Keymap) {
     if game.high_score > 0 {
         caption(canvas, format_args!("HIGH SCORE  {}", game.high_score), 4.0, 3.4).color(GOLD);
     }
+    let corner = canvas.bounds().grown(-3.0).at(Anchor::TOP_RIGHT);
+    canvas.text("F2  ONLINE", corner).anchor(Anchor::TOP_RIGHT).size(2.3).color(FAINT);
     for (action, place) in ["thrust", "left", "right", "fire", "pause"].into_iter().zip(-2_i8..) {
         let x = 34.0 * f32::from(place);
         canvas.text(action, vec2(x, -35.0)).size(3.0).color(FAINT);

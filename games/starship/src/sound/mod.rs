@@ -50,9 +50,13 @@ pub fn menu(feedback: Feedback, tick: &mut Tick) {
 /// Plays the sounds of the battle's latest tick.
 pub fn battle(battle: &Battle, rules: &Rules, tick: &mut Tick) {
     tick.sound.listen(rules.arena());
-    if let Some(ship) = battle.ship.as_ref().filter(|ship| ship.flame > 0.02) {
+    for (player, ship) in battle.ships().filter(|(_, ship)| ship.flame > 0.02) {
         let pitch = 0.8 + 0.2 * ship.flame + ship.velocity.length() / 200.0;
-        tick.sound.keep("engine", Effect::Engine).volume(ship.flame).pitch(pitch).at(*ship.position);
+        tick.sound
+            .keep(("engine", player), Effect::Engine)
+            .volume(ship.flame)
+            .pitch(pitch)
+            .at(*ship.position);
     }
     for bullet in battle.bullets.values().filter(|bullet| bullet.life == rules.bullet.life) {
         tick.sound.play(Effect::Shot).pitch(varied(tick.now.0)).at(*bullet.position);

@@ -7,6 +7,7 @@ mod desktop;
 mod driver;
 #[cfg(target_os = "linux")]
 mod faulty_vulkan;
+mod friends;
 mod handover;
 mod menus;
 mod play;

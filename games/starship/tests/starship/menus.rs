@@ -45,7 +45,7 @@ fn a_gamepad_alone_plays_from_the_title_to_the_ending_and_back() -> Result {
     assert_eq!(tap(&mut game, "pad_south pad_start")?, (Mode::Paused, "RESUME".into()));
     assert_eq!(tap(&mut game, "pad_east right_trigger pad_south")?.0, Mode::Playing);
     let battle = &game.state().battle;
-    assert!(battle.bullets.len() == 1 && battle.ship.as_ref().is_some_and(|ship| ship.velocity.y > 0.0));
+    assert!(battle.bullets.len() == 1 && battle.ship(1).is_some_and(|ship| ship.velocity.y > 0.0));
     assert!((0..7200).any(|_| game.tick().is_ok() && game.state().mode == Mode::Lost));
     assert_eq!(tap(&mut game, "pad_south")?.0, Mode::Lost, "a last shot clicks nothing");
     game.run("wait 90")?;
@@ -74,6 +74,6 @@ fn a_game_plays_as_it_did_in_the_first_release() -> Result {
     )?;
     let expected = r#"{"tick":3575,"paused":false,"net":"off","mode":"playing","wave":2,"score":3320,"lives":2,"enemies":6,"bullets":14,"high_score":3320}"#;
     assert_eq!(game.run("wait 3000; press start; wait 100; status")?, expected);
-    assert_eq!(game.run("state battle.ship.angle.value")?, "37.786407");
+    assert_eq!(game.run("state battle.berths.0.ship.angle.value")?, "37.786407");
     Ok(())
 }

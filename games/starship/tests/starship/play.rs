@@ -56,13 +56,13 @@ fn a_whole_game_passes_the_sync_test() -> Result {
 fn the_ship_turns_and_speeds_up_as_the_rules_say_and_stays_inside() -> Result {
     let mut game = game(&[])?;
     game.run("press start; wait 1; press right; wait 18; release right; press thrust; wait 1")?;
-    let ship = game.state().battle.ship.as_ref().ok_or("no ship")?;
+    let ship = game.state().battle.ship(1).ok_or("no ship")?;
     assert!(ship.angle.abs() < 1e-4, "300° a second for 0.3 s leads from up to the right");
     assert!(ship.velocity.abs_diff_eq(vec2(30.0 / 60.0, 0.0), 0.01));
     let mut bounced = false;
     for _ in 0..240 {
         game.tick()?;
-        let Some(ship) = &game.state().battle.ship else { break };
+        let Some(ship) = game.state().battle.ship(1) else { break };
         assert!(ship.position.x <= 100.0 - 1.75);
         bounced |= ship.velocity.x < -30.0;
     }

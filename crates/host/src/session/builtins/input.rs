@@ -100,6 +100,8 @@ pub fn declare(builtins: &mut Builtins) -> Result {
 
 fn act(call: Call, action: &str, player: u8, value: Vec2) -> Result {
     call.session.sim.refuse_in_replay()?;
+    // In a match, this machine has one player.
+    let player = if call.session.runner().is_in_match() { 1 } else { player };
     let event = call.session.sim.runner.bindings.action_event(action, player, value)?;
     send(call, event)
 }

@@ -3,6 +3,8 @@
 mod input;
 mod machine;
 mod network;
+#[cfg(feature = "online")]
+mod online;
 mod scripting;
 mod time;
 
@@ -41,6 +43,8 @@ impl Builtins {
         input::declare(&mut builtins)?;
         machine::declare(&mut builtins)?;
         network::declare(&mut builtins)?;
+        #[cfg(feature = "online")]
+        online::declare(&mut builtins)?;
         time::declare(&mut builtins)?;
         Ok(builtins)
     }

@@ -71,7 +71,7 @@ pub fn declare(builtins: &mut Builtins) -> Result {
 fn status(call: Call, (): ()) -> Result<String> {
     let (sim, link) = (&call.session.sim, &call.session.network.link);
     let mut status = Status::default();
-    status.add("tick", sim.runner.tick());
+    status.add("tick", sim.runner.shown_tick());
     status.add("paused", sim.pace.is_paused());
     status.add("net", if sim.replay.is_some() { sim.runner.link().state } else { link.state() });
     if let Some(address) = link.address() {
