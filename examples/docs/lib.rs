@@ -19,6 +19,7 @@ pages! {
     input = "docs/input.md",
     console = "docs/console.md",
     networking = "docs/networking.md",
+    online = "docs/online.md",
     determinism = "docs/determinism.md",
     saves = "docs/saves.md",
     drawing = "docs/drawing.md",

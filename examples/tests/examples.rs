@@ -462,6 +462,18 @@ examples! {
             assert!(game.state().squares.values().map(|square| *square.position).eq([vec2(300.0, 0.0), vec2(0.0, -200.0)]));
         }
     }
+    tag {
+        let mut game = Match::<Tag>::new(small().set("online.seats", 8).set("online.lag", 50), 3)?;
+        game.wait(20)?;
+        for _ in 0..60 {
+            let Tag { runners, it: 1, .. } = game.machine(1).state() else { break };
+            let Vec2 { x, y } = (*runners[&2] - *runners[&1]).normalize_or_zero();
+            game.run(1, &format!("axis move {x} {y}; wait 4"))?;
+        }
+        game.wait(20)?;
+        let chasers = [1, 2, 3].map(|machine| game.machine(machine).state().it);
+        assert!(chasers[0] != 1 && chasers == [chasers[0]; 3], "{chasers:?}");
+    }
     time_travel {
         let mut game = play::<Traveller>(Config::new(""), "axis move 1 0; wait 60; key f5; wait 61")?;
         assert_eq!((game.state().position.x.round(), game.state().notice.as_str()), (605.0, "Saved"));

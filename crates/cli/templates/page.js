@@ -120,22 +120,13 @@ function disconnect(number) {
   }
 }
 
-/**
- * A link that ends in `#join=INVITATION` or `#watch=INVITATION` leads into that match. No server sees this part of it.
- * @returns {string[]}
- */
-function flags() {
-  const [, goal, invitation] = /^#(join|watch)=(.+)$/.exec(location.hash) || [];
-  return goal ? [...plan.flags, `--${goal}=${decodeURIComponent(invitation)}`] : plan.flags;
-}
-
 Object.assign(globalThis, {
   fuseePage: {
     read,
     write,
     namesIn,
     end,
-    flags,
+    flags: () => plan.flags,
     connect,
     send,
     disconnect,

@@ -303,6 +303,12 @@ impl Input {
         }
     }
 
+    /// Makes the next tick see all keys and buttons released, whatever their actions do.
+    pub fn release_controls(&mut self) {
+        self.queue.retain(|event| !matches!(event, InputEvent::Pressed(_)));
+        self.controls.iter_mut().for_each(|(_, switch)| _ = switch.set(false));
+    }
+
     /// Returns the part of the input that belongs in a state's hash: each action that is held or changing,
     /// with its player and name.
     pub fn active_actions(&self) -> impl Iterator<Item = impl Serialize> {

@@ -38,6 +38,11 @@ pub enum Up {
         ping_ms: u16,
     },
     Leave,
+    /// The member cannot send the state that it was asked for, for this reason.
+    CannotSend {
+        transfer: u32,
+        reason: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -73,7 +73,7 @@ pub struct LocalTick<'a, 't> {
 #[derive(Default)]
 pub(crate) struct SetAction {
     pub value: Vec2,
-    /// What the game was last told.
+    /// What the game was last told. It is NaN if that is not known.
     pub reported: Vec2,
 }
 

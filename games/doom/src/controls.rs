@@ -102,7 +102,7 @@ pub fn read_online(tick: &Tick, aims: &mut [Vec2; MOST_PLAYERS]) -> [Controls; M
     let mut controls = [Controls::default(); MOST_PLAYERS];
     for ((player, controls), last_aim) in (1..).zip(&mut controls).zip(aims) {
         let own = tick.players.contains(player).then(|| tick.input.player(player));
-        let aim = own.map_or(Vec2::ZERO, |own| own.axes("aim"));
+        let aim = own.map_or(Vec2::ZERO, |own| own.axes("aim").clamp(-Vec2::ONE, Vec2::ONE));
         let look = wrapped(aim - std::mem::replace(last_aim, aim)) * PI;
         *controls =
             own.map_or(*controls, |own| Controls { look, ..of_hands(&[own], own.held("always_run")) });

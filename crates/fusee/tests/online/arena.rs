@@ -24,6 +24,9 @@ pub struct Arena {
     pub rung_by: Vec<u8>,
     pub luck: u64,
     pub keys_seen: u32,
+    pub holds_k: bool,
+    /// A handle of a type that `new` has not registered, which no save can hold.
+    unsendable: Option<Handle<Image>>,
     rules: Option<Handle<Data<BTreeMap<String, u64>>>>,
 }
 
@@ -35,6 +38,17 @@ impl Job for Sum {
 
     fn run(self, _: &JobContext) -> u64 {
         (1..=self.0).sum()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Unregistered;
+
+impl Recipe for Unregistered {
+    type Asset = Image;
+
+    fn build(&self, _: &mut Builder) -> Result<Image> {
+        Ok(Image::from_fn(1, 1, |_, _| Color::RED))
     }
 }
 
@@ -96,6 +110,9 @@ impl Application for Arena {
         setup.on_finished(|game: &mut Self, tick, sum: Finished<Sum>| {
             game.note(tick, format!("{:?}", sum.result.ok()))
         });
+        setup.command("spoil", "", |game, tick, ()| {
+            game.unsendable = Some(tick.assets.generate(Unregistered))
+        });
         // A fault: the handler captures what differs between machines.
         let seed = setup.random.bits();
         setup.command("stray", "", move |game, _, ()| game.luck = seed);
@@ -104,7 +121,16 @@ impl Application for Arena {
         }
         let rules = setup.flags.has("rules").then(|| setup.assets.load("rules.toml"));
         let luck = setup.random.bits();
-        Ok(Self { pawns: BTreeMap::new(), log: Vec::new(), rung_by: Vec::new(), luck, keys_seen: 0, rules })
+        Ok(Self {
+            pawns: BTreeMap::new(),
+            log: Vec::new(),
+            rung_by: Vec::new(),
+            luck,
+            keys_seen: 0,
+            rules,
+            holds_k: false,
+            unsendable: None,
+        })
     }
 
     fn tick(&mut self, tick: &mut Tick) {
@@ -112,6 +138,7 @@ impl Application for Arena {
         self.luck = self.luck.wrapping_add(step * u64::from(tick.settings.get(&TASTE))) ^ tick.random.bits();
         self.luck ^= u64::from(tick.input.view().size.x);
         self.keys_seen += u32::from(tick.input.pressed(Key::K));
+        self.holds_k = tick.input.held(Key::K);
         let is_muted = tick.players.iter().any(|player| tick.input.player(player).held("mute"));
         for player in tick.players.iter() {
             let (input, pawn) = (tick.input.player(player), self.pawns.entry(player).or_default());

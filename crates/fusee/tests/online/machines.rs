@@ -13,13 +13,19 @@ fn without_a_local_part_the_first_players_keys_reach_the_game() -> Result {
     assert_eq!((game.machine(1).state().keys_seen, game.machine(1).state().pawns[&2].shots), (0, 1));
     game.run(1, "key k; wait 30")?;
     assert_eq!(game.machine(2).state().keys_seen, 1);
+    game.machine(1).send(InputEvent::Pressed(Key::K.into()));
+    game.wait(30)?;
+    assert!(game.machine(2).state().holds_k);
+    game.remove(1);
+    game.wait(30)?;
+    assert!(!game.machine(2).state().holds_k);
     Ok(())
 }
 
 #[test]
 fn a_local_part_has_its_own_keys_and_settings_and_speaks_by_actions_and_commands() -> Result {
     let own = |taste: u32| lagging().set("taste", taste).arguments(["--menu"]);
-    let mut game = Match::<Arena>::of([own(3), own(4)])?;
+    let mut game = Match::<Arena>::of([own(3).arguments(["--menu", "-c", "pointer 3 4"]), own(4)])?;
     game.run(1, "key k")?;
     game.run(2, "pointer 700.5 -20; key escape; wait 2; key space; type \"a; b\"; wait 40")?;
     for (machine, expected) in [(1, (false, 3, Some(1))), (2, (true, 4, Some(2)))] {
@@ -27,6 +33,7 @@ fn a_local_part_has_its_own_keys_and_settings_and_speaks_by_actions_and_commands
         assert_eq!((menu.is_open, menu.taste, menu.player), expected);
         let state = game.machine(machine).state();
         assert_eq!((state.pawns[&2].aim, state.pawns[&2].shots, state.keys_seen), (vec2(700.5, -20.0), 0, 0));
+        assert_eq!(state.pawns[&1].aim, vec2(3.0, 4.0));
         assert_eq!(state.events().last(), Some(&"2: a; b"));
     }
     Ok(())

@@ -114,3 +114,25 @@ fn a_dead_line_stalls_only_its_own_machine() -> Result {
     assert_eq!(game.machine(1).state().pawns[&2].shots, 1);
     Ok(())
 }
+
+#[test]
+fn a_state_that_cannot_be_sent_turns_the_newcomer_away_and_nobody_else() -> Result {
+    let mut game = Match::<Arena>::new(config(), 2)?;
+    game.run(1, "spoil; wait 30")?;
+    let error = game.join(config()).unwrap_err().to_string();
+    assert!(error.contains("cannot be sent") && error.contains("Unregistered"), "{error}");
+    game.wait(300)?;
+    assert_eq!([number(&mut game, 1, "players")?, number(&mut game, 2, "players")?], [2, 2]);
+    Ok(())
+}
+
+#[test]
+fn after_minutes_in_a_hidden_tab_a_player_is_back_alone_or_in_company() -> Result {
+    for players in [1, 2] {
+        let mut game = Match::<Arena>::new(config(), players)?;
+        game.stall(1, 5000);
+        game.wait(5400)?;
+        assert!(game.figures(1)?["state"] == "playing" && number(&mut game, 1, "confirmed")? > 5390);
+    }
+    Ok(())
+}

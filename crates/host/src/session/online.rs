@@ -5,7 +5,7 @@ use std::{rc::Rc, time::Duration};
 use fusee_base::{Result, files::print_line};
 use fusee_input::InputEvent;
 use fusee_online::{Member, Phase, Report, Simulated};
-use fusee_sim::Origin;
+use fusee_sim::{MatchOperation, Operation, Origin};
 
 use super::Session;
 use crate::{
@@ -25,6 +25,10 @@ impl Session {
             None => {}
         }
         let sim = &mut self.sim;
+        // Under `fusee dev`, the state may have come from the last build's match.
+        if sim.runner.players().is_online() {
+            sim.runner.apply(&Operation::Match(MatchOperation::End))?;
+        }
         sim.runner.bindings.release_all(&mut sim.pending);
         sim.online.enter(entry, &mut sim.runner)?;
         // So that a script's next line finds the invitation and the player's number.

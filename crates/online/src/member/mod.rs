@@ -29,6 +29,8 @@ use crate::{
 const PING_INTERVAL: f64 = 0.1;
 /// A member that is this many seconds behind fetches the state anew instead of catching up.
 const LONGEST_BACKLOG: usize = 60;
+/// The most bytes of ticks that wait to run.
+const QUEUE_LIMIT: usize = 64 << 20;
 
 /// What a machine wants of a match.
 #[derive(Clone, Debug)]
@@ -126,6 +128,8 @@ pub struct Member {
     closed: Option<String>,
     /// The ticks that have arrived and not run, and what is ordered among them.
     queue: VecDeque<Down>,
+    /// At least what the queue takes.
+    queued_bytes: usize,
     /// The last tick that has arrived.
     arrived: u64,
     awaited: Option<Awaited>,
@@ -176,6 +180,7 @@ impl Member {
             has_played: false,
             closed: None,
             queue: VecDeque::new(),
+            queued_bytes: 0,
             arrived: 0,
             awaited: None,
             attendees: Vec::new(),
@@ -254,7 +259,16 @@ impl Member {
         for arrival in self.connection.poll() {
             self.take(arrival, runner);
         }
-        if self.closed.is_none() && self.queue.len() > LONGEST_BACKLOG * runner.tick_rate() as usize {
+        if self.queued_bytes > QUEUE_LIMIT {
+            self.queued_bytes = self.queue.iter().map(size_in_memory).sum();
+        }
+        // A player who is alone has nobody to fetch the state from.
+        let has_donor =
+            self.attendees.iter().any(|it| it.player.is_some() && it.player != runner.local_player());
+        let is_far_behind = has_donor && self.queue.len() > LONGEST_BACKLOG * runner.tick_rate() as usize;
+        if self.queued_bytes > QUEUE_LIMIT {
+            self.give_up("this machine has fallen too far behind".into());
+        } else if self.closed.is_none() && is_far_behind {
             let arrival = self.connection.reconnect("this machine has fallen too far behind".into());
             self.take(arrival, runner);
         }
@@ -310,6 +324,7 @@ impl Member {
                     }
                     _ => {}
                 }
+                self.queued_bytes += size_in_memory(&message);
                 self.queue.push_back(message);
             }
         }
@@ -334,6 +349,15 @@ impl Member {
         self.closed.get_or_insert(reason);
         self.queue.clear();
     }
+}
+
+fn size_in_memory(message: &Down) -> usize {
+    size_of::<Down>()
+        + match message {
+            Down::Tick(inputs) => inputs.iter().map(|input| size_of_val(input) + input.1.len()).sum(),
+            Down::Joined(_, name) => name.len(),
+            _ => 0,
+        }
 }
 
 fn milliseconds(seconds: f64) -> u32 {

@@ -26,6 +26,7 @@ impl Member {
         timing: Timing,
         last_tick: Option<u64>,
     ) -> Result {
+        runner.jobs().run_if_no_workers();
         let player = runner.local_player();
         let shares_keys = self.reader.takes_events && player.is_some() && player == runner.players().first();
         self.own.take_events(events, &self.reader, shares_keys.then(|| [view, runner.input().view()]));
@@ -146,7 +147,14 @@ impl Member {
                 Down::Expect { .. } => Ok(()),
                 // The state that is still to come holds all that is before it.
                 _ if !self.has_state => Ok(()),
-                Down::Capture { transfer } => self.donate(transfer, runner),
+                Down::Capture { transfer } => {
+                    if let Err(error) = self.donate(transfer, runner) {
+                        tracing::error!("{error}");
+                        let reason = printable(&error.to_string(), 400);
+                        self.connection.channel.send_aside(&Up::CannotSend { transfer, reason });
+                    }
+                    Ok(())
+                }
                 _ => break,
             };
             self.queue.pop_front();

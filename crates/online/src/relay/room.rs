@@ -26,6 +26,8 @@ const QUEUE_LIMIT: usize = 1024;
 const LONGEST_CATCH_UP: f64 = 0.25;
 /// The seconds between two lists of attendees.
 const LIST_INTERVAL: f64 = 2.0;
+/// The most seconds between two repairs of one member's state.
+const LONGEST_PAUSE: f64 = 30.0;
 
 /// A member of a match.
 pub struct Attendance {
@@ -36,6 +38,8 @@ pub struct Attendance {
     pub needs_state: bool,
     /// The tick of the last state that it was sent. Its hashes count only after that.
     pub state_from: u64,
+    /// When it was last put right, and for how many seconds after that a desync is left alone.
+    healed: (f64, f64),
     inputs: VecDeque<(u64, Vec<u8>)>,
     /// The time in its last ping, and when that arrived.
     ping: Option<(u32, f64)>,
@@ -131,6 +135,7 @@ impl Room {
         let old = self.members.iter().position(|it| returning.is_some() && it.attendee.player == returning);
         if let Some(index) = old {
             self.members.remove(index).peer.end("this player has connected again from elsewhere", outputs);
+            self.keep_a_donor();
         } else if self.members.len() >= most {
             return Err(format!("the match has {most} members, which is the relay's limit").into());
         }
@@ -156,6 +161,7 @@ impl Room {
             is_ready: false,
             needs_state: hello.opening.is_none(),
             state_from: self.tick,
+            healed: (now, 0.0),
             inputs: VecDeque::new(),
             ping: None,
         });
@@ -171,15 +177,20 @@ impl Room {
         if let Some(player) = member.attendee.player {
             self.seats.vacate(player, has_dropped);
         }
-        // The others may all be waiting for a state that only this member had.
+        self.keep_a_donor();
+        self.next_list_at = 0.0;
+        Some(member.peer)
+    }
+
+    /// If all who are left wait for a state that nobody has any more, the senior player's own counts.
+    fn keep_a_donor(&mut self) {
         if !self.members.iter().any(Attendance::can_vouch)
             && let Some(senior) = self.members.iter_mut().find(|it| it.is_playing())
         {
             senior.needs_state = false;
             senior.peer.channel.post_on_stream(&Down::Expect { transfer: 0 });
+            self.transfers.call_off();
         }
-        self.next_list_at = 0.0;
-        Some(member.peer)
     }
 
     pub fn end(&mut self, reason: &str, outputs: &mut Outputs) {
@@ -204,6 +215,7 @@ impl Room {
             }
         };
         for message in messages {
+            let Some(index) = self.index_of(id) else { return };
             let member = &mut self.members[index];
             match message {
                 Up::Input { tick, bytes } => {
@@ -222,6 +234,11 @@ impl Room {
                 Up::Chunk(chunk) => self.transfers.forward((id, chunk), &mut self.members, now, outputs),
                 Up::Ping { sent_at, ping_ms } => {
                     (member.ping, member.attendee.ping_ms) = (Some((sent_at, now)), ping_ms)
+                }
+                Up::CannotSend { transfer, reason } => {
+                    for receiver in self.transfers.fail(id, transfer) {
+                        self.remove(receiver, false).into_iter().for_each(|peer| peer.end(&reason, outputs));
+                    }
                 }
                 Up::Leave => {
                     self.remove(id, false);
@@ -295,6 +312,13 @@ impl Room {
             let has_donor = self.members.iter().any(|it| it.peer.id != id && it.can_vouch());
             let member = self.members.iter_mut().find(|it| it.peer.id == id);
             if let Some(member) = member.filter(|it| has_donor && !it.needs_state && it.state_from < tick) {
+                // One that diverges again and again must not keep a donor busy.
+                let (healed_at, pause) = member.healed;
+                if now < healed_at + pause {
+                    continue;
+                }
+                let is_relapse = now < healed_at + pause + LONGEST_PAUSE;
+                member.healed = (now, if is_relapse { (2.0 * pause).clamp(1.0, LONGEST_PAUSE) } else { 1.0 });
                 member.needs_state = true;
                 figures.desyncs += 1;
             }

@@ -57,6 +57,16 @@ impl Transfers {
         (self.current, self.not_before) = (Some(transfer), now + PAUSE);
     }
 
+    pub fn call_off(&mut self) {
+        self.current = None;
+    }
+
+    /// Ends the transfer that a donor cannot make, and returns those who were waiting for it.
+    pub fn fail(&mut self, donor: ConnectionId, number: u32) -> Vec<ConnectionId> {
+        let failed = self.current.take_if(|it| it.donor == donor && number == self.number);
+        failed.map(|it| it.receivers).unwrap_or_default()
+    }
+
     /// Forwards a chunk, unless nobody asked for it. The relay never holds a whole snapshot.
     pub fn forward(
         &mut self,

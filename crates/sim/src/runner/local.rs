@@ -5,7 +5,7 @@ use std::{any::Any, collections::BTreeMap};
 use fusee_base::Result;
 use fusee_draw::Frame;
 use fusee_input::{Input, InputEvent};
-use fusee_math::{Moment, Random};
+use fusee_math::{Moment, Random, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::Runner;
@@ -77,6 +77,12 @@ impl Runner {
             actions: BTreeMap::new(),
             overrides_window: false,
         });
+    }
+
+    /// Makes the local part report its actions anew, to a state that may not hold them.
+    pub(super) fn repeat_local_actions(&mut self) {
+        let actions = self.local.iter_mut().flat_map(|local| local.actions.values_mut());
+        actions.for_each(|action| action.reported = Vec2::NAN);
     }
 
     /// Whether the game has a [`Local`](crate::Local) part.

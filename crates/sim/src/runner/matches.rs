@@ -27,6 +27,7 @@ impl Runner {
     /// [`apply`](Self::apply) leaves [requests](Self::take_requests).
     pub fn enter_match(&mut self) {
         self.prediction = Some(Prediction::default());
+        self.repeat_local_actions();
     }
 
     /// Says which player of the match is at this machine.
@@ -115,6 +116,14 @@ impl Runner {
 
     pub(super) fn carry_out_for_match(&mut self, operation: &MatchOperation) -> Result<String> {
         let state = &mut self.world.state;
+        // Keys come from the first player's machine, and nobody else would release them.
+        if let MatchOperation::Join(player, _)
+        | MatchOperation::Leave(player)
+        | MatchOperation::Return(player) = *operation
+            && state.players.first().is_none_or(|first| player <= first)
+        {
+            state.input.release_controls();
+        }
         match *operation {
             MatchOperation::Join(player, ref name) => {
                 if !state.players.is_online() {

@@ -159,6 +159,7 @@ impl Runner {
         world.state.settings = shared;
         self.live_jobs.drop_mismatched(&world.state.jobs);
         self.looks.go_back_to(&world.state);
+        self.repeat_local_actions();
         self.has_jumped = true;
         std::mem::replace(&mut self.world, world)
     }
