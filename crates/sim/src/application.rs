@@ -120,7 +120,7 @@ pub(crate) trait Game: Any {
     fn rewound(&mut self, abandoned: &dyn Any);
     fn restored(&mut self, assets: &Assets);
     fn tree(&self) -> Result<Tree>;
-    fn encode(&self, shapes: &mut Shapes, bytes: &mut Vec<u8>) -> bool;
+    fn encode<'a>(&self, shapes: &mut Shapes, buffer: &'a mut Vec<u8>) -> Option<&'a [u8]>;
     fn hash(&self, hasher: &mut StableHasher) -> Result;
 }
 
@@ -155,8 +155,8 @@ impl<G: Application> Game for G {
         Tree::of(self)
     }
 
-    fn encode(&self, shapes: &mut Shapes, bytes: &mut Vec<u8>) -> bool {
-        compact::encode(self, shapes, bytes)
+    fn encode<'a>(&self, shapes: &mut Shapes, buffer: &'a mut Vec<u8>) -> Option<&'a [u8]> {
+        compact::encode(self, shapes, buffer)
     }
 
     fn hash(&self, hasher: &mut StableHasher) -> Result {

@@ -105,7 +105,7 @@ impl Runner {
         let read =
             |state: &Tree| (self.blueprint.from_tree)(state).map_err(|cause| misfit(&cause.to_string()));
         let (scan, plain) = (HandleScan::start(), read(&contents)?);
-        if !plain.encode(&mut Default::default(), &mut Vec::new()) {
+        if plain.encode(&mut Default::default(), &mut Vec::new()).is_none() {
             plain.tree()?;
         }
         let mut held = scan.sources();

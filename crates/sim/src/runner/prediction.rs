@@ -7,10 +7,7 @@ use fusee_base::Result;
 use fusee_sound::Reconciler;
 
 use super::Runner;
-use crate::{
-    Effects, MatchOperation, Operation, TickInput, live_jobs::LiveJobs, looks::Looks, snapshot::CopyBuffer,
-    world::World,
-};
+use crate::{Effects, MatchOperation, Operation, TickInput, live_jobs::LiveJobs, looks::Looks, world::World};
 
 /// How often, and how far, a match has had to run ticks again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,7 +31,6 @@ pub(super) struct Prediction {
     unseen: Looks,
     /// What the ticks that are running ask for, before it is sorted.
     effects: Effects,
-    buffer: CopyBuffer,
     /// The tick that the last call of `predict` ended on.
     shown: u64,
 }
@@ -131,7 +127,7 @@ impl Runner {
         }
         let copy = match prediction.world.take() {
             Some(world) => world,
-            None => self.snapshots.copy(&self.world, &mut prediction.buffer)?,
+            None => self.snapshots.copy(&self.world)?,
         };
         let confirmed = std::mem::replace(&mut self.world, copy);
         let outcome = (first..=until).try_for_each(|tick| {

@@ -5,7 +5,10 @@
 
 use std::{any::type_name, collections::BTreeSet};
 
-use postcard::{Error, ser_flavors::Flavor};
+use postcard::{
+    Error,
+    ser_flavors::{Flavor, Slice},
+};
 use serde::{
     Serialize,
     ser::{self, Serializer},
@@ -45,37 +48,23 @@ impl Shapes {
     }
 }
 
-/// Writes to the end of a buffer that the caller keeps.
-struct Append<'a>(&'a mut Vec<u8>);
-
-impl Flavor for Append<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn try_push(&mut self, byte: u8) -> Done {
-        self.0.push(byte);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn try_extend(&mut self, bytes: &[u8]) -> Done {
-        self.0.extend_from_slice(bytes);
-        Ok(())
-    }
-
-    fn finalize(self) -> Done {
-        Ok(())
-    }
-}
-
 pub struct Encoder<'a> {
-    output: postcard::Serializer<Append<'a>>,
+    output: postcard::Serializer<Slice<'a>>,
     shapes: &'a mut Shapes,
 }
 
-/// Appends the bytes of a value. Returns false if it is plain that they would need field names.
-pub fn encode<T: Serialize>(value: &T, shapes: &mut Shapes, bytes: &mut Vec<u8>) -> bool {
-    Encoder { output: postcard::Serializer { output: Append(bytes) }, shapes }.noted(value).is_ok()
+/// The bytes of a value, at the start of `buffer`, or none if it is plain that they would need field names.
+///
+/// A buffer that is too short is doubled, and the work starts again. That keeps calls out of the encoder's loops.
+pub fn encode<'a, T: Serialize>(value: &T, shapes: &mut Shapes, buffer: &'a mut Vec<u8>) -> Option<&'a [u8]> {
+    loop {
+        let mut encoder = Encoder { output: postcard::Serializer { output: Slice::new(buffer) }, shapes };
+        match encoder.noted(value).and_then(|()| encoder.output.output.finalize()).map(|bytes| bytes.len()) {
+            Ok(length) => return Some(&buffer[..length]),
+            Err(Error::SerializeBufferFull) => *buffer = vec![0; (2 * buffer.len()).max(4096)],
+            Err(_) => return None,
+        }
+    }
 }
 
 type Done = Result<(), Error>;
@@ -129,11 +118,13 @@ impl<'a, 'b> Serializer for &'b mut Encoder<'a> {
         self.output.serialize_none()
     }
 
+    #[inline]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
         self.output.serialize_some(&())?;
         self.noted(value)
     }
 
+    #[inline]
     fn serialize_unit(self) -> Done {
         Ok(())
     }
@@ -145,10 +136,12 @@ impl<'a, 'b> Serializer for &'b mut Encoder<'a> {
         self.variant(index).map(drop)
     }
 
+    #[inline]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Done {
         self.plain(value)
     }
 
+    #[inline]
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
         _: &str,
@@ -165,31 +158,38 @@ impl<'a, 'b> Serializer for &'b mut Encoder<'a> {
         Ok(Items { encoder: self, is_first: true })
     }
 
+    #[inline]
     fn serialize_tuple(self, _: usize) -> Result<Self, Error> {
         Ok(self)
     }
 
+    #[inline]
     fn serialize_tuple_struct(self, _: &str, _: usize) -> Result<Self, Error> {
         Ok(self)
     }
 
+    #[inline]
     fn serialize_tuple_variant(self, _: &str, index: u32, _: &str, _: usize) -> Result<Self, Error> {
         self.variant(index)
     }
 
+    #[inline]
     fn serialize_map(self, length: Option<usize>) -> Result<Self, Error> {
         self.output.serialize_map(length)?;
         Ok(self)
     }
 
+    #[inline]
     fn serialize_struct(self, _: &str, _: usize) -> Result<Self, Error> {
         Ok(self)
     }
 
+    #[inline]
     fn serialize_struct_variant(self, _: &str, index: u32, _: &str, _: usize) -> Result<Self, Error> {
         self.variant(index)
     }
 
+    #[inline]
     fn is_human_readable(&self) -> bool {
         false
     }
@@ -213,6 +213,7 @@ impl ser::SerializeSeq for Items<'_, '_> {
         self.encoder.plain(item)
     }
 
+    #[inline]
     fn end(self) -> Done {
         Ok(())
     }
@@ -235,6 +236,7 @@ macro_rules! parts {
                 })?
             )+
 
+            #[inline]
             fn end(self) -> Done {
                 Ok(())
             }

@@ -2,7 +2,10 @@
 
 pub(crate) mod compact;
 
-use std::cell::{Cell, RefCell};
+use std::{
+    borrow::Cow,
+    cell::{Cell, RefCell},
+};
 
 use fusee_assets::{Assets, HandleScan, Retained};
 use fusee_base::{Context, Result, Tree};
@@ -44,10 +47,6 @@ impl PartialEq for Snapshot {
 
 const NOT_STORED: &str = "the game's state cannot be stored";
 
-/// The memory that copying a world needs, kept so that a rollback allocates none for its snapshot.
-#[derive(Default)]
-pub(crate) struct CopyBuffer(Vec<u8>);
-
 /// Takes and restores the snapshots of one game.
 pub(crate) struct Snapshots {
     blueprint: Blueprint,
@@ -56,18 +55,19 @@ pub(crate) struct Snapshots {
     encoding: Cell<Encoding>,
     /// Those that were shown to come back from the compact encoding.
     shapes: RefCell<Shapes>,
+    /// Kept so that a rollback allocates no memory for its snapshot.
+    buffer: RefCell<Vec<u8>>,
 }
 
 impl Snapshots {
     pub fn new(blueprint: Blueprint, assets: &Assets) -> Self {
-        Self { blueprint, assets: assets.clone(), encoding: Cell::default(), shapes: RefCell::default() }
+        let (encoding, shapes, buffer) = Default::default();
+        Self { blueprint, assets: assets.clone(), encoding, shapes, buffer }
     }
 
     pub fn take(&self, World { game, state }: &World) -> Result<Snapshot> {
         let scan = HandleScan::start();
-        let mut bytes = Vec::new();
-        self.encode(game.as_ref(), &mut bytes).about(NOT_STORED)?;
-        bytes.shrink_to_fit();
+        let bytes = self.encode(game.as_ref(), &mut self.buffer.borrow_mut()).about(NOT_STORED)?.into_owned();
         let engine = postcard::to_allocvec(state)?;
         let mut sources = scan.sources();
         for packed in state.packed() {
@@ -89,10 +89,10 @@ impl Snapshots {
     }
 
     /// A second world with the same state, ready to run.
-    pub fn copy(&self, World { game, state }: &World, CopyBuffer(bytes): &mut CopyBuffer) -> Result<World> {
-        bytes.clear();
-        self.encode(game.as_ref(), bytes).about(NOT_STORED)?;
-        let mut game = self.assets.restore(|| self.decode(bytes, self.encoding.get()))?;
+    pub fn copy(&self, World { game, state }: &World) -> Result<World> {
+        let buffer = &mut self.buffer.borrow_mut();
+        let bytes = self.encode(game.as_ref(), buffer).about(NOT_STORED)?;
+        let mut game = self.assets.restore(|| self.decode(&bytes, self.encoding.get()))?;
         game.restored(&self.assets);
         Ok(World { game, state: state.clone() })
     }
@@ -110,21 +110,20 @@ impl Snapshots {
         game.about("the game's state cannot be restored")
     }
 
-    /// Fills `bytes`, which must be empty.
-    fn encode(&self, game: &dyn Game, bytes: &mut Vec<u8>) -> Result {
+    fn encode<'a>(&self, game: &dyn Game, buffer: &'a mut Vec<u8>) -> Result<Cow<'a, [u8]>> {
         if self.encoding.get() == Encoding::Named {
-            *bytes = game.tree()?.to_bytes()?;
-            return Ok(());
+            return Ok(game.tree()?.to_bytes()?.into());
         }
         let shapes = &mut self.shapes.borrow_mut();
         let known = shapes.count();
-        if game.encode(shapes, bytes) && (shapes.count() == known || (self.blueprint.decode)(bytes).is_ok()) {
-            return Ok(());
+        if let Some(bytes) = game.encode(shapes, buffer)
+            && (shapes.count() == known || (self.blueprint.decode)(bytes).is_ok())
+        {
+            return Ok(bytes.into());
         }
         self.encoding.set(Encoding::Named);
         let tree = game.tree()?;
         (self.blueprint.from_tree)(&tree).about("serde cannot read back what it wrote")?;
-        *bytes = tree.to_bytes()?;
-        Ok(())
+        Ok(tree.to_bytes()?.into())
     }
 }

@@ -72,7 +72,7 @@ fn a_game_plays_as_it_did_in_the_first_release() -> Result {
     game.run(
         "wait 50; key enter; wait 5; press fire; press left; wait 400; key escape; wait 20; key escape",
     )?;
-    let expected = r#"{"tick":3575,"paused":false,"net":"off","mode":"playing","wave":2,"score":3320,"lives":2,"enemies":6,"bullets":14,"high_score":3320}"#;
+    let expected = r#"{"tick":3575,"paused":false,"net":"off","mode":"playing","wave":2,"score":3320,"lives":2,"ships":1,"enemies":6,"bullets":14,"high_score":3320}"#;
     assert_eq!(game.run("wait 3000; press start; wait 100; status")?, expected);
     assert_eq!(game.run("state battle.berths.0.ship.angle.value")?, "37.786407");
     Ok(())
