@@ -166,6 +166,9 @@ impl Network {
 
 /// Returns where a running game keeps its seat. A headless run has no data folder, but its seat must outlast a restart too.
 pub fn seat_store(data_folder: Option<&Path>) -> SeatStore {
+    if cfg!(target_family = "wasm") {
+        return SeatStore::Memory;
+    }
     data_folder.map_or(SeatStore::Temporary, |folder| SeatStore::Folder(folder.join("seats")))
 }
 

@@ -2,10 +2,11 @@
 
 use fusee_math::Random;
 use fusee_online::{
-    Link, Network, Packet, Simulated,
+    Address, Limits, Link, Network, Packet, Server, Simulated,
     channel::Channel,
     wire::{Chunk, Down, Hello, Opening, Secret, Up, VERSION},
 };
+use wtransport::{ClientConfig, Endpoint};
 
 /// A member that sends whatever it is told to.
 struct Raw {
@@ -153,4 +154,32 @@ fn no_row_of_messages_stops_the_clock_or_speaks_for_another_player() {
             "it was overruled"
         );
     }
+}
+
+#[test]
+fn a_browser_opens_a_match_through_webtransport() -> fusee_base::Result {
+    let server = Server::start("127.0.0.1:0", Limits::default())?;
+    let Address { place, certificate, secret } = server.address().clone();
+    let opening = Some(Opening { tick: 0, tick_rate: 60, least: 1, most: 1 });
+    let (identity, name) = Default::default();
+    let (mut channel, mut packets) = (Channel::<Down>::new(1 << 20), Vec::new());
+    channel.post_on_stream(&Up::Hello(
+        VERSION,
+        Box::new(Hello { secret, opening, identity, name, watches: false, token: None }),
+    ));
+    channel.flush_stream(|packet| packets.push(packet));
+    let browser = async {
+        let config = ClientConfig::builder().with_bind_address(([127, 0, 0, 1], 0).into());
+        let endpoint = Endpoint::client(config.with_server_certificate_hashes([certificate.into()]).build())?;
+        let session = endpoint.connect(format!("https://{place}/")).await?;
+        let (mut sending, mut receiving) = session.open_bi().await?.await?;
+        let [Packet::Stream(hello)] = &packets[..] else { panic!("{packets:?}") };
+        sending.write_all(hello).await?;
+        let (mut bytes, mut heard) = ([0; 1024], Vec::new());
+        let count = receiving.read(&mut bytes).await?.ok_or("the stream has ended")?;
+        channel.receive(&Packet::Stream(bytes[..count].to_vec()), &mut heard)?;
+        assert!(matches!(heard[..], [Down::Welcome(_), ..]));
+        Ok(())
+    };
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(browser)
 }

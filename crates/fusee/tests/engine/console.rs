@@ -151,7 +151,9 @@ fn help_follows_from_the_declarations() -> Result {
 #[cfg(feature = "overlay")]
 #[test]
 fn the_overlay_times_the_passes_and_its_widgets_change_settings() -> Result {
-    let mut desk = desk("key f3; wait 1")?;
+    // So tall that all settings show without scrolling.
+    let mut desk = Harness::<Desk>::new(Config::new("").size(1280, 1080))?;
+    desk.run("key f3; wait 1")?;
     assert!(desk.picture()?.pixel(12, 40)[0] < 50);
     desk.picture()?;
     assert!(matches!(desk.renderer()?.pass_times()[..], [("canvas", time)] if time > 0.0));

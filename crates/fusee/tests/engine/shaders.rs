@@ -170,7 +170,10 @@ fn effects_run_in_order_over_the_canvas_and_the_stage_but_under_the_overlay() {
     let (quad, green) =
         (studio.assets.add(Mesh::quad(Vec2::ONE)), studio.unlit(Color::linear(0.0, 1.0, 0.0)));
     for msaa in [false, true] {
-        studio.renderer.set_options(fusee::render::RenderOptions { msaa, ..Default::default() }).unwrap();
+        studio
+            .renderer
+            .set_options(fusee::render::RenderOptions { msaa, taa: Some(false), ..Default::default() })
+            .unwrap();
         let picture = studio.picture(|frame| {
             frame.look.tone_map = ToneMap::None;
             let camera = orthographic(Camera3d::default(), 1.0, 16.0);

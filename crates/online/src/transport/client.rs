@@ -1,15 +1,26 @@
 //! A member's end of a QUIC connection. `browser.rs` has the same for a web page.
 
 use std::{
-    net::{Ipv4Addr, Ipv6Addr, SocketAddr},
+    net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket},
     sync::{Arc, LazyLock, OnceLock, mpsc as blocking},
     time::Duration,
 };
 
 use tokio::{runtime::Handle, sync::mpsc, time::timeout};
-use wtransport::{ClientConfig, Connection, Endpoint, VarInt, tls::Sha256Digest};
+use wtransport::{
+    quinn::{self, VarInt, crypto::rustls::QuicClientConfig},
+    tls::{
+        Sha256Digest,
+        client::{ServerHashVerification, build_default_tls_config},
+        rustls::RootCertStore,
+    },
+};
 
-use super::{Link, Packet, quic};
+use super::{
+    Link, Packet,
+    quic::{self, Connection},
+    socket,
+};
 use crate::address::Address;
 
 /// How long a closing link waits for its last message to get through.
@@ -65,10 +76,9 @@ async fn run(
     mut outgoing: mpsc::UnboundedReceiver<Vec<u8>>,
     arrivals: &mpsc::Sender<Incoming>,
 ) -> Result<(), String> {
-    let connection = open(address).await?;
-    let connection = slot.get_or_init(|| connection);
-    let opening = connection.open_bi().await.map_err(|error| error.to_string())?;
-    let (mut sending, receiving) = opening.await.map_err(|error| error.to_string())?;
+    let quic = open(address).await?;
+    let connection = slot.get_or_init(|| Connection { quic, web: None });
+    let (mut sending, receiving) = connection.quic.open_bi().await.map_err(|error| error.to_string())?;
     let write = async {
         while let Some(bytes) = outgoing.recv().await {
             if sending.write_all(&bytes).await.is_err() {
@@ -76,10 +86,11 @@ async fn run(
                 std::future::pending::<()>().await;
             }
         }
-        _ = timeout(LINGER, sending.finish()).await;
+        _ = sending.finish();
+        _ = timeout(LINGER, sending.stopped()).await;
     };
     let read = async {
-        let mut reader = quic::Reader::new(connection, receiving);
+        let mut reader = quic::Reader::new(connection, Box::new(receiving));
         loop {
             match reader.next().await {
                 Ok(packet) => _ = arrivals.send(Ok(packet)).await,
@@ -88,24 +99,28 @@ async fn run(
         }
     };
     let outcome = tokio::select! { () = write => Ok(()), reason = read => Err(reason) };
-    connection.close(VarInt::from_u32(0), b"");
+    connection.quic.close(VarInt::from_u32(0), b"");
     // The connection's own task needs a turn to send that.
     tokio::time::sleep(Duration::from_millis(1)).await;
     outcome
 }
 
-async fn open(address: &Address) -> Result<Connection, String> {
+async fn open(address: &Address) -> Result<quinn::Connection, String> {
     let found = tokio::net::lookup_host(&address.place).await;
     let found = found.map_err(|error| format!("the host's name is not known ({error})"))?;
     let remote = found.min_by_key(SocketAddr::is_ipv6).ok_or("the host's name has no address")?;
     let own: SocketAddr =
         if remote.is_ipv4() { (Ipv4Addr::UNSPECIFIED, 0).into() } else { (Ipv6Addr::UNSPECIFIED, 0).into() };
-    let pinned = [Sha256Digest::new(address.certificate)];
-    let mut config =
-        ClientConfig::builder().with_bind_address(own).with_server_certificate_hashes(pinned).build();
-    config.quic_config_mut().transport_config(quic::transport());
-    let endpoint = Endpoint::client(config).map_err(|error| format!("no socket can be opened ({error})"))?;
-    endpoint.connect(format!("https://{remote}/")).await.map_err(|error| match error.to_string() {
+    let pinned = Arc::new(ServerHashVerification::new([Sha256Digest::new(address.certificate)]));
+    let mut tls = build_default_tls_config(Arc::new(RootCertStore::empty()), Some(pinned));
+    tls.alpn_protocols = vec![quic::PROTOCOL.into()];
+    let tls = QuicClientConfig::try_from(tls).map_err(|error| error.to_string())?;
+    let mut config = quinn::ClientConfig::new(Arc::new(tls));
+    config.transport_config(quic::transport());
+    let endpoint = UdpSocket::bind(own).and_then(|socket| socket::endpoint(socket, None));
+    let endpoint = endpoint.map_err(|error| format!("no socket can be opened ({error})"))?;
+    let connecting = endpoint.connect_with(config, remote, "fusee").map_err(|error| error.to_string())?;
+    connecting.await.map_err(|error| match error.to_string() {
         cause if cause.contains("timed out") => "nothing answers; check the address, and that its UDP port is open".into(),
         cause if cause.contains("certificate") => {
             format!("it is not the host that the code names ({cause}); ask for a new one, and check this machine's date")
@@ -118,7 +133,7 @@ impl Link for Client {
     fn send(&mut self, packet: Packet) {
         match (packet, &self.stream, self.connection.get()) {
             (Packet::Stream(bytes), Some(stream), _) => _ = stream.send(bytes),
-            (Packet::Datagram(bytes), _, Some(connection)) => _ = connection.send_datagram(bytes),
+            (Packet::Datagram(bytes), _, Some(connection)) => connection.send_datagram(bytes),
             _ => {}
         }
     }
@@ -132,7 +147,7 @@ impl Link for Client {
     }
 
     fn traffic(&self) -> Option<[u64; 2]> {
-        let stats = self.connection.get()?.quic_connection().stats();
+        let stats = self.connection.get()?.quic.stats();
         Some([stats.udp_tx, stats.udp_rx].map(|way| way.bytes + HEADERS * way.datagrams))
     }
 }

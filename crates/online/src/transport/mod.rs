@@ -8,6 +8,8 @@ mod quic;
 #[cfg(not(target_family = "wasm"))]
 mod server;
 mod simulated;
+#[cfg(not(target_family = "wasm"))]
+mod socket;
 
 use std::sync::LazyLock;
 
@@ -58,7 +60,7 @@ pub trait Network {
     fn connect(&self, address: &Address) -> Box<dyn Link>;
 }
 
-/// The real network: WebTransport over QUIC.
+/// The real network: QUIC, which a browser speaks through WebTransport.
 pub struct Internet;
 
 impl Network for Internet {

@@ -3,11 +3,19 @@
 use std::{sync::Arc, time::Duration};
 
 use fusee_base::{Context, Result};
-use tokio::runtime::Runtime;
-use wtransport::{Connection, RecvStream, config::QuicTransportConfig, quinn::VarInt};
+use tokio::{
+    io::{AsyncRead, AsyncReadExt},
+    runtime::Runtime,
+};
+use wtransport::{
+    config::QuicTransportConfig,
+    quinn::{self, VarInt},
+};
 
 use super::Packet;
 
+/// What a program asks for in the handshake. A browser asks for HTTP/3.
+pub const PROTOCOL: &[u8] = b"fusee";
 /// A connection from which nothing has come for this many milliseconds has dropped.
 const IDLE_LIMIT: u32 = 10_000;
 
@@ -32,15 +40,39 @@ pub fn transport() -> Arc<QuicTransportConfig> {
     Arc::new(config)
 }
 
+pub struct Connection {
+    pub quic: quinn::Connection,
+    /// A browser's session, which frames the datagrams.
+    pub web: Option<wtransport::Connection>,
+}
+
+impl Connection {
+    pub fn send_datagram(&self, bytes: Vec<u8>) {
+        match &self.web {
+            Some(session) => _ = session.send_datagram(bytes),
+            None => _ = self.quic.send_datagram(bytes.into()),
+        }
+    }
+
+    async fn receive_datagram(&self) -> Option<Vec<u8>> {
+        match &self.web {
+            Some(session) => Some(session.receive_datagram().await.ok()?.to_vec()),
+            None => Some(self.quic.read_datagram().await.ok()?.into()),
+        }
+    }
+}
+
+pub type Receiving = Box<dyn AsyncRead + Send + Unpin>;
+
 /// The receiving half of a connection.
 pub struct Reader<'a> {
     connection: &'a Connection,
-    stream: RecvStream,
+    stream: Receiving,
     buffer: Vec<u8>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(connection: &'a Connection, stream: RecvStream) -> Self {
+    pub fn new(connection: &'a Connection, stream: Receiving) -> Self {
         Self { connection, stream, buffer: vec![0; 16 << 10] }
     }
 
@@ -50,11 +82,11 @@ impl<'a> Reader<'a> {
         // The stream goes first, so that its last message is read before a close is noticed.
         tokio::select! {
             biased;
-            read = self.stream.read(&mut self.buffer) => {
-                let count = read.map_err(|_| LOST)?.ok_or("the other end closed the connection")?;
-                Ok(Packet::Stream(self.buffer[..count].to_vec()))
-            }
-            datagram = self.connection.receive_datagram() => Ok(Packet::Datagram(datagram.map_err(|_| LOST)?.to_vec())),
+            read = self.stream.read(&mut self.buffer) => match read.map_err(|_| LOST)? {
+                0 => Err("the other end closed the connection".into()),
+                count => Ok(Packet::Stream(self.buffer[..count].to_vec())),
+            },
+            datagram = self.connection.receive_datagram() => Ok(Packet::Datagram(datagram.ok_or(LOST)?)),
         }
     }
 }

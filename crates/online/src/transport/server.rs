@@ -14,15 +14,25 @@ use std::{
 use fusee_base::{Context, Result};
 use time::OffsetDateTime;
 use tokio::{
+    io::{AsyncWrite, AsyncWriteExt},
     sync::{Notify, mpsc},
     time::{sleep, timeout},
 };
 use wtransport::{
-    Connection, Endpoint, Identity, ServerConfig, VarInt,
-    endpoint::{IncomingSession, endpoint_side},
+    Identity,
+    endpoint::IncomingSessionFuture,
+    quinn::{
+        Endpoint, Incoming, ServerConfig, VarInt,
+        crypto::rustls::{HandshakeData, QuicServerConfig},
+    },
+    tls::server::build_default_tls_config,
 };
 
-use super::{Internet, Network, Packet, quic};
+use super::{
+    Internet, Network, Packet,
+    quic::{self, Connection, Receiving},
+    socket,
+};
 use crate::{
     address::Address,
     relay::{ConnectionId, Figures, Limits, Output, Relay},
@@ -91,10 +101,12 @@ impl Server {
             .validity_period(today - VALIDITY[0], today + VALIDITY[1])
             .build()?;
         let certificate = *identity.certificate_chain().as_slice()[0].hash().as_ref();
-        let mut config = ServerConfig::builder().with_bind_socket(socket).with_identity(identity).build();
-        config.quic_config_mut().transport_config(quic::transport());
+        let mut tls = build_default_tls_config(identity);
+        tls.alpn_protocols.push(quic::PROTOCOL.into());
+        let mut config = ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls)?));
+        config.transport_config(quic::transport());
         let runtime = quic::runtime()?;
-        let endpoint = runtime.block_on(async { Endpoint::server(config) })?;
+        let endpoint = runtime.block_on(async { socket::endpoint(socket, Some(config)) })?;
 
         let relay = Relay::new(limits)?;
         let address = Address { place: reached_at.to_string(), certificate, secret: relay.key() };
@@ -161,13 +173,13 @@ impl Shared {
         for (id, output) in relay.outputs.drain(..) {
             let Some(writer) = writers.get(&id) else { continue };
             match output {
-                Output::Packet(Packet::Datagram(bytes)) => _ = writer.connection.send_datagram(bytes),
+                Output::Packet(Packet::Datagram(bytes)) => writer.connection.send_datagram(bytes),
                 Output::Packet(Packet::Stream(bytes)) => {
                     let own = writer.backlog.fetch_add(bytes.len(), Relaxed);
                     let all = self.backlog.fetch_add(bytes.len(), Relaxed);
                     _ = writer.stream.send(bytes);
                     if own > if all > TOTAL_BACKLOG_LIMIT { 64 << 10 } else { BACKLOG_LIMIT } {
-                        writer.connection.close(VarInt::from_u32(1), b"too slow");
+                        writer.connection.quic.close(VarInt::from_u32(1), b"too slow");
                     }
                 }
                 Output::Close => drop(writers.remove(&id)),
@@ -177,7 +189,7 @@ impl Shared {
     }
 }
 
-async fn serve(endpoint: &Endpoint<endpoint_side::Server>, shared: &Arc<Shared>, limits: Limits) {
+async fn serve(endpoint: &Endpoint, shared: &Arc<Shared>, limits: Limits) {
     let keep_time = async {
         loop {
             let next = shared.with_relay(|relay| relay.update(Internet.now()));
@@ -186,10 +198,9 @@ async fn serve(endpoint: &Endpoint<endpoint_side::Server>, shared: &Arc<Shared>,
         }
     };
     let accept = async {
-        loop {
-            let incoming = endpoint.accept().await;
+        while let Some(incoming) = endpoint.accept().await {
             if shared.handshakes.load(Relaxed) > FEW_HANDSHAKES && !incoming.remote_address_validated() {
-                incoming.retry();
+                _ = incoming.retry();
             } else if endpoint.open_connections() >= limits.connections {
                 incoming.refuse();
             } else {
@@ -207,17 +218,27 @@ async fn serve(endpoint: &Endpoint<endpoint_side::Server>, shared: &Arc<Shared>,
     _ = timeout(LINGER, all_have_gone).await;
 }
 
-async fn serve_one(incoming: IncomingSession, shared: Arc<Shared>) {
-    shared.handshakes.fetch_add(1, Relaxed);
-    let opened = timeout(HANDSHAKE_LIMIT, async {
-        let connection = incoming.await.ok()?.accept().await.ok()?;
-        let streams = connection.accept_bi().await.ok()?;
-        Some((Arc::new(connection), streams))
-    });
-    let opened = opened.await;
-    shared.handshakes.fetch_sub(1, Relaxed);
-    let Ok(Some((connection, (mut sending, receiving)))) = opened else { return };
+async fn open(incoming: Incoming) -> Option<(Connection, Box<dyn AsyncWrite + Send + Unpin>, Receiving)> {
+    let mut connecting = incoming.accept().ok()?;
+    let hello = connecting.handshake_data().await.ok()?.downcast::<HandshakeData>().ok()?;
+    if hello.protocol.as_deref() == Some(quic::PROTOCOL) {
+        let quic = connecting.await.ok()?;
+        let (sending, receiving) = quic.accept_bi().await.ok()?;
+        return Some((Connection { quic, web: None }, Box::new(sending), Box::new(receiving)));
+    }
+    let session = IncomingSessionFuture::with_quic_connecting(connecting).await.ok()?.accept().await.ok()?;
+    let (sending, receiving) = session.accept_bi().await.ok()?;
+    let connection = Connection { quic: session.quic_connection().clone(), web: Some(session) };
+    Some((connection, Box::new(sending), Box::new(receiving)))
+}
 
+async fn serve_one(incoming: Incoming, shared: Arc<Shared>) {
+    shared.handshakes.fetch_add(1, Relaxed);
+    let opened = timeout(HANDSHAKE_LIMIT, open(incoming)).await;
+    shared.handshakes.fetch_sub(1, Relaxed);
+    let Ok(Some((connection, mut sending, receiving))) = opened else { return };
+
+    let connection = Arc::new(connection);
     let ((stream, mut outgoing), backlog) = (mpsc::unbounded_channel(), Arc::new(AtomicUsize::new(0)));
     let id = shared.hub().relay.connect(Internet.now());
     shared
@@ -233,7 +254,7 @@ async fn serve_one(incoming: IncomingSession, shared: Arc<Shared>) {
             shared.backlog.fetch_sub(bytes.len(), Relaxed);
         }
         // The member closes the connection once it has read to the end.
-        _ = timeout(LINGER, async { (sending.finish().await, connection.closed().await) }).await;
+        _ = timeout(LINGER, async { (sending.shutdown().await, connection.quic.closed().await) }).await;
     };
     let read = async {
         let (mut reader, mut is_first) = (quic::Reader::new(&connection, receiving), true);
@@ -247,7 +268,7 @@ async fn serve_one(incoming: IncomingSession, shared: Arc<Shared>) {
         }
     };
     tokio::select! { () = write => {}, () = read => {} }
-    connection.close(VarInt::from_u32(0), b"");
+    connection.quic.close(VarInt::from_u32(0), b"");
     shared.hub().writers.remove(&id);
     shared.with_relay(|relay| relay.disconnect(id));
     shared.backlog.fetch_sub(backlog.load(Relaxed), Relaxed);

@@ -31,7 +31,7 @@ const TILE = 12;
 const FARTHEST = 1e8;
 // The most weight that a history keeps: at rest, in motion, which blurs it, and on water, whose motion is not known.
 const RESTING_WEIGHT = 16.0;
-const MOVING_WEIGHT = 3.0;
+const MOVING_WEIGHT = 4.0;
 const WATER_WEIGHT = 1.5;
 // A wire often falls between the samples. A pixel that has seen one keeps it for so many frames, if it hardly moves.
 const LOCK_FRAMES = 8.0;
@@ -235,7 +235,7 @@ fn resolve(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) grou
         let change = dot(temporal.last_ahead, before) / n.nearest;
         let range = vec2f(n.nearest, n.farthest) * change + vec2f(-slack_at(n.nearest), slack_at(n.farthest));
         let kept = kept_at(vec2i(last_pixel));
-        weight = min(kept.weight, select(mix(RESTING_WEIGHT, MOVING_WEIGHT, saturate(length(motion) * 10.0)), WATER_WEIGHT, is_water));
+        weight = min(kept.weight, select(mix(RESTING_WEIGHT, MOVING_WEIGHT, saturate(length(motion) * 4.0)), WATER_WEIGHT, is_water));
         past = history_at(last_pixel);
         // The sample that came nearest to the middle says on which side of an edge the pixel is, until the edge moves.
         let miss = kept.miss + length(motion);
