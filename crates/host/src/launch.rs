@@ -10,10 +10,11 @@ use fusee_sim::{Blueprint, Ending, Origin, Replay, SAVE_LIMIT};
 use crate::{
     Config,
     arguments::{Arguments, ScriptSource},
+    build_id::build_id,
     engine_settings,
     folders::{self, PlayerFolders},
     handover::Handover,
-    outputs::{CrashFolder, build_id},
+    outputs::CrashFolder,
     player::PlayerFiles,
     scripts::{ReplyTo, Script},
 };

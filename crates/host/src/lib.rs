@@ -4,6 +4,7 @@
 #![warn(missing_docs)]
 
 mod arguments;
+mod build_id;
 mod config;
 mod devices;
 mod engine_settings;

@@ -14,7 +14,7 @@ use std::{
 use fusee_base::Result;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::transport::Packet;
+use crate::packet::Packet;
 
 /// The copies that a message gets at least, and at most while the datagram stays within [`SMALL`] bytes.
 const COPIES: [u8; 2] = [2, 4];

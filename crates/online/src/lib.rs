@@ -10,6 +10,7 @@ mod address;
 #[doc(hidden)]
 pub mod channel;
 mod member;
+mod packet;
 mod relay;
 mod transport;
 #[doc(hidden)]
@@ -17,8 +18,9 @@ pub mod wire;
 
 pub use address::Address;
 pub use member::{Goal, Member, Options, Phase, Report, Statistics};
+pub use packet::Packet;
 pub use relay::{Figures, Limits, Relay};
 #[cfg(not(target_family = "wasm"))]
 pub use transport::Server;
-pub use transport::{Conditions, Internet, Link, Network, Packet, Simulated};
+pub use transport::{Conditions, Internet, Link, Network, Simulated};
 pub use wire::Attendee;

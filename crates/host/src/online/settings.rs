@@ -8,7 +8,7 @@ use fusee_net::SeatStore;
 use fusee_online::{Conditions, Options};
 use fusee_sim::Runner;
 
-use crate::outputs::build_id;
+use crate::build_id::build_id;
 
 const fn number<T>(key: &'static str, default: T, range: [f64; 2], help: &'static str) -> Setting<T> {
     Setting::new(key, default, help).range(range[0], range[1]).local().unsaved()

@@ -8,7 +8,7 @@ use std::{
 use fusee_base::{Context, Result};
 use fusee_sim::Runner;
 
-use super::build_id;
+use crate::build_id::build_id;
 use crate::{Config, folders::PlayerFolders};
 
 const CRASHES_KEPT: usize = 10;

@@ -8,14 +8,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use fusee_base::{Context, Result, hash_bytes};
+use fusee_base::{Context, Result};
 use fusee_sim::Runner;
 
 pub use self::{
     crash::CrashFolder,
     kind::{OutputKind, refuse_pipe},
 };
-use crate::{arguments::OutputFiles, profiler};
+use crate::{arguments::OutputFiles, build_id::build_id, profiler};
 
 /// The files that are written when the run ends.
 #[derive(Default)]
@@ -65,10 +65,4 @@ fn record(path: &Path, runner: &mut Runner) -> Result {
     let folder = path.parent().unwrap_or(Path::new(""));
     let file = fs::create_dir_all(folder).and_then(|()| fs::File::create(path));
     runner.record(&name, Box::new(file.about(format_args!("{name}: cannot write"))?), &build_id())
-}
-
-/// Returns a hash of the running program, which tells one build of a game from another.
-pub fn build_id() -> String {
-    let program = std::env::current_exe().and_then(std::fs::read).unwrap_or_default();
-    format!("{:016x}", hash_bytes(0, &program))
 }

@@ -1,5 +1,6 @@
 //! The relay: it admits connections to matches, and holds each to its limits.
 
+mod attendance;
 mod checks;
 mod peer;
 mod room;
@@ -14,7 +15,7 @@ pub(crate) use self::peer::{ConnectionId, Output};
 use self::{peer::Peer, room::Room};
 use crate::{
     address::{Secret, new_secret},
-    transport::Packet,
+    packet::Packet,
     wire::{Hello, Up, VERSION},
 };
 

@@ -4,7 +4,7 @@ use fusee_base::Result;
 
 use crate::{
     channel::Channel,
-    transport::Packet,
+    packet::Packet,
     wire::{CHUNK, Down, Up},
 };
 

@@ -6,6 +6,7 @@ use fusee_base::Result;
 
 use super::{
     Figures,
+    attendance::Attendance,
     checks::Checks,
     peer::{ConnectionId, Output, Outputs, Peer},
     seats::Seats,
@@ -13,7 +14,7 @@ use super::{
 };
 use crate::{
     address::Secret,
-    transport::Packet,
+    packet::Packet,
     wire::{Attendee, Down, Hello, INPUT_LIMIT, NAME_LIMIT, Opening, Up, Welcome, printable},
 };
 
@@ -28,33 +29,6 @@ const LONGEST_CATCH_UP: f64 = 0.25;
 const LIST_INTERVAL: f64 = 2.0;
 /// The most seconds between two repairs of one member's state.
 const LONGEST_PAUSE: f64 = 30.0;
-
-/// A member of a match.
-pub struct Attendance {
-    pub peer: Peer,
-    attendee: Attendee,
-    /// Whether it has said that it has the state.
-    is_ready: bool,
-    pub needs_state: bool,
-    /// The tick of the last state that it was sent. Its hashes count only after that.
-    pub state_from: u64,
-    /// When it was last put right, and for how many seconds after that a desync is left alone.
-    healed: (f64, f64),
-    inputs: VecDeque<(u64, Vec<u8>)>,
-    /// The time in its last ping, and when that arrived.
-    ping: Option<(u32, f64)>,
-}
-
-impl Attendance {
-    fn is_playing(&self) -> bool {
-        self.is_ready && self.attendee.player.is_some()
-    }
-
-    /// Whether its state counts as the match's. A spectator's never does.
-    pub fn can_vouch(&self) -> bool {
-        self.is_playing() && !self.needs_state
-    }
-}
 
 pub struct Room {
     secret: Secret,

@@ -1,8 +1,8 @@
 //! Passes the state from one member of a match to those who have joined late or have diverged.
 
 use super::{
+    attendance::Attendance,
     peer::{ConnectionId, Outputs},
-    room::Attendance,
 };
 use crate::wire::{Chunk, Down, SNAPSHOT_LIMIT};
 

@@ -19,23 +19,7 @@ pub(crate) use self::lossy::Lossy;
 #[cfg(not(target_family = "wasm"))]
 pub use self::server::Server;
 pub use self::{lossy::Conditions, simulated::Simulated};
-use crate::address::Address;
-
-/// Bytes on their way. A connection has one reliable stream, and datagrams.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Packet {
-    /// It arrives whole or not at all, in any order.
-    Datagram(Vec<u8>),
-    /// A piece of the stream.
-    Stream(Vec<u8>),
-}
-
-impl Packet {
-    pub(crate) fn size(&self) -> usize {
-        let (Self::Datagram(bytes) | Self::Stream(bytes)) = self;
-        bytes.len()
-    }
-}
+use crate::{address::Address, packet::Packet};
 
 /// A connection to a relay. It never blocks, and dropping it closes it.
 pub trait Link {

@@ -2,10 +2,7 @@
 
 use fusee::prelude::*;
 
-use super::{
-    ACCENT, PLAYER_COLORS,
-    screens::{INK, overlay},
-};
+use super::{ACCENT, INK, PLAYER_COLORS, overlay};
 use crate::{
     chat::Chat,
     world::{FRAG_LIMIT, MOST_PLAYERS, World},

@@ -20,6 +20,8 @@ use crate::{Doom, Mode, world::MOST_PLAYERS};
 
 /// Metres in a map unit: along the ground, and up. The art was drawn for pixels that are a fifth taller than wide.
 const UNIT: Vec2 = vec2(1.0 / 32.0, 1.2 / 32.0);
+const SCREEN: Vec2 = vec2(1280.0, 720.0);
+const INK: Color = Color::hex(0xffe6c0);
 const ACCENT: Color = Color::hex(0xe8442c);
 const PLAYER_COLORS: [Color; MOST_PLAYERS] = [
     Color::hex(0x70ff70),
@@ -34,6 +36,10 @@ const PLAYER_COLORS: [Color; MOST_PLAYERS] = [
 
 pub fn theme() -> Theme {
     Theme::dark(ACCENT)
+}
+
+fn overlay(frame: &mut Frame) -> Canvas<'_> {
+    frame.overlay_through(&Camera2d::new(Fit::Expand(SCREEN)))
 }
 
 pub fn everything(game: &Doom, frame: &mut Frame) {

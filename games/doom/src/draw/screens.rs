@@ -2,17 +2,11 @@
 
 use fusee::prelude::*;
 
-use super::{ACCENT, Art, art::Cell};
+use super::{ACCENT, Art, INK, art::Cell, overlay};
 use crate::{Doom, Mode, campaign, wad::Name, world::World};
 
-const SCREEN: Vec2 = vec2(1280.0, 720.0);
-pub const INK: Color = Color::hex(0xffe6c0);
 /// Seconds that each figure of the tally takes to count up.
 const COUNTING: f32 = 0.5;
-
-pub fn overlay(frame: &mut Frame) -> Canvas<'_> {
-    frame.overlay_through(&Camera2d::new(Fit::Expand(SCREEN)))
-}
 
 fn heading(canvas: &mut Canvas, text: impl std::fmt::Display, y: f32) {
     canvas.text(text, vec2(0.0, y)).size(64.0).bold().color(INK);
