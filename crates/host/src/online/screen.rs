@@ -258,7 +258,8 @@ impl Form {
     fn copy(&mut self, text: &str) -> Result {
         #[cfg(target_family = "wasm")]
         fusee_base::page::copy(text);
-        Ok(self.clipboard()?.set_text(text)?)
+        self.clipboard()?.set_text(text)?;
+        Ok(())
     }
 
     fn paste(&mut self) -> Option<String> {

@@ -111,7 +111,8 @@ impl Relay {
         self.key
     }
 
-    pub(crate) fn figures(&self) -> Figures {
+    /// The counts so far.
+    pub fn figures(&self) -> Figures {
         let members = self.rooms.values().map(Room::member_count).sum();
         Figures { matches: self.rooms.len(), members, ..self.figures }
     }
